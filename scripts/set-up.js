@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { unlinkTemporaryClone } from './git-install.js';
 import { ROOT, runOrExit } from './shell.js';
 
 const BUILD_INPUTS = [
@@ -11,7 +12,9 @@ const BUILD_INPUTS = [
   'public',
   'scripts',
   'next.config.ts',
+  'postcss.config.mjs',
   'proxy.ts',
+  'tsconfig.json',
   'package.json',
   'package-lock.json',
 ];
@@ -39,6 +42,7 @@ function isInstalled() {
   });
 }
 
+unlinkTemporaryClone(ROOT, process.env);
 if (!isInstalled()) runOrExit('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
 
 const hash = createHash('sha256');

@@ -3,6 +3,14 @@ import path from 'node:path';
 
 export const ROOT = path.resolve(import.meta.dirname, '..');
 
+const ENVIRONMENT = {
+  NEXT_TELEMETRY_DISABLED: '1',
+  // npm hands its flags down, and those of `npm install --global` or `npm pack --dry-run` are not meant for the build.
+  npm_config_global: 'false',
+  npm_config_location: 'project',
+  npm_config_dry_run: 'false',
+};
+
 /**
  * Runs a program in the project's folder, and says whether it succeeded. By default it prints to standard
  * error, so that standard output stays free for the answer of `npm start -- plan ... -o json`.
@@ -14,7 +22,7 @@ export const ROOT = path.resolve(import.meta.dirname, '..');
 export function succeeds(program, args, output = process.stderr) {
   const { status } = spawnSync(program, args, {
     cwd: ROOT,
-    env: { ...process.env, NEXT_TELEMETRY_DISABLED: '1' },
+    env: { ...process.env, ...ENVIRONMENT },
     stdio: ['ignore', output, process.stderr],
     shell: process.platform === 'win32',
   });
