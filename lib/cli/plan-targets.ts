@@ -4,7 +4,7 @@ import { nameKey, type Ref } from '@/lib/model/ref';
 import type { PlanOptions } from '@/lib/plan/plan';
 import { rootsOnTrail, type Trail } from '@/lib/run/trail';
 import type { OpenSource } from '@/lib/server/sources';
-import { excludedBy, parseExclusions } from './exclude';
+import { excludedBy, parseExclusions } from './targets/exclude';
 import type { TargetOptions } from './options';
 import { parseTargets, readManifests } from './targets';
 import { safe, tell } from './terminal';

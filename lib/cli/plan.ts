@@ -8,9 +8,9 @@ import { addClusterOptions, addDumpOption, addTargetOptions, type SourceOptions 
 import { addOutputOptions, printAnswer, type Answer, type OutputOptions } from './output';
 import { addPlanOptions } from './plan-options';
 import { addProposalOptions, parseProposal, shownPlan, type ProposalOptions } from './proposal';
-import { formatProposal } from './proposal-format';
-import { formatRehearsal } from './rehearsal-format';
-import { rehearsalSections } from './rehearsal-report';
+import { formatProposal } from './text/proposal';
+import { formatRehearsal } from './text/rehearsal';
+import { rehearsalSections } from './plan/rehearsal-report';
 
 type Options = SourceOptions & OutputOptions & ProposalOptions & { rehearse?: boolean };
 

@@ -9,9 +9,9 @@ import { toResource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import { LISTING_HINT } from '@/lib/plan/blockers/unread';
 import type { Source } from '@/lib/source/source';
-import { kindsNamed, unambiguousName } from './kind-names';
+import { kindsNamed, unambiguousName } from './targets/kind-names';
 import type { TargetOptions } from './options';
-import { parseSelector } from './selector';
+import { parseSelector } from './targets/selector';
 
 /** Turns a command's targets into Refs, given a synced source. A Ref may name something absent. */
 export type TargetFinder = (source: Source) => Ref[];

@@ -23,7 +23,7 @@ import {
 import { addOutputOptions, printAnswer, type Answer, type OutputOptions } from './output';
 import { parseTargets } from './targets';
 import { safe, tell } from './terminal';
-import { formatFindings } from './why-format';
+import { formatFindings } from './text/findings';
 
 type Options = SourceOptions & TargetOptions & OutputOptions;
 

@@ -4,8 +4,8 @@ import type { OpenSource } from '@/lib/server/sources';
 import { confirm } from '../confirm';
 import type { OutputOptions } from '../output';
 import type { Proposal, ProposalOptions } from '../proposal';
-import { formatProposal } from '../proposal-format';
-import { showProgress } from '../run-progress';
+import { formatProposal } from '../text/proposal';
+import { showProgress } from '../text/progress';
 import { tell } from '../terminal';
 
 export interface CarryOutOptions extends ProposalOptions, OutputOptions {

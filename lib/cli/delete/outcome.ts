@@ -13,10 +13,10 @@ import type { OpenSource } from '@/lib/server/sources';
 import { describeError, EXIT } from '../exit';
 import type { Answer, OutputOptions } from '../output';
 import { shownPlan, type Proposal, type ProposalOptions } from '../proposal';
-import { formatLeft } from '../proposal-format';
-import { formatReport } from '../run-format';
+import { formatLeft } from '../text/proposal';
+import { formatReport } from '../text/run';
 import { findingsAbout } from '../stalls';
-import { formatFindings } from '../why-format';
+import { formatFindings } from '../text/findings';
 
 export type Saveable = Pick<Answer, 'json' | 'report'> & { findings: Finding[] };
 

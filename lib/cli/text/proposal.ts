@@ -1,9 +1,9 @@
 import { label } from '@/lib/model/ref';
 import { count } from '@/lib/model/wording';
 import type { Left } from '@/lib/run/left';
-import { formatNotes, formatPlan } from './plan-format';
-import type { Proposal } from './proposal';
-import { color, safe } from './terminal';
+import { formatNotes, formatPlan } from './plan';
+import type { Proposal } from '../proposal';
+import { color, safe } from '../terminal';
 
 export function formatProposal({ plan, left, blockers }: Proposal): string {
   const goesOn = blockers.length > 0 && plan.blockers.length === 0;

@@ -3,8 +3,8 @@ import { count } from '@/lib/model/wording';
 import { countExternal } from '@/lib/plan/describe';
 import type { RunStatus, StepState } from '@/lib/run/events';
 import { isOver, isUnfinished, leftBehind, type Run, type RunStep } from '@/lib/run/run';
-import { formatNotes } from './plan-format';
-import { color, safe } from './terminal';
+import { formatNotes } from './plan';
+import { color, safe } from '../terminal';
 
 const HEADLINE: Record<RunStatus, string> = {
   running: 'Running',

@@ -5,9 +5,9 @@ import type { Kubeconfig } from '@/lib/server/contexts';
 import { openSandbox } from '@/lib/server/open-sandbox';
 import { Sources, type OpenSource } from '@/lib/server/sources';
 import type { State } from '@/lib/state/state';
-import { connect, connectTo } from './connect';
-import type { SourceOptions } from './options';
-import { print, safe } from './terminal';
+import { connect, connectTo } from '../connect';
+import type { SourceOptions } from '../options';
+import { print, safe } from '../terminal';
 
 type Options = SourceOptions & { sandbox?: boolean };
 

@@ -1,8 +1,8 @@
 import { messageOf } from '@/lib/model/problem';
 import type { App } from '@/lib/server/app';
-import { EXIT } from './exit';
-import { formatReport } from './run-format';
-import { print, safe, tell } from './terminal';
+import { EXIT } from '../exit';
+import { formatReport } from '../text/run';
+import { print, safe, tell } from '../terminal';
 
 /** A cluster that does not answer must not keep the server from stopping. Each intent is already stored. */
 const LONGEST_SHUTDOWN_MS = 10_000;

@@ -1,6 +1,6 @@
 import { label } from '@/lib/model/ref';
 import type { Future, Rehearsal } from '@/lib/rehearse/rehearsal';
-import { color, safe } from './terminal';
+import { color, safe } from '../terminal';
 
 export function formatRehearsal({ plan, plain, assumptions }: Rehearsal): string {
   return [

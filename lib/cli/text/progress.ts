@@ -4,10 +4,10 @@ import { eventWithoutMessages, findingWithoutMessages } from '@/lib/report/messa
 import type { RunEvent } from '@/lib/run/events';
 import { applyEvents, isOver, type Run } from '@/lib/run/run';
 import type { OpenSource } from '@/lib/server/sources';
-import { formatStep } from './run-format';
-import { stallReporter } from './stalls';
-import { color, safe } from './terminal';
-import { formatFindings } from './why-format';
+import { formatStep } from './run';
+import { stallReporter } from '../stalls';
+import { color, safe } from '../terminal';
+import { formatFindings } from './findings';
 
 const BAR_WIDTH = 24;
 const MOST_ROWS = 10;

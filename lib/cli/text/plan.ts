@@ -8,7 +8,7 @@ import {
   suspensionsOf,
 } from '@/lib/plan/describe';
 import type { Blocker, Plan, Step, Warning } from '@/lib/plan/plan';
-import { color, safe } from './terminal';
+import { color, safe } from '../terminal';
 
 export function formatPlan({
   cluster,

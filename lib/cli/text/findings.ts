@@ -1,7 +1,7 @@
 import type { Finding, Remedy } from '@/lib/diagnose/finding';
 import { label } from '@/lib/model/ref';
 import { count } from '@/lib/model/wording';
-import { color, safe } from './terminal';
+import { color, safe } from '../terminal';
 
 const MOST_COMMANDS = 5;
 const MOST_LINKS = 12;
