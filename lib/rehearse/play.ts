@@ -2,7 +2,7 @@ import { isApiError } from '@/lib/cluster/api-error';
 import type { Plan } from '@/lib/plan/plan';
 import { JOURNAL_FORMAT } from '@/lib/run/events';
 import { execute } from '@/lib/run/execution';
-import { Journal } from '@/lib/run/journal';
+import { Journal } from '@/lib/run/journal/journal';
 import { MemoryStore } from '@/lib/run/store';
 import { VirtualClock } from '@/lib/sandbox/clocks/virtual-clock';
 import { startSimulation, type Copy, type Simulation } from '@/lib/sandbox/simulation';

@@ -1,11 +1,11 @@
 import type { Person } from '@/lib/model/person';
 import { messageOf } from '@/lib/model/problem';
 import type { ClusterSource } from '@/lib/source/source';
-import type { Ending } from './ending';
-import { Executor } from './executor';
-import type { Journal } from './journal';
+import type { Ending } from './executor/ending';
+import { Executor } from './executor/executor';
+import { watchForStall } from './executor/stall-watch';
+import type { Journal } from './journal/journal';
 import type { Run } from './run';
-import { watchForStall } from './stall-watch';
 import { leaveTrail, type Trail } from './trail';
 
 export interface RunOptions {

@@ -2,7 +2,7 @@ import { mkdir, open, readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { isProblem, messageOf, Problem } from '@/lib/model/problem';
 import type { RunEvent } from './events';
-import { formatLines, parseLines } from './journal-lines';
+import { formatLines, parseLines } from './journal/lines';
 import { isLocked, tryLock, waitForLock, type Lock } from './process-lock';
 import { alreadyExecuting, noLongerWriter, type RunStore, type RunWriter } from './store';
 

@@ -2,14 +2,16 @@ import type { Person } from '@/lib/model/person';
 import type { Ref } from '@/lib/model/ref';
 import type { Plan, PlanOptions } from '@/lib/plan/plan';
 import type { Source } from '@/lib/source/source';
-import { previewCancel } from './cancel';
 import type { RunOptions } from './execution';
-import { followRun, type Follower } from './follow';
+import { followRun, type Follower } from './journal/follow';
 import { Plans, type PlanContext } from './plans';
 import type { Run, Unpausing } from './run';
-import { Runner } from './runner';
+import { cancelRun } from './runner/cancel';
+import { previewCancel } from './runner/preview-cancel';
+import { Runner } from './runner/runner';
+import { resumeRun, startRun } from './runner/start';
+import type { Supervision } from './runner/supervisor';
 import type { RunStore } from './store';
-import type { Supervision } from './supervisor';
 import { resumableFor, unfinishedTargets } from './unfinished';
 import type { Witness } from './witness';
 
@@ -35,12 +37,13 @@ export class Teardowns {
 
   /** A run has the id of its plan, so starting a plan twice gives the same run. */
   async start(id: string, options: RunOptions = {}): Promise<string> {
-    if (!(await this.runner.history.find(id))) await this.runner.start(await this.plans.load(id), options);
+    if (!(await this.runner.history.find(id)))
+      await startRun(this.runner, await this.plans.load(id), options);
     return id;
   }
 
   resume(id: string, options: RunOptions = {}): Promise<Run> {
-    return this.runner.resume(id, options);
+    return resumeRun(this.runner, id, options);
   }
 
   /** The absent targets of unfinished runs that the same search started. */
@@ -60,7 +63,7 @@ export class Teardowns {
 
   /** Stops the run and lifts its pauses. What has been deleted stays deleted. */
   cancel(id: string, person?: Person): Promise<Run> {
-    return this.runner.cancel(id, person);
+    return cancelRun(this.runner, id, person);
   }
 
   list(): Promise<Run[]> {

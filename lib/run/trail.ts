@@ -11,7 +11,7 @@ import { indexSteps } from '@/lib/plan/describe';
 import type { Step } from '@/lib/plan/plan';
 import { resolveTarget } from '@/lib/plan/targets';
 import type { ClusterSource } from '@/lib/source/source';
-import type { Journal } from './journal';
+import type { Journal } from './journal/journal';
 import { isIncludedUser } from './resumption';
 
 /**

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { isProblem, Problem } from '@/lib/model/problem';
 import type { RunEvent } from '@/lib/run/events';
-import { parseLines } from '@/lib/run/journal-lines';
+import { parseLines } from '@/lib/run/journal/lines';
 import { alreadyExecuting, type Replicas, type RunStore, type RunWriter } from '@/lib/run/store';
 import { askToCancel, onCancelRequest } from './cancel-requests';
 import type { Head } from './head';

@@ -3,7 +3,7 @@ import { backOff, sleep } from '@/lib/cluster/clock';
 import { refOf } from '@/lib/model/kube-object';
 import type { RunEvent } from '@/lib/run/events';
 import { statusAfter } from '@/lib/run/history';
-import { formatLines } from '@/lib/run/journal-lines';
+import { formatLines } from '@/lib/run/journal/lines';
 import { isUnfinished } from '@/lib/run/run';
 import { noLongerWriter } from '@/lib/run/store';
 import { EMPTY_HEAD, signatureOf, signHead } from './head';

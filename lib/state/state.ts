@@ -1,9 +1,9 @@
 import { FileStore } from '@/lib/run/file-store';
 import { fileJournal, type RemedyJournal } from '@/lib/run/remedies/journal';
-import { stateDir } from '@/lib/run/state-dir';
 import type { RunStore } from '@/lib/run/store';
 import { FileSnapshotStore } from '@/lib/snapshot/file-store';
 import type { SnapshotStore } from '@/lib/snapshot/store';
+import { stateDir } from './state-dir';
 
 /** All that outlives the process. One serves every source that the process opens. */
 export interface State {

@@ -4,7 +4,7 @@ import { typeKey, type Ref } from '@/lib/model/ref';
 import type { Blocker, Plan, PlanOptions, Step } from '@/lib/plan/plan';
 import type { Rehearsal } from '@/lib/rehearse/rehearsal';
 import { rehearse } from '@/lib/rehearse/rehearse';
-import type { Follower } from '@/lib/run/follow';
+import type { Follower } from '@/lib/run/journal/follow';
 import type { Run, RunSummary, Unpausing } from '@/lib/run/run';
 import { isRefusedImpersonation, MAY_NOT_ACT } from '../impersonation';
 import type { OpenSource } from '../sources';

@@ -5,9 +5,9 @@ import type { Change } from '@/lib/model/managers/manager-kind';
 import { isActive, isSuspendedByUs, lastMarkerOf, toResume } from '@/lib/model/managers/suspension';
 import type { Resource } from '@/lib/model/resource';
 import { suspensionsOf } from '@/lib/plan/describe';
+import type { RunEntry } from '../events';
+import type { Run } from '../run';
 import { mayHaveLanded, type Attempts } from './attempts';
-import type { RunEntry } from './events';
-import type { Run } from './run';
 
 export function asPatch({ spec, annotations }: Change, precondition: Record<string, unknown>): MergePatch {
   return { metadata: { ...precondition, annotations }, ...(spec && { spec }) };

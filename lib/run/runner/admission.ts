@@ -5,9 +5,9 @@ import { indexSteps } from '@/lib/plan/describe';
 import { driftOf } from '@/lib/plan/drift';
 import type { Blocker, Plan, Step } from '@/lib/plan/plan';
 import type { ClusterSource } from '@/lib/source/source';
-import { missingPermissions } from './permissions';
-import { isUnfinished, type Run } from './run';
-import { remainingSteps } from './unfinished';
+import { missingPermissions } from '../permissions';
+import { isUnfinished, type Run } from '../run';
+import { remainingSteps } from '../unfinished';
 
 /** What has to hold before a run starts, goes on or is cancelled. */
 

@@ -9,8 +9,8 @@ import { pauseMarkerOf, type PauseMarker } from '@/lib/model/pause-marker';
 import { isProblem, messageOf } from '@/lib/model/problem';
 import type { Ref } from '@/lib/model/ref';
 import { annotationOf, type Resource } from '@/lib/model/resource';
+import type { RunEntry } from '../events';
 import type { Action } from './actions';
-import type { RunEntry } from './events';
 import { asPatch } from './suspensions';
 
 export interface Actor {

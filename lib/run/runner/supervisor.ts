@@ -1,10 +1,10 @@
 import { backOff, sleep } from '@/lib/cluster/clock';
 import { messageOf } from '@/lib/model/problem';
 import type { Source } from '@/lib/source/source';
-import type { RunEntry, RunEvent } from './events';
-import { CRASH, type History } from './history';
-import type { Replicas } from './store';
-import { takeoverOf } from './takeover';
+import type { RunEntry, RunEvent } from '../events';
+import { CRASH, type History } from '../history';
+import type { Replicas } from '../store';
+import { takeoverOf } from '../takeover';
 
 /** The state folder does not tell when another process dies. */
 const RECHECK_MS = 5000;

@@ -1,8 +1,8 @@
 import type { Clock } from '@/lib/cluster/clock';
+import type { RunEvent } from '../events';
+import type { Journal } from '../journal/journal';
+import { isOver } from '../run';
 import type { Ending } from './ending';
-import type { RunEvent } from './events';
-import type { Journal } from './journal';
-import { isOver } from './run';
 
 /**
  * Stops the run once no step has moved for this long, and returns a function that stops the watch.

@@ -2,7 +2,7 @@ import { parentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { label, type Ref } from '@/lib/model/ref';
 import { listOf } from '@/lib/model/wording';
-import { isOver, type Run } from './run';
+import { isOver, type Run } from '../run';
 
 /** Targets that come back after they have gone. */
 

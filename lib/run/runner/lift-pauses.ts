@@ -1,75 +1,27 @@
 import { sleep } from '@/lib/cluster/clock';
-import type { Graph } from '@/lib/graph/graph';
-import { listingOf } from '@/lib/model/managers';
 import { lastMarkerOf, suspensionMarkerOf } from '@/lib/model/managers/suspension';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import { Problem } from '@/lib/model/problem';
-import { label, type ExactRef, type Ref } from '@/lib/model/ref';
-import { isTerminating, toResource, type Resource } from '@/lib/model/resource';
+import { label, type ExactRef } from '@/lib/model/ref';
+import { toResource, type Resource } from '@/lib/model/resource';
 import { suspensionsOf } from '@/lib/plan/describe';
 import type { ClusterSource } from '@/lib/source/source';
-import type { Journal } from './journal';
-import { intentOf, perform } from './perform';
-import type { Run, RunStep, Unpausing } from './run';
+import { intentOf, perform } from '../executor/perform';
+import type { Journal } from '../journal/journal';
+import type { Run } from '../run';
 
 const MOST_TRIES = 5;
 
-/** What a cancel would unpause, and what would follow from that. */
-export function previewCancel(graph: Graph, run: Run): Unpausing[] {
-  return [...previewUnpausing(graph, run), ...previewResuming(graph, run)];
-}
-
-function previewUnpausing(graph: Graph, run: Run): Unpausing[] {
-  return run.steps.flatMap(({ ref }) => {
-    const resource = graph.get(ref.uid);
-    if (!resource || !pauseMarkerOf(resource)) return [];
-    const children = graph
-      .edgesFrom(ref.uid, 'composes', 'claims')
-      .map(({ to }) => ({ ...to, child: graph.get(to.id) }));
-    const isLost = ({ child, presence }: (typeof children)[number]): boolean =>
-      child ? isTerminating(child) : presence === 'missing';
-    if (!isTerminating(resource)) return [{ ref, recreates: children.filter(isLost).map((end) => end.ref) }];
-    return [{ ref, recreates: [], releases: children.filter((end) => !isLost(end)).map((end) => end.ref) }];
-  });
-}
-
 /** One that was adopted may be holding off what an earlier run deleted, or may by now be someone else's. */
-function isSuspendedBy(runId: string, manager: Resource): boolean {
+export function isSuspendedBy(runId: string, manager: Resource): boolean {
   return suspensionMarkerOf(manager)?.run === runId;
-}
-
-/** All that the manager still wants and that is gone comes back, whichever run deleted it. */
-function previewResuming(graph: Graph, { id, steps }: Run): Unpausing[] {
-  return suspensionsOf(steps)
-    .toReversed()
-    .flatMap((ref) => {
-      const manager = graph.get(ref.uid);
-      if (!manager || !isSuspendedBy(id, manager)) return [];
-      const listed = [...listingOf(manager).values()]
-        .filter(({ isWanted }) => isWanted)
-        .map((entry) => entry.ref);
-      // An Object and an older HelmRelease keep no list.
-      const known =
-        listed.length > 0
-          ? listed
-          : steps.filter((step) => isDirectlyUnder(step, ref)).map((step) => step.ref);
-      const isLost = (wanted: Ref): boolean => {
-        const object = graph.find(wanted);
-        return object ? isTerminating(object) : graph.catalog.showsAbsence(wanted);
-      };
-      return [{ ref, recreates: isTerminating(manager) ? [] : known.filter(isLost) }];
-    });
-}
-
-function isDirectlyUnder({ ref, suspends }: RunStep, manager: ExactRef): boolean {
-  return ref.uid !== manager.uid && suspends?.at(-1)?.uid === manager.uid;
 }
 
 /** Lifts the run's pauses, then its suspensions. The innermost comes first, so that no parent meets a paused child. */
 export async function liftPauses(
   source: ClusterSource,
   journal: Journal,
-  runs: readonly Run[] = [],
+  runs: readonly Run[],
 ): Promise<void> {
   for (const step of journal.run.steps.filter(({ pause }) => pause)) {
     await lift(source, journal, step.ref, 'unpause');

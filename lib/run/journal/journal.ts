@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
 import type { Clock } from '@/lib/cluster/clock';
-import type { RunEntry, RunEvent } from './events';
-import { CRASH, statusAfter } from './history';
-import { applyEvents, type Run } from './run';
-import type { RunWriter } from './store';
+import type { RunEntry, RunEvent } from '../events';
+import { CRASH, statusAfter } from '../history';
+import { applyEvents, type Run } from '../run';
+import type { RunWriter } from '../store';
 
 /** One run's events, held by the one process that executes it. An event counts once it is stored. */
 export class Journal {

@@ -1,8 +1,8 @@
 import { sleep, type Clock } from '@/lib/cluster/clock';
-import type { RunEvent } from './events';
-import { statusAfter, type History } from './history';
+import type { RunEvent } from '../events';
+import { statusAfter, type History } from '../history';
+import type { Replicas } from '../store';
 import type { Journal } from './journal';
-import type { Replicas } from './store';
 
 export interface Follower {
   onEvent: (event: RunEvent) => void;

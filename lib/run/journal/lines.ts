@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Problem } from '@/lib/model/problem';
-import { JOURNAL_FORMAT, runEventSchema, type RunEvent } from './events';
+import { JOURNAL_FORMAT, runEventSchema, type RunEvent } from '../events';
 
 /** A journal as text, the same in a file and in the cluster. */
 

@@ -1,37 +1,10 @@
 import type { KindEntry } from '@/lib/graph/catalog';
 import type { Graph } from '@/lib/graph/graph';
 import { qualifiedPlural, type Kind } from '@/lib/model/kind';
-import { label, typeKey } from '@/lib/model/ref';
+import { typeKey } from '@/lib/model/ref';
 import { roleOfKind } from '@/lib/model/role';
 import { listOf } from '@/lib/model/wording';
-import type { Blocker } from '@/lib/plan/plan';
-import type { RunStatus } from './events';
-import { describeReturn, returnedTargets } from './returns';
-import { isOver, type Run } from './run';
-
-export interface Ending {
-  status: Exclude<RunStatus, 'running'>;
-  message?: string;
-  blockers?: Blocker[];
-}
-
-/** How the run ends, if it has nothing left to wait for. */
-export function endingOf(graph: Graph, run: Run, hasWork: boolean): Ending | undefined {
-  const { steps } = run;
-  if (steps.every(isOver)) {
-    const returned = returnedTargets(run);
-    if (returned.length === 0) return { status: 'done' };
-    return { status: 'recreated', message: describeReturn(graph, run, returned) };
-  }
-  const failed = steps.filter(({ state }) => state === 'failed');
-  const isMoving =
-    hasWork || steps.some(({ state }) => state === 'deleting' || state === 'stuck' || state === 'queued');
-  if (failed.length === 0 || isMoving) return undefined;
-  return {
-    status: 'failed',
-    message: `The cluster refused a change to ${listOf(failed.map(({ ref }) => label(ref)))}.`,
-  };
-}
+import { isOver, type Run } from '../run';
 
 /**
  * The kinds whose changes are being missed. An object of any kind can come to need or belong to a planned one.

@@ -1,17 +1,17 @@
 import { sleep } from '@/lib/cluster/clock';
 import { nameKey } from '@/lib/model/ref';
 import { indexSteps } from '@/lib/plan/describe';
-
 import type { ClusterSource } from '@/lib/source/source';
+import type { RunEntry } from '../events';
+import type { Journal } from '../journal/journal';
 import { nextActions, type Action } from './actions';
 import { Attempts } from './attempts';
 import { DriftWatch } from './drift-watch';
-import { endingOf, staleKindsOf, stalenessOf, type Ending } from './ending';
-import type { RunEntry } from './events';
-import type { Journal } from './journal';
+import { endingOf, type Ending } from './ending';
 import { intentOf, perform, type Actor } from './perform';
 import { absenceKey, Progress } from './progress';
 import { watchedUntil, WATCHING } from './returns';
+import { staleKindsOf, stalenessOf } from './staleness';
 import { standingOf } from './step-state';
 import { suspensionChanges } from './suspensions';
 

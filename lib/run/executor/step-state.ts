@@ -7,9 +7,9 @@ import { label } from '@/lib/model/ref';
 import { annotationOf, conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import { mostTellingFirst } from '@/lib/plan/describe';
+import { isOver, type RunStep } from '../run';
 import { mayHaveLanded, type Attempt, type Attempts } from './attempts';
 import type { Progress } from './progress';
-import { isOver, type RunStep } from './run';
 
 export type Standing = Pick<RunStep, 'state' | 'detail' | 'paused'>;
 

@@ -1,9 +1,9 @@
 import type { Person } from '@/lib/model/person';
 import type { ClusterSource } from '@/lib/source/source';
-import { execute, type Execution, type RunOptions } from './execution';
-import type { Journal } from './journal';
-import type { Run } from './run';
-import { approvalIn } from './takeover';
+import { execute, type Execution, type RunOptions } from '../execution';
+import type { Journal } from '../journal/journal';
+import type { Run } from '../run';
+import { approvalIn } from '../takeover';
 
 interface Listener {
   onCancelRequest: (id: string, person?: Person) => void;
