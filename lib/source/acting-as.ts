@@ -8,6 +8,7 @@ export function actingAs(source: ClusterSource, person: Person | undefined): Clu
     identity: { ...source.identity, user: person.user },
     cluster: source.cluster.as(person),
     graph: source.graph,
+    rollCall: source.rollCall,
     clock: source.clock,
     synced: source.synced,
     get isSynced() {

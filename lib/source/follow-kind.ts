@@ -1,5 +1,6 @@
 import { isApiError } from '@/lib/cluster/api-error';
 import type { Cluster, KindObserver } from '@/lib/cluster/cluster';
+import type { RollCall } from '@/lib/cluster/roll-call';
 import { hasBeenRead, type ReadState } from '@/lib/graph/catalog';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
@@ -23,6 +24,7 @@ export interface ReadingOptions {
   /** A namespace, or `EVERYWHERE`. */
   place: string;
   wasRead: boolean;
+  rollCall: RollCall;
   /** Objects have changed, or more of a list has come. */
   onProgress: () => void;
   onState: (reading: Reading) => void;
@@ -35,7 +37,7 @@ export function heldIn(graph: Graph, kind: Kind, place: string): Resource[] {
 
 /** Keeps one kind's part of the graph current, in one place. */
 export function followKind(cluster: Cluster, graph: Graph, kind: Kind, options: ReadingOptions): Reading {
-  const { place, wasRead, onProgress, onState } = options;
+  const { place, wasRead, rollCall, onProgress, onState } = options;
   const controller = new AbortController();
   const reading: Reading = { state: wasRead ? 'stale' : 'loading', stop: () => controller.abort() };
   const report = (state: ReadState, reason?: string, refusal?: Reading['refusal']): void =>
@@ -88,6 +90,7 @@ export function followKind(cluster: Cluster, graph: Graph, kind: Kind, options: 
     signal: controller.signal,
     metadataOnly: needsOnlyMetadata(kind),
     namespace: place === EVERYWHERE ? undefined : place,
+    rollCall,
   });
   return reading;
 }

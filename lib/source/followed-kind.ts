@@ -1,4 +1,5 @@
 import type { Cluster } from '@/lib/cluster/cluster';
+import type { RollCall } from '@/lib/cluster/roll-call';
 import { hasBeenRead, type KindEntry } from '@/lib/graph/catalog';
 import type { Graph } from '@/lib/graph/graph';
 import type { Kind } from '@/lib/model/kind';
@@ -12,6 +13,7 @@ const FAILURES_TO_BE_UNSERVED = 3;
 export interface Following {
   cluster: Cluster;
   graph: Graph;
+  rollCall: RollCall;
   rights: Rights;
   isSynced: () => boolean;
   onProgress: (followed: FollowedKind) => void;
@@ -71,10 +73,11 @@ export class FollowedKind {
   }
 
   private read(place: string, wasRead: boolean): void {
-    const { cluster, graph, onProgress } = this.following;
+    const { cluster, graph, rollCall, onProgress } = this.following;
     const reading = followKind(cluster, graph, this.kind, {
       place,
       wasRead,
+      rollCall,
       onProgress: () => onProgress(this),
       onState: (changed) => this.onState(place, changed),
     });

@@ -1,5 +1,4 @@
 import { sleep } from '@/lib/cluster/clock';
-import type { KindEntry } from '@/lib/graph/catalog';
 import { qualifiedPlural } from '@/lib/model/kind';
 import { Problem } from '@/lib/model/problem';
 import { hasCluster, type Source } from './source';
@@ -13,19 +12,20 @@ const LOOK_EVERY_MS = 100;
  */
 export async function upToDate(source: Source): Promise<void> {
   if (!hasCluster(source)) return;
-  const { graph, clock } = source;
-  const firstStale = (): KindEntry | undefined =>
-    graph.catalog.entries().find(({ state, isUnserved }) => state === 'stale' && !isUnserved);
+  const { clock } = source;
   const deadline = clock.now() + PATIENCE_MS;
-  for (let stale = firstStale(); stale; stale = firstStale()) {
-    if (clock.now() >= deadline) {
-      const missed = `Changes to ${qualifiedPlural(stale.kind)} are not reaching Teardown`;
-      throw new Problem(
-        'not-ready',
-        `${missed}, so nothing was changed. ${stale.reason ?? ''}`.trim(),
-        'Try again once it is up to date.',
-      );
-    }
+  for (let doubt = doubtAbout(source); doubt; doubt = doubtAbout(source)) {
+    if (clock.now() >= deadline) throw new Problem('not-ready', doubt, 'Try again once it is up to date.');
     await sleep(clock, LOOK_EVERY_MS);
   }
+}
+
+function doubtAbout({ graph, rollCall }: Source): string | undefined {
+  const stale = graph.catalog.entries().find(({ state, isUnserved }) => state === 'stale' && !isUnserved);
+  if (stale) {
+    const missed = `Changes to ${qualifiedPlural(stale.kind)} are not reaching Teardown`;
+    return `${missed}, so nothing was changed. ${stale.reason ?? ''}`.trim();
+  }
+  if (rollCall && !rollCall.take()) return 'A watch of the cluster is not answering, so nothing was changed.';
+  return undefined;
 }

@@ -1,5 +1,6 @@
 import type { Clock } from '@/lib/cluster/clock';
 import type { Cluster, ClusterIdentity, Discovery } from '@/lib/cluster/cluster';
+import { RollCall } from '@/lib/cluster/roll-call';
 import { Graph } from '@/lib/graph/graph';
 import { groupOf, typeKey } from '@/lib/model/ref';
 import { firstLookAt, type FirstLook } from './first-look';
@@ -14,6 +15,7 @@ import { isWorthFollowing } from './what-to-read';
 
 /** A kind that hangs, say on a dead webhook, must not hold up the rest for long. */
 const LONGEST_STALL_MS = 15_000;
+const LONGEST_SILENCE_MS = 30_000;
 const DEFINING_TYPES = ['CustomResourceDefinition.apiextensions.k8s.io', 'APIService.apiregistration.k8s.io'];
 
 export interface WatchOptions {
@@ -21,12 +23,15 @@ export interface WatchOptions {
   namespace?: string;
   /** How long the first sync waits once nothing more is coming. */
   longestStallMs?: number;
+  /** Nothing is deleted on the word of a watch that has been quiet for longer. */
+  longestSilenceMs?: number;
 }
 
 /** A graph that follows every listable kind of a cluster, as kinds and rights come and go. */
 export class WatchedSource implements ClusterSource {
   readonly identity: ClusterIdentity;
   readonly graph = new Graph();
+  readonly rollCall: RollCall;
   readonly synced: Promise<void>;
   isSynced = false;
   private readonly listeners = new Set<() => void>();
@@ -52,6 +57,7 @@ export class WatchedSource implements ClusterSource {
   ) {
     const { user, defaultNamespace } = identity;
     this.identity = identity;
+    this.rollCall = new RollCall(clock, options.longestSilenceMs ?? LONGEST_SILENCE_MS);
     this.synced = new Promise((resolve) => (this.markSynced = resolve));
     this.rights = new Rights(user, [...new Set([options.namespace || defaultNamespace, defaultNamespace])]);
     this.rights.noteRules(EVERYWHERE, rules);
@@ -89,6 +95,7 @@ export class WatchedSource implements ClusterSource {
     const following = {
       cluster: this.cluster,
       graph: this.graph,
+      rollCall: this.rollCall,
       rights: this.rights,
       isSynced: () => this.isSynced,
       onProgress: (followed: FollowedKind) => this.onProgress(followed),

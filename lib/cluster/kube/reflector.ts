@@ -5,12 +5,13 @@ import { Problem } from '@/lib/model/problem';
 import { ApiError } from '../api-error';
 import { realClock, sleep } from '../clock';
 import type { FollowOptions, KindObserver } from '../cluster';
+import type { Watch } from '../roll-call';
 import type { Requester } from './api-client';
 import type { InTurn } from './list-turns';
 import { Setbacks } from './setbacks';
 import { Vigil } from './vigil';
 import { errorIn, parseEvent, readLines } from './watch-events';
-import { acceptFor, asObject, listPages, pathOf } from './wire';
+import { acceptFor, asObject, listPages, watchPath } from './wire';
 
 const WATCH_SECONDS = 300;
 const POLL_MS = 30_000;
@@ -25,15 +26,22 @@ const WATCH_THROTTLE_MS = 3000;
 const BOOKMARK_SILENCE_MS = 150_000;
 /** A second's watch that brings fewer events than this was not cut short in its backlog. */
 const CAUGHT_UP_EVENTS = 200;
+const CALLED = 'called';
+
+interface Watched {
+  events: number;
+  endedAtOnce: boolean;
+}
 
 /** Keeps an observer up to date with one kind: a list, watches from there, and a new list only if it must. */
-export class Reflector {
+export class Reflector implements Watch {
   readonly vigil = new Vigil(() => this.watching?.abort(this.silence()));
   private readonly setbacks = new Setbacks();
   private watching?: AbortController;
   /** Where to watch from. Without it, the next step is a list. */
   private resourceVersion?: string;
   private hasListed = false;
+  private isCatchingUp = false;
 
   constructor(
     private readonly client: Requester,
@@ -43,20 +51,28 @@ export class Reflector {
   ) {}
 
   async run(inTurn: InTurn): Promise<void> {
+    const { signal, rollCall } = this.options;
     // Many kinds may share one signal.
-    setMaxListeners(0, this.options.signal);
-    this.options.signal.addEventListener('abort', () => this.watching?.abort());
+    setMaxListeners(0, signal);
+    signal.addEventListener('abort', () => this.watching?.abort());
     while (!this.isStopped()) {
       let currentSince = Infinity;
       try {
-        await (this.resourceVersion === undefined ? inTurn(() => this.list()) : this.catchUp());
+        await (this.resourceVersion === undefined ? inTurn(() => this.list()) : this.resume());
         currentSince = Date.now();
         await this.keepCurrent();
       } catch (error) {
+        rollCall?.excuse(this);
         if (Date.now() - currentSince > STEADY_MS) this.setbacks.clear();
         if (!this.isStopped()) await this.recoverFrom(error);
       }
     }
+    rollCall?.excuse(this);
+  }
+
+  /** A silent watch cannot answer, so it is given up for a new one from the same place. */
+  call(): void {
+    if (!this.isCatchingUp) this.watching?.abort(CALLED);
   }
 
   private isStopped(): boolean {
@@ -84,9 +100,15 @@ export class Reflector {
     if (this.kind.verbs.includes('watch')) this.resourceVersion = resourceVersion;
   }
 
+  private async resume(): Promise<void> {
+    await this.catchUp();
+    if (!this.isStopped()) this.observer.resume?.();
+  }
+
   /** A watch does not say when it has caught up, but a short one that ran its time has sent its backlog. */
   private async catchUp(): Promise<void> {
     const startedAt = Date.now();
+    this.isCatchingUp = true;
     try {
       let latest = await this.watch(1);
       while (latest.events >= CAUGHT_UP_EVENTS) latest = await this.watch(1);
@@ -95,37 +117,44 @@ export class Reflector {
       // A server that ignores the time limit would never let it catch up.
       if (Date.now() - startedAt >= OVERTIME_MS) this.resourceVersion = undefined;
       throw error;
+    } finally {
+      this.isCatchingUp = false;
     }
-    if (!this.isStopped()) this.observer.resume?.();
   }
 
   private async keepCurrent(): Promise<void> {
-    const { signal } = this.options;
+    const { signal, rollCall } = this.options;
     if (this.resourceVersion === undefined) return sleep(realClock, POLL_MS, signal);
+    rollCall?.hear(this);
     let wasInVain = false;
     while (!this.isStopped()) {
-      // Spread out, so that a thousand watches do not all end together.
-      const { events, endedAtOnce } = await this.watch(Math.round(WATCH_SECONDS * (1 + Math.random())));
+      const { events, endedAtOnce } = await this.watchUntilCalled();
       if (wasInVain && endedAtOnce && events === 0) throw this.endedAtOnce();
       wasInVain = endedAtOnce && events === 0;
       if (endedAtOnce) await sleep(realClock, SHORTEST_WATCH_MS, signal);
+      else rollCall?.hear(this);
+    }
+  }
+
+  private async watchUntilCalled(): Promise<Watched> {
+    try {
+      // Spread out, so that a thousand watches do not all end together.
+      return await this.watch(Math.round(WATCH_SECONDS * (1 + Math.random())));
+    } catch (error) {
+      if (this.watching?.signal.reason !== CALLED || this.resourceVersion === undefined) throw error;
+      await this.catchUp();
+      return { events: 0, endedAtOnce: false };
     }
   }
 
   /** Resolves once the server has ended it. */
-  private async watch(seconds: number): Promise<{ events: number; endedAtOnce: boolean }> {
+  private async watch(seconds: number): Promise<Watched> {
     const { kind, vigil } = this;
     const { metadataOnly, namespace } = this.options;
     this.options.signal.throwIfAborted();
     this.watching = new AbortController();
-    const query = new URLSearchParams({
-      watch: 'true',
-      allowWatchBookmarks: 'true',
-      resourceVersion: this.resourceVersion ?? '',
-      timeoutSeconds: String(seconds),
-    });
     const request = {
-      path: `${pathOf(kind, namespace)}?${query.toString()}`,
+      path: watchPath(kind, namespace, this.resourceVersion ?? '', seconds),
       accept: acceptFor(kind, 'object', metadataOnly),
       signal: this.watching.signal,
       throttleMs: WATCH_THROTTLE_MS,
@@ -153,6 +182,8 @@ export class Reflector {
     else if (event.type === 'DELETED') this.observer.remove(asObject(this.kind, event.object));
     else this.observer.upsert(asObject(this.kind, event.object));
     this.resourceVersion = event.object.metadata.resourceVersion;
+    // In a backlog, there may be more behind it.
+    if (!this.isCatchingUp) this.options.rollCall?.hear(this);
   }
 
   private endedAtOnce(): ApiError {

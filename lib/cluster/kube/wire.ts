@@ -25,6 +25,16 @@ export function pathOf(kind: Kind, namespace?: string, name?: string): string {
   return `${root}/${kind.apiVersion}${scope}/${kind.plural}${name === undefined ? '' : `/${segment(name)}`}`;
 }
 
+export function watchPath(kind: Kind, namespace: string | undefined, from: string, seconds: number): string {
+  const query = new URLSearchParams({
+    watch: 'true',
+    allowWatchBookmarks: 'true',
+    resourceVersion: from,
+    timeoutSeconds: String(seconds),
+  });
+  return `${pathOf(kind, namespace)}?${query.toString()}`;
+}
+
 function segment(name: string): string {
   // An empty name would address the whole collection, and dots another path.
   if (/^\.{0,2}$/.test(name)) throw new Problem('bad-request', `"${name}" is not the name of an object.`);

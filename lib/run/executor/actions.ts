@@ -35,6 +35,11 @@ export function nextActions(progress: Progress): Action[] {
   });
 }
 
+/** A run lifts a pause or a suspension only from what it has deleted, whose controller then goes to work. */
+export function startsDeletion({ type }: Action): boolean {
+  return type === 'delete' || type === 'unpause' || type === 'resume';
+}
+
 function nextAction(progress: Progress, step: Step, resource: Resource): Action | undefined {
   if (progress.needsDisarming(step)) return { type: 'disarm', resource };
   const manager = progress.unsuspendedManager(step);

@@ -4,7 +4,7 @@ import { indexSteps } from '@/lib/plan/describe';
 import type { ClusterSource } from '@/lib/source/source';
 import type { RunEntry } from '../events';
 import type { Journal } from '../journal/journal';
-import { nextActions, type Action } from './actions';
+import { nextActions, startsDeletion, type Action } from './actions';
 import { Attempts } from './attempts';
 import { DriftWatch } from './drift-watch';
 import { endingOf, type Ending } from './ending';
@@ -20,6 +20,8 @@ const MOST_IN_FLIGHT = 64;
 const SETTLE_MS = 5;
 /** A namespace that stays silent becomes stuck with time alone. */
 const TICK_MS = 1000;
+/** A roll call takes about a second, and changes nothing in the graph if all is well. */
+const ROLL_CALL_LOOK_MS = 100;
 const WIND_DOWN_MS = 2000;
 
 /** The small loop around `nextActions`: look at the graph, write the intents, send them, and wait for a change. */
@@ -76,9 +78,7 @@ export class Executor {
     const now = clock.now();
     const progress = this.progress();
     const stale = staleKindsOf(graph, this.journal.run);
-    const wanted = (stale.length > 0 ? [] : nextActions(progress))
-      .filter(({ resource }) => !this.inFlight.has(resource.ref.uid))
-      .map((action) => ({ action, dueAt: this.attempts.dueAt(action, now) }));
+    const wanted = stale.length > 0 ? [] : this.schedule(nextActions(progress), now);
     const due = wanted.filter(({ dueAt }) => dueAt <= now).map(({ action }) => action);
     const isAllGone = [...progress.steps.keys()].every((uid) => !graph.get(uid));
 
@@ -124,6 +124,19 @@ export class Executor {
       isSweeping ? now + TICK_MS : Infinity,
     ];
     return times.filter((time) => time > now).reduce((soonest, time) => Math.min(soonest, time), Infinity);
+  }
+
+  /** When each action may be sent. One that starts a deletion also waits until no watch can have gone silent. */
+  private schedule(actions: readonly Action[], now: number): { action: Action; dueAt: number }[] {
+    let isHeardFromAll: boolean | undefined;
+    return actions
+      .filter(({ resource }) => !this.inFlight.has(resource.ref.uid))
+      .map((action) => {
+        const dueAt = this.attempts.dueAt(action, now);
+        if (dueAt > now || !startsDeletion(action)) return { action, dueAt };
+        isHeardFromAll ??= this.source.rollCall?.take() ?? true;
+        return { action, dueAt: isHeardFromAll ? dueAt : now + ROLL_CALL_LOOK_MS };
+      });
   }
 
   private progress(): Progress {

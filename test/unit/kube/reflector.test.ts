@@ -1,8 +1,10 @@
 import { PassThrough } from 'node:stream';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { ApiError } from '@/lib/cluster/api-error';
+import { realClock } from '@/lib/cluster/clock';
 import type { Requester } from '@/lib/cluster/kube/api-client';
 import { Reflector } from '@/lib/cluster/kube/reflector';
+import { RollCall } from '@/lib/cluster/roll-call';
 import { Problem } from '@/lib/model/problem';
 import { WIDGET } from '@/lib/sandbox/platforms/catalog';
 
@@ -45,11 +47,12 @@ async function reflecting(listErrors: Error[] = []) {
   };
   const stopping = new AbortController();
   onTestFinished(() => stopping.abort());
-  void new Reflector(client, WIDGET, observer, { signal: stopping.signal }).run((list) => list());
+  const rollCall = new RollCall(realClock, 30_000);
+  void new Reflector(client, WIDGET, observer, { signal: stopping.signal, rollCall }).run((list) => list());
   await advance(0);
   /** What has been logged since the last call, once this much time has passed. */
   const after = async (ms: number) => (await advance(ms), log.splice(0));
-  return { server, after };
+  return { server, after, rollCall, stop: () => stopping.abort() };
 }
 
 describe('a reflector', () => {
@@ -122,5 +125,38 @@ describe('a reflector', () => {
     const log = await after(3_600_000);
     expect(log.filter((line) => line === 'list').length).toBeLessThan(16);
     expect(log.at(-1)).toBe('failed: forbidden');
+  });
+});
+
+describe('a roll call', () => {
+  it('waits for a quiet watch to bring its whole backlog, and never makes it stale', async () => {
+    const { server, after, rollCall } = await reflecting();
+    expect(await after(31_000)).toEqual(['list', 'read', 'watch from 1']);
+    expect(rollCall.take()).toBe(false);
+    expect(await after(0)).toEqual(['catch up from 1']);
+    server.body.write(event('ADDED', 2));
+    await after(1000);
+    expect([rollCall.take(), await after(0)]).toEqual([false, []]);
+    server.body.end();
+    expect([await after(0), rollCall.take()]).toEqual([['watch from 2'], true]);
+  });
+
+  it('leaves alone a watch that has had news, and calls one before anything has to wait for it', async () => {
+    const { server, after, rollCall } = await reflecting();
+    await after(60_000);
+    server.body.write(event('BOOKMARK', 2));
+    await after(19_000);
+    expect([rollCall.take(), await after(2000)]).toEqual([true, []]);
+    expect([rollCall.take(), await after(0)]).toEqual([true, ['catch up from 2']]);
+  });
+
+  it('does not wait for a watch that has said that it failed, or has been stopped', async () => {
+    const [failing, stopped] = [await reflecting(), await reflecting()];
+    await failing.after(31_000);
+    failing.server.watchError = CUT;
+    stopped.stop();
+    expect(failing.rollCall.take()).toBe(false);
+    expect(await failing.after(0)).toEqual(['catch up from 1', 'failed: cut']);
+    expect([failing.rollCall.take(), stopped.rollCall.take()]).toEqual([true, true]);
   });
 });

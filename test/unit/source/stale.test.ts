@@ -71,6 +71,36 @@ describe('a single act while a kind is stale', () => {
   });
 });
 
+describe('a watch that is quiet, and may be silent', () => {
+  async function withQuietWatch() {
+    const { top } = walked();
+    const world = await cluster([top]);
+    const watch = { calls: 0, call: () => void (watch.calls += 1) };
+    const answer = () => world.source.rollCall.hear(watch);
+    answer();
+    await world.clock.advance(3_600_000);
+    return { ...world, top, watch, answer };
+  }
+
+  it('is called only once a delete is due, which waits for its answer', async () => {
+    const { top, watch, answer, start, plan, ended, deleted, clock } = await withQuietWatch();
+    const { id } = await plan([top]);
+    expect(watch.calls).toBe(0);
+    await start(id);
+    await clock.advance(20_000);
+    expect([watch.calls > 0, deleted()]).toEqual([true, []]);
+    answer();
+    expect((await ended(id)).status).toBe('done');
+  });
+
+  it('holds a single act too', async () => {
+    const { source, answer, wait, clock } = await withQuietWatch();
+    await expect(wait(upToDate(source))).rejects.toThrow('not answering, so nothing was changed');
+    clock.after(1000, answer);
+    await expect(wait(upToDate(source))).resolves.toBeUndefined();
+  });
+});
+
 describe('a throttled DELETE', () => {
   it('is not sent again before its Retry-After', async () => {
     const { top } = walked();
