@@ -5,13 +5,14 @@ import { addClusterOptions, addTargetOptions } from './options';
 import { addOutputOptions } from './output';
 import { addPlanOptions } from './plan-options';
 import { addProposalOptions } from './proposal';
+import { addSharedStateOption } from './state-options';
 
 export function deleteCommand(): Command {
   const command = new Command('delete').description(
     'remove the targets and all that goes with them, in order',
   );
   for (const add of [addTargetOptions, addPlanOptions, addProposalOptions, addRunOptions]) add(command);
-  for (const add of [addOutputOptions, addClusterOptions]) add(command);
+  for (const add of [addOutputOptions, addClusterOptions, addSharedStateOption]) add(command);
   return command.action(tearDown).addHelpText(
     'after',
     `

@@ -27,6 +27,15 @@ export function addStateOptions(command: Command): Command {
     .option('--state-retention <duration>', 'how long the cluster keeps them (default: 30d)', parseRetention);
 }
 
+/** For a command that runs beside a team server. How long things are kept is for that server to say. */
+export function addSharedStateOption(command: Command): Command {
+  const description =
+    "keep the run with a team server's, so that each sees the other's; needs its TEARDOWN_SECRET";
+  return command.addOption(
+    new Option('--state-namespace <name>', description).argParser(parseNamespace).conflicts('sandbox'),
+  );
+}
+
 function parseNamespace(text: string): string {
   if (!isUsableId(text)) throw new InvalidArgumentError('It must be the name of a namespace.');
   return text;
@@ -38,27 +47,33 @@ function parseRetention(text: string): number {
   return milliseconds;
 }
 
-/** The state folder, or else a namespace of the cluster that the options name. */
+/** For a server, which also removes what has expired. */
 export async function openState(options: StateOptions): Promise<State> {
-  const { stateNamespace: namespace, stateRetention } = options;
-  if (namespace === undefined) {
-    if (stateRetention === undefined) return folderState();
+  const { stateNamespace, stateRetention } = options;
+  if (stateNamespace === undefined && stateRetention !== undefined) {
     const hint = 'The state folder keeps everything until you delete it.';
     throw new Problem('bad-request', '--state-retention needs --state-namespace.', hint);
   }
+  return joinState(options, stateRetention ?? DEFAULT_RETENTION_MS);
+}
+
+/** The state folder, or else a namespace of the cluster that the options name. */
+export async function joinState(options: StateOptions, retentionMs?: number): Promise<State> {
+  const { stateNamespace: namespace } = options;
+  if (namespace === undefined) return folderState();
   const secret = process.env.TEARDOWN_SECRET ?? '';
   if (secret.length < SHORTEST_SECRET) {
     throw new Problem(
       'bad-request',
       `--state-namespace needs TEARDOWN_SECRET, of at least ${SHORTEST_SECRET} characters, to sign what it stores.`,
-      'Give every replica the same one. To make one: openssl rand -hex 32',
+      'Give every process that shares the state the same one. To make one: openssl rand -hex 32',
     );
   }
   // A connection of its own, so that no renewal of a Lease waits behind the graph's lists.
   return clusterState(new KubeCluster(loadContext(options)), {
     namespace,
     secret,
-    retentionMs: stateRetention ?? DEFAULT_RETENTION_MS,
+    retentionMs,
     clock: realClock,
     warn: (message) => log.warn(message),
   });

@@ -20,6 +20,8 @@ export class Teardowns {
   readonly plans: Plans;
   /** Told of each write that a run makes in this process, and of each run that it takes over. */
   witness?: Witness;
+  /** Asked before a run starts or resumes. It rejects if a run that is not in the store has one of these objects. */
+  refuseIfTaken?: (refs: readonly Ref[]) => Promise<void>;
   private readonly runner: Runner;
 
   constructor(
@@ -27,7 +29,7 @@ export class Teardowns {
     private readonly store: RunStore,
   ) {
     this.plans = new Plans(source, store.replicas);
-    this.runner = new Runner(source, store, () => this.witness);
+    this.runner = new Runner(source, store, this);
   }
 
   async plan(wanted: readonly Ref[], options: PlanOptions = {}, context: PlanContext = {}): Promise<Plan> {

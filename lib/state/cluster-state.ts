@@ -18,7 +18,8 @@ import type { State } from './state';
 interface ClusterStateOptions {
   namespace: string;
   secret: string;
-  retentionMs: number;
+  /** Without it nothing is removed, which is left to the servers. */
+  retentionMs?: number;
   clock: Clock;
   warn: Home['warn'];
 }
@@ -42,7 +43,7 @@ export async function clusterState(cluster: Cluster, options: ClusterStateOption
 
     const storage = { home, inventory, records: new Records(home, inventory) };
     const runs = new ClusterRuns(storage, leases);
-    void keepCleaningUp(storage, runs, retentionMs);
+    if (retentionMs !== undefined) void keepCleaningUp(storage, runs, retentionMs);
     return {
       runs,
       snapshots: new ClusterSnapshots(storage),

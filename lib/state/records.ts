@@ -13,6 +13,7 @@ export const MIB = 1024 * 1024;
 /** A ConfigMap holds 1 MiB. */
 const PART_BYTES = MIB / 2;
 const LARGEST_BLOCK_BYTES = 16 * MIB;
+export const MOST_PARTS = LARGEST_BLOCK_BYTES / PART_BYTES;
 /** A run's head is written whole at each append, so it stays small. */
 const LARGEST_TAIL_BYTES = 16 * 1024;
 
@@ -44,8 +45,7 @@ export class Records {
 
   async readBlock(key: Key, digests: readonly string[]): Promise<string> {
     const parts = await this.limitReads.map(digests, async (digest) => {
-      const content = (await this.get(partName(key, digest)))?.binaryData;
-      const part = Buffer.from(isRecord(content) ? String(content.part) : '', 'base64');
+      const part = partIn(await this.get(partName(key, digest)));
       if (digestOf(part) !== digest) throw untrusted(this.home, key, 'a part of it is missing or changed');
       return part;
     });
@@ -115,6 +115,10 @@ function digestOf(part: Buffer): string {
   return createHash('sha256').update(part).digest('hex');
 }
 
-function partName(key: Key, digest: string): string {
+export function partIn(object: KubeObject | undefined): Buffer {
+  return Buffer.from(isRecord(object?.binaryData) ? String(object.binaryData.part) : '', 'base64');
+}
+
+export function partName(key: Key, digest: string): string {
   return `${nameOf(key)}.${digest.slice(0, 16)}`;
 }

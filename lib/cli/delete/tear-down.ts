@@ -1,17 +1,19 @@
 import { messageOf } from '@/lib/model/problem';
 import type { OpenSource } from '@/lib/server/sources';
+import type { State } from '@/lib/state/state';
 import { connect } from '../connect';
 import { EXIT } from '../exit';
 import type { SourceOptions } from '../options';
 import { printAnswer } from '../output';
 import { parseProposal } from '../proposal';
 import { onStopSignal } from '../signals';
+import { joinState, type StateOptions } from '../state-options';
 import { safe, tell } from '../terminal';
 import { carryOut, unlessStopped, type CarryOutOptions } from './carry-out';
 import { failureOf, outcomeOf, type Saveable } from './outcome';
 import { openReportFolder, saveReport } from './report-folder';
 
-type Options = SourceOptions & CarryOutOptions & { report?: string };
+type Options = SourceOptions & StateOptions & CarryOutOptions & { report?: string };
 
 /** The whole of `delete`. From the moment that it connects, every way of ending leaves a report. */
 export async function tearDown(words: string[], options: Options): Promise<void> {
@@ -19,6 +21,7 @@ export async function tearDown(words: string[], options: Options): Promise<void>
   const folder = options.report === undefined ? undefined : await openReportFolder(options.report);
   const stop = new AbortController();
   const stopListening = onStopSignal(() => stop.abort());
+  let state: State | undefined;
   let opened: OpenSource | undefined;
 
   /** A report that cannot be saved must not hide how the teardown went. Returns whether all is well. */
@@ -33,7 +36,8 @@ export async function tearDown(words: string[], options: Options): Promise<void>
   }
 
   try {
-    opened = await unlessStopped(connect(options), stop.signal);
+    state = await unlessStopped(joinState(options), stop.signal);
+    opened = await unlessStopped(connect(options, state), stop.signal);
     await unlessStopped(opened.source.synced, stop.signal);
     const proposal = await unlessStopped(propose(opened), stop.signal);
     const run = await carryOut(opened, proposal, options, stop.signal);
@@ -47,5 +51,6 @@ export async function tearDown(words: string[], options: Options): Promise<void>
   } finally {
     stopListening();
     await opened?.close();
+    state?.close();
   }
 }

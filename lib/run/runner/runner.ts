@@ -1,5 +1,6 @@
 import type { Person } from '@/lib/model/person';
 import { Problem } from '@/lib/model/problem';
+import type { Ref } from '@/lib/model/ref';
 import { actingAs } from '@/lib/source/acting-as';
 import { hasCluster, type ClusterSource, type Source } from '@/lib/source/source';
 import type { RunEntry } from '../events';
@@ -14,6 +15,11 @@ import { Executions } from './executions';
 import { Supervisor, type Supervision } from './supervisor';
 import { takeOver } from './take-over';
 
+interface Hooks {
+  witness?: Witness;
+  refuseIfTaken?: (refs: readonly Ref[]) => Promise<void>;
+}
+
 /** What starting, cancelling and taking over have in common. Each decides with the store to itself, from fresh reads. */
 export class Runner {
   readonly history: History;
@@ -24,7 +30,7 @@ export class Runner {
   constructor(
     readonly source: Source,
     readonly store: RunStore,
-    readonly witness: () => Witness | undefined,
+    readonly hooks: Hooks,
   ) {
     const onAbandoned: Supervisor['adopt'] = (id, events) =>
       this.supervisor ? this.supervisor.adopt(id, events) : CRASH;
@@ -88,7 +94,7 @@ export class Runner {
       throw new Problem('read-only', 'This source is a dump, so nothing can be deleted from it.');
     }
     return witnessed(actingAs(this.source, person), (write) =>
-      this.witness()?.wrote({ ...write, run, person }),
+      this.hooks.witness?.wrote({ ...write, run, person }),
     );
   }
 }

@@ -18,6 +18,7 @@ export async function startRun(runner: Runner, reviewed: Plan, options: RunOptio
     if (await history.find(id)) return;
     const runs = await history.listAfresh();
     refuseIfShared(graph, runs, removes);
+    await runner.hooks.refuseIfTaken?.(removes.map(({ ref }) => ref));
     refuseIfDrifted(graph, targets, removes);
     const superseded = supersededBy(graph, runs, removes);
     const by = runner.executedBy(source, options);
@@ -40,6 +41,7 @@ export async function resumeRun(runner: Runner, id: string, options: RunOptions)
     }
     await executions.get(id)?.ended.catch(() => undefined);
     refuseIfShared(source.graph, await runner.othersThan(id), run.steps);
+    await runner.hooks.refuseIfTaken?.(run.steps.map(({ ref }) => ref));
     refuseIfDrifted(source.graph, run.targets, run.steps);
     const by = runner.executedBy(source, options);
     const journal = await runner.open(id, { type: 'status', status: 'running', ...by });

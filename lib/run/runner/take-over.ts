@@ -18,7 +18,7 @@ export async function takeOver(runner: Runner, id: string): Promise<void> {
         : { type: 'status', status: 'running', ...runner.executedBy(source, takeover), takenOver: true },
     );
     if (overlap || supervisor?.isStopped) return;
-    runner.witness()?.tookOver({ run: id, ...takeover });
+    runner.hooks.witness?.tookOver({ run: id, ...takeover });
     executions.begin(source, journal, takeover);
   } finally {
     if (executions.get(id)?.journal !== journal) await journal.close();
