@@ -21,10 +21,16 @@ export function nameOf(path: string): string {
 export async function filesAt(path: string, isRecursive: boolean): Promise<string[]> {
   try {
     if (path === STANDARD_INPUT || !(await stat(path)).isDirectory()) return [path];
-    return await filesInFolder(path, isRecursive);
+    const files = await filesInFolder(path, isRecursive);
+    if (files.length > 0) return files;
   } catch (error) {
     throw unreadable(path, error);
   }
+  throw new Problem(
+    'bad-file',
+    `The folder "${path}" has no .yaml, .yml or .json file.`,
+    isRecursive ? undefined : 'To read the folders in it too, add -R.',
+  );
 }
 
 async function filesInFolder(folder: string, isRecursive: boolean): Promise<string[]> {

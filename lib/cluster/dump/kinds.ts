@@ -46,8 +46,10 @@ export function kindsOf(objects: KubeObject[]): Kind[] {
   return [...kinds.values()];
 }
 
-function definedKinds(object: KubeObject): Kind[] {
-  const spec = definition.safeParse(object.spec).data;
+/** The kinds that a CRD or an XRD defines. Any other object has none. */
+export function definedKinds(object: KubeObject): Kind[] {
+  const role = roleOfKind(object);
+  const spec = role === 'crd' || role === 'xrd' ? definition.safeParse(object.spec).data : undefined;
   if (!spec) return [];
   const describe = (named: z.infer<typeof names>, namespaced: boolean, ...categories: string[]): Kind => ({
     ...named,
@@ -57,7 +59,7 @@ function definedKinds(object: KubeObject): Kind[] {
     namespaced,
     verbs: VERBS,
   });
-  if (roleOfKind(object) === 'crd') return [describe(spec.names, spec.scope === 'Namespaced')];
+  if (role === 'crd') return [describe(spec.names, spec.scope === 'Namespaced')];
   const scope = spec.scope ?? (object.apiVersion.endsWith('/v1') ? 'LegacyCluster' : 'Namespaced');
   const composite = describe(spec.names, scope === 'Namespaced', 'composite');
   return spec.claimNames ? [composite, describe(spec.claimNames, true, 'claim')] : [composite];

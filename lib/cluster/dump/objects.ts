@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
 import { typeKey } from '@/lib/model/ref';
+import { knownSpelling } from './known-kinds';
 
 /** Finds the objects in a parsed document, and checks the fields that decide how they are deleted. */
 
@@ -75,13 +76,14 @@ function toObject(value: Record<string, unknown>, reject: Reject, path: Path): K
       `this is not a Kubernetes object: ${z.core.toDotPath(field)} ${fault}`,
     );
   }
-  if (typeKey(parsed.data) === 'Secret') {
+  const head = { ...parsed.data, kind: knownSpelling(parsed.data) ?? parsed.data.kind };
+  if (typeKey(head) === 'Secret') {
     // `last-applied-configuration` holds a copy of the data.
-    const { annotations, ...metadata } = parsed.data.metadata;
-    return { ...parsed.data, metadata };
+    const { annotations, ...metadata } = head.metadata;
+    return { ...head, metadata };
   }
   requoteConditions(value.status);
-  return { ...value, ...parsed.data };
+  return { ...value, ...head };
 }
 
 /** A condition's `"False"` becomes a boolean when it loses its quotes. */

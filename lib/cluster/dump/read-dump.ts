@@ -6,6 +6,7 @@ import { filesAt, nameOf, readUpTo } from './files';
 import { LIMITS } from './limits';
 import { objectsIn } from './objects';
 import { DocumentParser, lineOf } from './parse-document';
+import { withOneSpelling } from './spelling';
 import { splitDocuments } from './split';
 
 export interface ReadOptions {
@@ -45,7 +46,8 @@ export function parseInputs(inputs: Input[]): KubeObject[] {
       files.flatMap((file) => readDocuments(file.bytes, file.name)),
       name,
     );
-  return latestOfEach(inputs.flatMap(objectsOf));
+  const names = inputs.map(({ name }) => name).join(', ');
+  return latestOfEach(withOneSpelling(inputs.flatMap(objectsOf), names));
 }
 
 /** The bytes of one file. The name is for messages. */
