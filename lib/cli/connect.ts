@@ -2,18 +2,23 @@ import { realClock } from '@/lib/cluster/clock';
 import { readInputs } from '@/lib/cluster/dump/read-dump';
 import { KubeCluster } from '@/lib/cluster/kube/kube-cluster';
 import { loadContext, type KubeContext } from '@/lib/cluster/kube/kubeconfig';
+import { isProblem, Problem } from '@/lib/model/problem';
+import { openSandbox } from '@/lib/server/open-sandbox';
 import { openSaved } from '@/lib/server/open-saved';
 import { openSource } from '@/lib/server/open-source';
 import type { OpenSource } from '@/lib/server/sources';
 import { WatchedSource } from '@/lib/source/watched-source';
 import { folderState, type State } from '@/lib/state/state';
 import type { SourceOptions } from './options';
+import { tell } from './terminal';
+import { untilSynced } from './text/first-sync';
 
-/** Opens the files or the cluster that the options name. The first sync may still be under way. */
+/** Opens the sandbox, the files or the cluster that the options name. The first sync may still be under way. */
 export async function connect(
   options: SourceOptions & { namespace?: string },
   state = folderState(),
 ): Promise<OpenSource> {
+  if (options.sandbox) return openSandbox();
   if (options.from) return openSaved('dump', await readInputs(options.from));
   return connectTo(loadContext(options), state, options.namespace);
 }
@@ -28,11 +33,21 @@ export async function withSource<Result>(
   options: SourceOptions,
   work: (opened: OpenSource) => Promise<Result> | Result,
 ): Promise<Result> {
-  const opened = await connect(options);
+  const opened = await connect(options).catch(offerSandbox);
+  if (options.sandbox) tell('This is the sandbox, a made-up cluster. Any commands below are only for show.');
   try {
-    await opened.source.synced;
+    await untilSynced(opened.source);
     return await work(opened);
   } finally {
     await opened.close();
   }
+}
+
+function offerSandbox(error: unknown): never {
+  if (!isProblem(error) || error.code !== 'no-kubeconfig') throw error;
+  throw new Problem(
+    error.code,
+    error.message,
+    `${error.hint ?? ''} To try a made-up cluster, pass --sandbox.`,
+  );
 }

@@ -1,5 +1,7 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { connect } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
+import { format } from 'node:util';
+import { log } from '@/lib/server/log';
 import { runProgram } from './program';
 import type { WebServer } from './serve';
 
@@ -13,8 +15,10 @@ const startBuiltWeb: WebServer = async ({ host, port }) => {
   });
   // Longer than a proxy keeps an idle connection, or it would send on one that is just being closed.
   process.env.KEEP_ALIVE_TIMEOUT ??= '620000';
-  // Its banner offers links without the token. Its warnings and errors still show.
+  // Its banner offers links without the token. Its warnings and errors belong in the log, as JSON like the rest.
   console.log = () => undefined;
+  console.warn = (...parts: unknown[]) => log.warn(format(...parts));
+  console.error = (...parts: unknown[]) => log.error(format(...parts));
   await import(new URL('web/server.js', import.meta.url).href);
   while (!(await isListening(host, port))) await delay(25);
 };

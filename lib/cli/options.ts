@@ -3,6 +3,7 @@ import type { KubeconfigOptions } from '@/lib/cluster/kube/kubeconfig';
 
 export interface SourceOptions extends KubeconfigOptions {
   from?: string[];
+  sandbox?: boolean;
 }
 
 export interface TargetOptions {
@@ -19,18 +20,23 @@ export function collect(value: string, earlier: string[] = []): string[] {
 
 export function addClusterOptions(command: Command): Command {
   return command
+    .optionsGroup('Source:')
     .option('--kubeconfig <file>', 'the kubeconfig to use, instead of KUBECONFIG or ~/.kube/config')
     .option('--context <name>', 'the kubeconfig context to use');
 }
 
-export function addDumpOption(command: Command): Command {
-  const description = 'read a dump instead of a cluster: a file, a folder, or - for standard input';
-  return command.addOption(new Option('--from <file>', description).argParser(collect));
+/** For a command that works on any source, and not only on a real cluster. */
+export function addSourceOptions(command: Command): Command {
+  const sandbox = new Option('--sandbox', 'use a made-up cluster that lives in this process');
+  return addClusterOptions(command)
+    .option('--from <file>', 'read a dump or a snapshot: a file, a folder, or - for standard input', collect)
+    .addOption(sandbox.conflicts(['from', 'kubeconfig', 'context']));
 }
 
 export function addTargetOptions(command: Command): Command {
   return command
     .argument('[target...]', 'kind/name, kind name, or plural.group/name')
+    .optionsGroup('Targets:')
     .option('-n, --namespace <name>', "the targets' namespace")
     .option('-A, --all-namespaces', 'look for the targets in every namespace')
     .option('-l, --selector <labels>', 'pick the objects of the given kinds by label')

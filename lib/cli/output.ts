@@ -19,6 +19,7 @@ export interface Answer {
 export function addOutputOptions(command: Command): Command {
   const output = new Option('-o, --output <format>', 'print JSON, one HTML file, or Markdown for a ticket');
   return command
+    .optionsGroup('Output:')
     .addOption(output.choices(['json', ...FORMATS]))
     .option('--no-messages', "leave out controllers' messages, which can hold account IDs");
 }

@@ -3,6 +3,7 @@ import { OVERRIDES, planOptionsSchema, type Override, type PlanOptions } from '@
 
 export function addPlanOptions(command: Command): Command {
   return command
+    .optionsGroup('Plan:')
     .option('--include-users', 'also remove users by Usage, and the instances of a package, XRD or CRD')
     .option('--in-order', 'also remove the targets in the order given, first to last')
     .option(

@@ -6,7 +6,8 @@ import { rootsOnTrail, type Trail } from '@/lib/run/trail';
 import type { OpenSource } from '@/lib/server/sources';
 import { excludedBy, parseExclusions } from './targets/exclude';
 import type { TargetOptions } from './options';
-import { parseTargets, readManifests } from './targets';
+import { parseTargets } from './targets';
+import { readManifests } from './targets/manifests';
 import { safe, tell } from './terminal';
 
 export type PlanTargetOptions = TargetOptions & PlanOptions & { exclude?: string[] };

@@ -4,7 +4,8 @@ import { planReport } from '@/lib/report/content/plan';
 import { originOf } from '@/lib/report/origin';
 import { withSource } from './connect';
 import { EXIT } from './exit';
-import { addClusterOptions, addDumpOption, addTargetOptions, type SourceOptions } from './options';
+import { withExamples } from './help';
+import { addSourceOptions, addTargetOptions, type SourceOptions } from './options';
 import { addOutputOptions, printAnswer, type Answer, type OutputOptions } from './output';
 import { addPlanOptions } from './plan-options';
 import { addProposalOptions, parseProposal, shownPlan, type ProposalOptions } from './proposal';
@@ -14,23 +15,27 @@ import { rehearsalSections } from './plan/rehearsal-report';
 
 type Options = SourceOptions & OutputOptions & ProposalOptions & { rehearse?: boolean };
 
+const EXAMPLES = [
+  'teardown plan xcluster/platform --rehearse',
+  'teardown plan namespace/team -o json',
+  'teardown plan xcluster/platform -o html > plan.html',
+  'teardown plan -f examples/ --exclude providerconfig --keep-going',
+  'teardown plan xeks/prod --include-users --from dump.yaml',
+  'teardown plan namespace/wiki --sandbox',
+];
+
 export function planCommand(): Command {
   const command = new Command('plan').description(
     'show what a teardown would remove, and in what order, changing nothing',
   );
   for (const add of [addTargetOptions, addPlanOptions, addProposalOptions]) add(command);
-  for (const add of [addOutputOptions, addDumpOption, addClusterOptions]) add(command);
   command.option('--rehearse', 'also play the plan, and a plain kubectl delete, on a copy in memory');
-  return command.action(plan).addHelpText(
-    'after',
-    `
-Examples:
-  teardown plan xcluster/platform --rehearse
-  teardown plan namespace/team -o json
-  teardown plan xcluster/platform -o html > plan.html
-  teardown plan -f examples/ --exclude providerconfig --keep-going
-  teardown plan xeks/prod --include-users --from dump.yaml`,
-  );
+  for (const add of [addOutputOptions, addSourceOptions]) add(command);
+  return withExamples(
+    command,
+    EXAMPLES,
+    'Exit codes: 0 it can run; 1 an error; 2 a wrong call; 3 blocked.',
+  ).action(plan);
 }
 
 async function plan(words: string[], options: Options): Promise<void> {

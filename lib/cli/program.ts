@@ -2,10 +2,21 @@ import { Command } from 'commander';
 import packageJson from '@/package.json';
 import { deleteCommand } from './delete';
 import { reportError } from './exit';
+import { withExamples, withHints } from './help';
 import { planCommand } from './plan';
 import { serveCommand, type WebServer } from './serve';
 import { snapshotCommand } from './snapshot';
 import { whyCommand } from './why';
+
+const EXAMPLES = [
+  'teardown                                     # the dashboard',
+  'teardown --sandbox                           # the same, on a made-up cluster',
+  'teardown why                                 # what is stuck, and the way out',
+  'teardown plan xcluster/platform --rehearse   # what would go, and in what order',
+  'teardown delete xcluster/platform            # review, confirm, watch',
+  'teardown delete -f examples/ --yes           # the cleanup step of a CI test',
+  'teardown snapshot > cluster.json             # for a teammate with no access',
+];
 
 /** Runs one command line. The exit code is left in `process.exitCode`. */
 export async function runProgram(args: readonly string[], startWeb: WebServer): Promise<void> {
@@ -14,8 +25,9 @@ export async function runProgram(args: readonly string[], startWeb: WebServer): 
     .version(packageJson.version)
     .enablePositionalOptions()
     .exitOverride();
-  const commands = [serveCommand(startWeb), planCommand(), deleteCommand(), whyCommand(), snapshotCommand()];
-  for (const command of commands) program.addCommand(command.exitOverride());
+  withExamples(withHints(program), EXAMPLES, 'For the options of a command: teardown <command> --help');
+  const commands = [serveCommand(startWeb), whyCommand(), planCommand(), deleteCommand(), snapshotCommand()];
+  for (const command of commands) program.addCommand(withHints(command).exitOverride());
   // A reader that has left, as `head` does, is no reason to break off a run.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
   try {

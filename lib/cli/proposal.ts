@@ -34,6 +34,7 @@ export interface Proposal extends Split {
 
 export function addProposalOptions(command: Command): Command {
   return command
+    .optionsGroup('Plan:')
     .option(
       '--exclude <kind[/name]>',
       'leave these objects out of the targets, and see that they stay',

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { isIPv6 } from 'node:net';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import open from 'open';
 import { Access, isReachedFromAfar } from '@/lib/server/access';
 import { installApp } from '@/lib/server/app';
@@ -12,7 +12,8 @@ import { Sights } from '@/lib/server/sight/sights';
 import type { OpenSource } from '@/lib/server/sources';
 import { dropStalledReaders } from '@/lib/server/stalled-readers';
 import { openSources } from './serve/open-sources';
-import { addClusterOptions, addDumpOption, type SourceOptions } from './options';
+import { withExamples } from './help';
+import { addSourceOptions, type SourceOptions } from './options';
 import { choosePort, USUAL_PORT } from './serve/port';
 import { shutDown } from './serve/shut-down';
 import { onStopSignal } from './signals';
@@ -28,12 +29,19 @@ interface Options extends SourceOptions, TeamOptions, StateOptions {
   port?: number;
   open: boolean;
   readOnly?: boolean;
-  sandbox?: boolean;
 }
+
+const EXAMPLES = [
+  'teardown',
+  'teardown --context prod --read-only',
+  'teardown --sandbox',
+  'teardown --from snapshot.json',
+  'teardown serve --port 8080 --no-open',
+];
 
 export function serveCommand(startWeb: WebServer): Command {
   const command = new Command('serve')
-    .description('open the dashboard')
+    .description('open the dashboard (the default)')
     .option('--port <number>', `the port to listen on (default: ${USUAL_PORT}, or a free one)`, parsePort)
     .option(
       '--host <address>',
@@ -41,17 +49,13 @@ export function serveCommand(startWeb: WebServer): Command {
       '127.0.0.1',
     )
     .option('--no-open', 'do not open a browser')
-    .option('-n, --namespace <name>', 'where to read, if your rights are in one namespace')
-    .option('--read-only', 'refuse every change')
-    .addOption(
-      new Option('--sandbox', 'open a made-up cluster that lives in this process').conflicts([
-        'from',
-        'kubeconfig',
-        'context',
-      ]),
-    );
-  addStateOptions(addTeamOptions(addClusterOptions(addDumpOption(command))));
-  return command.action((options: Options) => serve(options, startWeb));
+    .option('--read-only', 'refuse every change');
+  addSourceOptions(command).option(
+    '-n, --namespace <name>',
+    'where to read, if your rights are in one namespace',
+  );
+  addStateOptions(addTeamOptions(command));
+  return withExamples(command, EXAMPLES).action((options: Options) => serve(options, startWeb));
 }
 
 function parsePort(text: string): number {
@@ -104,7 +108,13 @@ async function offerLink(
   if (oidc) print(`Open ${link} and sign in with ${oidc.settings.issuer.href}`);
   // A token that was given is already known, and has no place in a log.
   else print(isTokenGiven ? `Open ${site.href}?token=<TEARDOWN_TOKEN>` : `Open ${link}`);
-  if (opensBrowser) await open(link).catch(() => undefined);
+  if (opensBrowser) await openBrowser(link);
+}
+
+/** Where there is no browser, as over SSH, the printed link is enough. */
+async function openBrowser(link: string): Promise<void> {
+  const opener = await open(link).catch(() => undefined);
+  opener?.on('error', () => undefined);
 }
 
 /** A run can be taken over before any request has come, so its witness has to be there first. */

@@ -51,6 +51,7 @@ export function addTeamOptions(command: Command): Command {
       .argParser(parseCount)
       .default(USUAL_RATE_LIMIT),
   ];
+  command.optionsGroup('Team server:');
   for (const option of options)
     command.addOption(option.env(`TEARDOWN_${option.name().replaceAll('-', '_').toUpperCase()}`));
   return command;

@@ -1,11 +1,21 @@
+import { Help } from 'commander';
 import picocolors from 'picocolors';
+import { withControlsEscaped } from '@/lib/model/json-text';
+import { printable } from '@/lib/report/text';
 
 /** picocolors turns colour on for any CI, but a log is better without it. */
 export const color = picocolors.createColors(process.stdout.isTTY && picocolors.isColorSupported);
 
 /** Cluster text stays text: no escape sequence, line break or change of direction gets through. */
 export function safe(text: string): string {
-  return text.replace(/\s*[\n\r\t]\s*/g, ' ').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+  return printable(text).replace(/\s*[\n\t]\s*/g, ' ');
+}
+
+/** Prose that starts after `lead`, and on a terminal goes on beneath itself. A log keeps whole lines, for grep. */
+export function paragraph(lead: string, text: string): string {
+  if (!process.stdout.isTTY) return lead + text;
+  const wrapped = new Help().boxWrap(text, process.stdout.columns - lead.length);
+  return lead + wrapped.replaceAll('\n', `\n${' '.repeat(lead.length)}`);
 }
 
 /** The answer, on standard output. */
@@ -19,7 +29,5 @@ export function tell(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  // JSON escapes only the first range of control characters, and terminals obey the second too.
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  print(JSON.stringify(value, undefined, 2).replace(/[\u007f-\u009f]/g, escape));
+  print(withControlsEscaped(JSON.stringify(value, undefined, 2)));
 }

@@ -13,43 +13,43 @@ import { originOf } from '@/lib/report/origin';
 import { findingsOf } from '@/lib/server/handlers/findings';
 import { withSource } from './connect';
 import { EXIT } from './exit';
-import {
-  addClusterOptions,
-  addDumpOption,
-  addTargetOptions,
-  type SourceOptions,
-  type TargetOptions,
-} from './options';
+import { withExamples } from './help';
+import { addSourceOptions, addTargetOptions, type SourceOptions, type TargetOptions } from './options';
 import { addOutputOptions, printAnswer, type Answer, type OutputOptions } from './output';
-import { parseTargets } from './targets';
+import { parseOptionalTargets } from './targets';
+import { assertNamespaceIsNamed } from './targets/find';
 import { safe, tell } from './terminal';
 import { formatFindings } from './text/findings';
 
 type Options = SourceOptions & TargetOptions & OutputOptions;
 
+const EXAMPLES = [
+  'teardown why',
+  'teardown why namespace/team',
+  'teardown why namespace/team -o markdown --no-messages > ticket.md',
+  'kubectl get managed -A -o yaml | teardown why --from -',
+  'teardown why --sandbox',
+];
+
 export function whyCommand(): Command {
   const command = new Command('why').description('explain why deletions are stuck, and how to free them');
-  for (const add of [addTargetOptions, addOutputOptions, addDumpOption, addClusterOptions]) add(command);
-  return command.action(why).addHelpText(
-    'after',
-    `
-Examples:
-  teardown why
-  teardown why namespace/team
-  teardown why namespace/team -o markdown --no-messages > ticket.md
-  kubectl get managed -A -o yaml | teardown why --from -`,
-  );
+  for (const add of [addTargetOptions, addOutputOptions, addSourceOptions]) add(command);
+  return withExamples(
+    command,
+    EXAMPLES,
+    'Exit codes: 0 nothing is stuck; 1 an error; 2 a wrong call; 3 something is stuck.',
+  ).action(why);
 }
 
 async function why(words: string[], options: Options): Promise<void> {
-  const hasTargets = words.length > 0 || options.filename !== undefined || options.selector !== undefined;
-  const findTargets = hasTargets ? await parseTargets(words, options) : undefined;
+  const findTargets = await parseOptionalTargets(words, options);
   await withSource(options, async (opened) => {
     const { source } = opened;
     const { graph } = source;
     const targets = findTargets?.(source).flatMap((ref) => objectsFor(graph, ref));
     const uids = targets?.map(({ ref }) => ref.uid);
-    const namespace = hasTargets || options.allNamespaces ? undefined : options.namespace;
+    const namespace = findTargets || options.allNamespaces ? undefined : options.namespace;
+    if (namespace !== undefined) checkNamespace(graph, namespace);
     const found = (await findingsOf(opened, uids)).filter(
       ({ affected }) => namespace === undefined || affected.some((ref) => isIn(namespace, ref)),
     );
@@ -83,6 +83,14 @@ function objectsFor(graph: Graph, ref: Ref): Resource[] {
   }
   tell(safe(`warning: ${label(ref)} does not exist.`));
   return [];
+}
+
+/** A slip in the name must not pass for a clean namespace. */
+function checkNamespace(graph: Graph, name: string): void {
+  assertNamespaceIsNamed(name);
+  const ref = { apiVersion: 'v1', kind: 'Namespace', name };
+  if (graph.catalog.isComplete && graph.resolve(ref).presence === 'missing')
+    tell(safe(`warning: ${label(ref)} does not exist.`));
 }
 
 function isIn(namespace: string, ref: Ref): boolean {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withControlsEscaped } from '@/lib/model/json-text';
 import { isRecord } from '@/lib/model/kube-object';
 import { Problem } from '@/lib/model/problem';
 import { SNAPSHOT_FORMAT, SNAPSHOT_TYPE, snapshotSchema, type Snapshot } from './snapshot';
@@ -12,11 +13,6 @@ export function formatSnapshot({ objects, ...rest }: Snapshot): string {
     .map(([key, value]) => `"${key}":${JSON.stringify(value)},\n`);
   const lines = objects.map((object) => JSON.stringify(object));
   return withControlsEscaped(`{\n${fields.join('')}"objects":[\n${lines.join(',\n')}\n]}\n`);
-}
-
-/** JSON escapes only the first range of control characters, and terminals obey the second too. */
-function withControlsEscaped(json: string): string {
-  return json.replace(/[\u007f-\u009f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
 }
 
 /** True of a damaged one too, so that it is not explained as a bad dump. */

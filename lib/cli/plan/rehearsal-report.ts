@@ -3,24 +3,32 @@ import type { Future, Rehearsal } from '@/lib/rehearse/rehearsal';
 import { notesSection, table } from '@/lib/report/content/parts';
 import type { Section } from '@/lib/report/report';
 
-export function rehearsalSections({ plan, plain, assumptions }: Rehearsal): Section[] {
-  const assumed = assumptions.map((message) => ({ message }));
+export function futuresOf({ plan, plain }: Rehearsal): [heading: string, future: Future][] {
   return [
-    futureSection('Rehearsal of this plan', plan),
-    futureSection('Rehearsal of a plain kubectl delete', plain),
+    ['Rehearsal of this plan', plan],
+    ['Rehearsal of a plain kubectl delete', plain],
+  ];
+}
+
+/** The plan lists all that goes, so a rehearsal lists only what goes wrong. */
+export function mishapsIn({ fates }: Future): Future['fates'] {
+  return fates.filter(({ fate, why }) => fate !== 'gone' || why);
+}
+
+export function rehearsalSections(rehearsal: Rehearsal): Section[] {
+  const assumed = rehearsal.assumptions.map((message) => ({ message }));
+  return [
+    ...futuresOf(rehearsal).map(([heading, future]) => futureSection(heading, future)),
     ...notesSection('The rehearsal assumed', 'neutral', assumed),
   ];
 }
 
-/** The plan lists all that goes, so only what goes wrong is listed here. */
-function futureSection(heading: string, { isClean, summary, fates }: Future): Section {
-  const rows = fates
-    .filter(({ fate, why }) => fate !== 'gone' || why)
-    .map(({ ref, fate, why = '' }) => [fate, label(ref), why]);
+function futureSection(heading: string, future: Future): Section {
+  const rows = mishapsIn(future).map(({ ref, fate, why = '' }) => [fate, label(ref), why]);
   return {
     heading,
     blocks: [
-      { type: 'notes', tone: isClean ? 'good' : 'warn', notes: [{ message: summary }] },
+      { type: 'notes', tone: future.isClean ? 'good' : 'warn', notes: [{ message: future.summary }] },
       ...(rows.length > 0 ? [table(['Fate', 'Object', 'Why'], rows)] : []),
     ],
   };

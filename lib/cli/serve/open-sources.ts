@@ -9,11 +9,9 @@ import { connect, connectTo } from '../connect';
 import type { SourceOptions } from '../options';
 import { print, safe } from '../terminal';
 
-type Options = SourceOptions & { sandbox?: boolean };
-
 /** What a server offers. A shared one keeps to its first context, whose RBAC is the one that it knows. */
 export async function openSources(
-  options: Options,
+  options: SourceOptions,
   { isShared, state }: { isShared: boolean; state: State },
 ): Promise<Sources> {
   const first = await openFirstSource(options, state);
@@ -26,8 +24,7 @@ export async function openSources(
 }
 
 /** Only the lack of any kubeconfig leads to the sandbox. A cluster that was meant, and fails, is an error. */
-async function openFirstSource(options: Options, state: State): Promise<OpenSource> {
-  if (options.sandbox) return openSandbox();
+async function openFirstSource(options: SourceOptions, state: State): Promise<OpenSource> {
   try {
     return await connect(options, state);
   } catch (error) {
@@ -38,7 +35,7 @@ async function openFirstSource(options: Options, state: State): Promise<OpenSour
 }
 
 /** Its files are read afresh each time. Their paths are made absolute, because the web server changes directory. */
-function kubeconfigOf(options: Options, state: State): Kubeconfig {
+function kubeconfigOf(options: SourceOptions, state: State): Kubeconfig {
   const kubeconfig = options.kubeconfig && path.resolve(options.kubeconfig);
   const listed = process.env.KUBECONFIG?.split(path.delimiter).filter(Boolean);
   const env = { ...process.env, KUBECONFIG: listed?.map((file) => path.resolve(file)).join(path.delimiter) };

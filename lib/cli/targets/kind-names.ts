@@ -40,13 +40,33 @@ function unknownKind(catalog: Catalog, word: string, inOtherGroups: readonly Kin
       `Did you mean ${listOf(inOtherGroups.map(unambiguousName), 10)}?`,
     );
   }
+  const guess = guessAt(catalog, word);
   if (!catalog.isComplete)
-    return new Problem('unknown-kind', `The dump has no kind "${word}".`, 'Check its spelling.');
+    return new Problem('unknown-kind', `The dump has no kind "${word}".`, guess ?? 'Check its spelling.');
   const silent = catalog.gaps().flatMap(({ kind, name }) => (kind ? [] : [name]));
   const caveat = silent.length > 0 ? ` It may be in ${listOf(silent)}, which did not answer.` : '';
   return new Problem(
     'unknown-kind',
     `The cluster has no kind "${word}" that can be deleted.${caveat}`,
-    'List its kinds with: kubectl api-resources',
+    guess ?? 'List its kinds with: kubectl api-resources',
   );
+}
+
+function guessAt(catalog: Catalog, word: string): string | undefined {
+  const [name = ''] = word.toLowerCase().split('.');
+  const near = catalog
+    .entries()
+    .filter(({ kind }) => [kind.singular, kind.plural].some((known) => isNear(known, name)))
+    .map(({ kind }) => kind.kind);
+  return near.length > 0 ? `The nearest: ${listOf([...new Set(near)])}.` : undefined;
+}
+
+/** Leaving out at most one letter of each makes them the same, as after one slip of the finger. */
+function isNear(known: string, typed: string): boolean {
+  const shortened = (text: string): string[] => [
+    text,
+    ...Array.from(text, (_, index) => text.slice(0, index) + text.slice(index + 1)),
+  ];
+  const ofKnown = new Set(shortened(known));
+  return shortened(typed).some((text) => ofKnown.has(text));
 }

@@ -1,7 +1,7 @@
 import { Problem } from '@/lib/model/problem';
 
 type Labels = Record<string, string>;
-type Test = (labels: Labels) => boolean;
+export type Selector = (labels: Labels) => boolean;
 
 const KEY = String.raw`([A-Za-z0-9][\w./-]*)`;
 const EXISTS = new RegExp(String.raw`^(!?)\s*${KEY}$`);
@@ -9,13 +9,13 @@ const EQUALS = new RegExp(String.raw`^${KEY}\s*(==?|!=)\s*([\w.-]*)$`);
 const IN_SET = new RegExp(String.raw`^${KEY}\s+(in|notin)\s*\(([\w.,\s-]+)\)$`);
 
 /** A label selector as kubectl takes it. An empty one is refused: an unset variable must not select everything. */
-export function parseSelector(selector: string): Test {
+export function parseSelector(selector: string): Selector {
   const commaOutsideBrackets = /,(?![^(]*\))/;
   const tests = selector.split(commaOutsideBrackets).map((term) => parseTerm(term.trim(), selector));
   return (labels) => tests.every((test) => test(labels));
 }
 
-function parseTerm(term: string, selector: string): Test {
+function parseTerm(term: string, selector: string): Selector {
   const [, negation, name] = EXISTS.exec(term) ?? [];
   if (name) return (labels) => Object.hasOwn(labels, name) !== (negation === '!');
   const [, key, operator, values] = EQUALS.exec(term) ?? IN_SET.exec(term) ?? [];

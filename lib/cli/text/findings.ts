@@ -1,16 +1,11 @@
 import type { Finding, Remedy } from '@/lib/diagnose/finding';
 import { label } from '@/lib/model/ref';
 import { count } from '@/lib/model/wording';
-import { color, safe } from '../terminal';
+import { RISK } from '@/lib/report/content/findings';
+import { color, paragraph, safe } from '../terminal';
 
 const MOST_COMMANDS = 5;
 const MOST_LINKS = 12;
-
-const RISK: Record<Remedy['type'], string> = {
-  repair: '',
-  orphan: ' (leaves something behind)',
-  'remove-finalizer': ' (last resort)',
-};
 
 /** For each finding: the cause, the chain that proves it, the controller's words, then remedies, safest first. */
 export function formatFindings(findings: readonly Finding[]): string {
@@ -27,11 +22,11 @@ function formatFinding({ code, certainty, summary, chain, message, affected, rem
     ({ ref, note }, index) => `${index === 0 ? '  ' : '> '}${safe(label(ref))} ${color.dim(safe(note))}`,
   );
   return [
-    color.bold(safe(summary)),
+    color.bold(paragraph('', safe(summary))),
     color.dim(facts.join(', ')),
     '',
     ...withoutMiddle(links).map((link) => `  ${link}`),
-    ...(message ? ['', `  The cluster says: ${safe(message)}`] : []),
+    ...(message ? ['', paragraph('  ', `The cluster says: ${safe(message)}`)] : []),
     ...remedies.flatMap((remedy, index) => ['', ...formatRemedy(remedy, index + 1)]),
   ].join('\n');
 }
@@ -40,7 +35,7 @@ function formatRemedy({ type, title, consequence, commands }: Remedy, number: nu
   const hidden = commands.length - MOST_COMMANDS;
   return [
     `  ${number}. ${safe(title)}${color.yellow(RISK[type])}`,
-    `     ${safe(consequence)}`,
+    paragraph('     ', safe(consequence)),
     ...commands.slice(0, MOST_COMMANDS).map((command) => `       ${color.cyan(safe(command))}`),
     ...(hidden > 0 ? [`       and ${hidden} more, which -o json lists`] : []),
   ];

@@ -8,7 +8,7 @@ import {
   suspensionsOf,
 } from '@/lib/plan/describe';
 import type { Blocker, Plan, Step, Warning } from '@/lib/plan/plan';
-import { color, safe } from '../terminal';
+import { color, paragraph, safe } from '../terminal';
 
 export function formatPlan({
   cluster,
@@ -22,20 +22,30 @@ export function formatPlan({
     formatSuspensions(removes),
     formatSteps(removes),
     `${summaryOf(removes)} on ${color.bold(safe(cluster.name))}.`,
+    removes.length > 0 && reminderOf(blockers),
   ];
   return sections.filter(Boolean).join('\n\n');
+}
+
+/** A long plan pushes its blockers off the screen, and must not end as if all were well. */
+function reminderOf([first, ...others]: readonly Blocker[]): string {
+  if (!first) return '';
+  const more = others.length > 0 ? ` See also the ${count(others.length, 'other blocker')} above.` : '';
+  return color.red(paragraph('', `It cannot start: ${safe(first.message)}${more}`));
 }
 
 export function formatNotes(heading: string, notes: readonly (Blocker | Warning)[]): string {
   if (notes.length === 0) return '';
   const lines = notes.flatMap((note) => [
-    `  - ${safe(note.message)}`,
-    ...[note.hint, flagFor(note)].flatMap((line) => (line ? [color.dim(`    ${safe(line)}`)] : [])),
+    paragraph('  - ', safe(note.message)),
+    ...[note.hint, flagFor(note)].flatMap((line) => (line ? [color.dim(paragraph('    ', safe(line)))] : [])),
   ]);
   return [color.bold(heading), ...lines].join('\n');
 }
 
 function flagFor(note: Blocker | Warning): string | undefined {
+  if (note.code === 'outside-user' && note.include)
+    return 'To include it, add it to the targets. For a user by Usage, --include-users does that.';
   if ('suspend' in note && note.suspend) return 'To suspend it, add --suspend-managers.';
   return 'override' in note && note.override ? `To override it, add --override ${note.override}.` : undefined;
 }
@@ -54,16 +64,23 @@ function formatSteps(steps: readonly Step[]): string {
   return steps
     .flatMap((step, index) => {
       const heading = step.wave === steps[index - 1]?.wave ? [] : [color.bold(`Wave ${step.wave}`)];
-      const notes = [
-        describeWaits(step, byUid),
-        step.pause && 'paused until then',
-        step.disarm && 'its refused delete is cleared first, so that it is not replayed early',
-        step.overrides && `overrides ${step.overrides.join(' and ')}`,
-      ].filter(Boolean);
-      const why = notes.length > 0 ? [color.dim(`      ${safe(notes.join('; '))}`)] : [];
-      return [...heading, `  ${safe(label(step.ref))}${formatExternal(step)}`, ...why];
+      return [...heading, ...formatStep(step, describeWaits(step, byUid))];
     })
     .join('\n');
+}
+
+function formatStep(step: Step, waits: string | undefined): string[] {
+  const name = `  ${safe(label(step.ref))}`;
+  // Every managed resource has one. They would take as much room as all that matters.
+  if (step.role === 'config-usage' && step.method === 'cascade' && !step.overrides) return [color.dim(name)];
+  const notes = [
+    waits,
+    step.pause && 'paused until then',
+    step.disarm && 'its refused delete is cleared first, so that it is not replayed early',
+    step.overrides && `overrides ${step.overrides.join(' and ')}`,
+  ].filter(Boolean);
+  const why = notes.length > 0 ? [color.dim(paragraph('      ', safe(notes.join('; '))))] : [];
+  return [name + formatExternal(step), ...why];
 }
 
 function formatExternal({ external }: Step): string {

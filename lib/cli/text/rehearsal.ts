@@ -1,22 +1,21 @@
 import { label } from '@/lib/model/ref';
 import type { Future, Rehearsal } from '@/lib/rehearse/rehearsal';
-import { color, safe } from '../terminal';
+import { futuresOf, mishapsIn } from '../plan/rehearsal-report';
+import { color, paragraph, safe } from '../terminal';
 
-export function formatRehearsal({ plan, plain, assumptions }: Rehearsal): string {
+export function formatRehearsal(rehearsal: Rehearsal): string {
+  const assumed = rehearsal.assumptions.map((assumption) => paragraph('  - ', assumption));
   return [
-    formatFuture('Rehearsal of this plan', plan),
-    formatFuture('Rehearsal of a plain kubectl delete', plain),
-    [color.bold('The rehearsal assumed'), ...assumptions.map((assumption) => `  - ${assumption}`)].join('\n'),
+    ...futuresOf(rehearsal).map(([heading, future]) => formatFuture(heading, future)),
+    [color.bold('The rehearsal assumed'), ...assumed].join('\n'),
   ].join('\n\n');
 }
 
-function formatFuture(heading: string, { isClean, summary, fates }: Future): string {
-  const lines = fates.flatMap(({ ref, fate, why }) => {
-    const paint = fate === 'gone' && !why ? color.green : color.yellow;
-    return [
-      `  ${paint(fate.padEnd(9))} ${safe(label(ref))}`,
-      ...(why ? [color.dim(`            ${safe(why)}`)] : []),
-    ];
-  });
-  return [`${color.bold(heading)}: ${(isClean ? color.green : color.yellow)(summary)}`, ...lines].join('\n');
+function formatFuture(heading: string, future: Future): string {
+  const lines = mishapsIn(future).flatMap(({ ref, fate, why }) => [
+    `  ${color.yellow(fate.padEnd(9))} ${safe(label(ref))}`,
+    ...(why ? [color.dim(paragraph(' '.repeat(12), safe(why)))] : []),
+  ]);
+  const paint = future.isClean ? color.green : color.yellow;
+  return [`${color.bold(heading)}: ${paint(future.summary)}`, ...lines].join('\n');
 }

@@ -8,7 +8,7 @@ import type { Origin } from '../origin';
 import type { Block, Card, Diagram, Report, Section } from '../report';
 import { fileNameOf, frameOf, table } from './parts';
 
-const RISK: Record<Remedy['type'], string> = {
+export const RISK: Record<Remedy['type'], string> = {
   repair: '',
   orphan: ' (leaves something behind)',
   'remove-finalizer': ' (last resort)',

@@ -1,0 +1,41 @@
+import { readDump } from '@/lib/cluster/dump/read-dump';
+import type { Graph } from '@/lib/graph/graph';
+import { qualifiedPlural } from '@/lib/model/kind';
+import { refOf, type KubeObject } from '@/lib/model/kube-object';
+import { Problem } from '@/lib/model/problem';
+import { label, typeKey, type Ref } from '@/lib/model/ref';
+import { toResource } from '@/lib/model/resource';
+import type { TargetOptions } from '../options';
+import { assertNamespaceIsNamed } from './find';
+
+export async function readManifests({ filename, recursive = false }: TargetOptions): Promise<KubeObject[]> {
+  return filename ? readDump(filename, { recursive }) : [];
+}
+
+/** `given` is the namespace of -n, and `fallback` that of the context. */
+export function fromManifests(
+  { catalog }: Graph,
+  manifests: readonly KubeObject[],
+  given: string | undefined,
+  fallback: string,
+): Ref[] {
+  // Once a definition in these files has gone, so have its kind and its instances.
+  const defined = manifests.flatMap((manifest) => {
+    const { group = '', names, claimNames } = toResource(manifest).spec ?? {};
+    return [names, claimNames].flatMap((defines) => (defines ? [`${defines.kind}.${group}`] : []));
+  });
+  return manifests.map(refOf).flatMap((ref) => {
+    const kind = catalog.kindOf(ref);
+    if (!kind && defined.includes(typeKey(ref))) return [];
+    if (!kind?.namespaced) return [ref];
+    assertNamespaceIsNamed(given);
+    if (given !== undefined && ref.namespace !== undefined && ref.namespace !== given) {
+      throw new Problem(
+        'bad-request',
+        `${label(ref)} is not in the namespace "${given}".`,
+        `Leave out -n, or take ${qualifiedPlural(kind)}/${ref.name} out of the files.`,
+      );
+    }
+    return [{ ...ref, namespace: ref.namespace ?? given ?? fallback }];
+  });
+}
