@@ -9,6 +9,7 @@ import { openSource } from '@/lib/server/open-source';
 import type { OpenSource } from '@/lib/server/sources';
 import { WatchedSource } from '@/lib/source/watched-source';
 import { folderState, type State } from '@/lib/state/state';
+import { refuseIfTeamServerHas } from '@/lib/state/team-server-runs';
 import type { SourceOptions } from './options';
 import { tell } from './terminal';
 import { untilSynced } from './text/first-sync';
@@ -25,7 +26,9 @@ export async function connect(
 
 export async function connectTo(context: KubeContext, state: State, namespace?: string): Promise<OpenSource> {
   const source = await WatchedSource.open(new KubeCluster(context), realClock, { namespace });
-  return openSource(context.name, 'live', source, state.runs);
+  const opened = openSource(context.name, 'live', source, state.runs);
+  if (!state.isShared) opened.teardowns.refuseIfTaken = (refs) => refuseIfTeamServerHas(source, refs);
+  return opened;
 }
 
 /** For a command that reads a source, does one job and ends. */
