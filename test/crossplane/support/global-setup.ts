@@ -58,7 +58,7 @@ async function detectFeatures(cluster: Cluster): Promise<Features> {
   const has = (type: TypeRef) => served.has(typeKey(type));
   if (!has(XRD) || !has(NOP)) throw new Error('The cluster needs Crossplane and provider-nop.');
   if (has(CLUSTER_USAGE) && !settings.functionTls) {
-    throw new Error('Crossplane v2 needs TEARDOWN_CONFORMANCE_FUNCTION_TLS. See docs/conformance.md.');
+    throw new Error('Crossplane v2 needs TEARDOWN_CONFORMANCE_FUNCTION_TLS. See test/crossplane/README.md.');
   }
   return {
     v2: has(CLUSTER_USAGE),

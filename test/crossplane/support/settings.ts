@@ -23,7 +23,7 @@ export const settings = {
 export function connectTo(kubeconfig: string | undefined) {
   if (!kubeconfig) {
     throw new Error(
-      'Set TEARDOWN_CONFORMANCE_KUBECONFIG to the kubeconfig of a disposable cluster that runs Crossplane. See docs/conformance.md.',
+      'Set TEARDOWN_CONFORMANCE_KUBECONFIG to the kubeconfig of a disposable cluster that runs Crossplane. See test/crossplane/README.md.',
     );
   }
   return new KubeCluster(loadContext({ kubeconfig }));
