@@ -5,14 +5,17 @@ import type { Snapshot } from './snapshot';
 
 /** The snapshot in a file that has been unpacked, unless the file is something else, such as a dump. */
 export function snapshotIn(bytes: Uint8Array, name: string): Snapshot | undefined {
-  const text = withoutFence(toText(bytes));
+  const text = withoutWrapping(toText(bytes));
   if (!isSnapshotText(text)) return undefined;
   checkValueCount(text, name);
   return parseSnapshot(text, name);
 }
 
-/** As it is when copied from a ticket or a chat. */
-function withoutFence(text: string): string {
-  const trimmed = text.trim();
-  return trimmed.startsWith('```') ? trimmed.replace(/^```\w*|```$/g, '') : text;
+/** A ticket adds a code fence, `npm start` its banner, and `2>&1` Teardown's own last word. */
+function withoutWrapping(text: string): string {
+  const start = text.indexOf('{');
+  const end = text.lastIndexOf('}') + 1;
+  if (start < 0 || end <= start) return text;
+  const isPartOfDump = [text.slice(0, start), text.slice(end)].some((rest) => rest.includes('apiVersion'));
+  return isPartOfDump ? text : text.slice(start, end);
 }

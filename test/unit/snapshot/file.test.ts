@@ -50,6 +50,7 @@ describe('a snapshot file', () => {
       gzipped: gzipSync(TEXT),
       'redirected by PowerShell': Buffer.from(`\ufeff${TEXT.replaceAll('\n', '\r\n')}`, 'utf16le'),
       'in a Markdown fence': ['```json', TEXT, '```'].join('\n'),
+      'with all that `npm start -- snapshot > file 2>&1` adds': `\n> kube-teardown@0.1.0 start\n\n${TEXT}Took a snapshot.\n`,
       'with its time in another zone': edited((json) => (json.takenAt = '2030-01-01T05:30:00+05:30')),
       'with a byte order mark': `\ufeff${TEXT}`,
       'sorted and indented by jq': JSON.stringify(JSON.parse(TEXT), sortKeys, 2),
