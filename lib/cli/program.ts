@@ -12,22 +12,37 @@ const EXAMPLES = [
   'teardown                                     # the dashboard',
   'teardown --sandbox                           # the same, on a made-up cluster',
   'teardown why                                 # what is stuck, and the way out',
-  'teardown plan xcluster/platform --rehearse   # what would go, and in what order',
+  'teardown plan xcluster/platform --rehearse   # what would go, in what order',
   'teardown delete xcluster/platform            # review, confirm, watch',
   'teardown delete -f examples/ --yes           # the cleanup step of a CI test',
   'teardown snapshot > cluster.json             # for a teammate with no access',
 ];
 
-/** Runs one command line. The exit code is left in `process.exitCode`. */
-export async function runProgram(args: readonly string[], startWeb: WebServer): Promise<void> {
+export function createProgram(startWeb: WebServer): Command {
   const program = new Command('teardown')
     .description('Take Kubernetes and Crossplane resources down, in an order that works.')
     .version(packageJson.version)
     .enablePositionalOptions()
     .exitOverride();
-  withExamples(withHints(program), EXAMPLES, 'For the options of a command: teardown <command> --help');
-  const commands = [serveCommand(startWeb), whyCommand(), planCommand(), deleteCommand(), snapshotCommand()];
-  for (const command of commands) program.addCommand(withHints(command).exitOverride());
+  for (const command of [
+    serveCommand(startWeb),
+    whyCommand(),
+    planCommand(),
+    deleteCommand(),
+    snapshotCommand(),
+  ])
+    program.addCommand(withHints(command).exitOverride());
+  return withExamples(
+    withHints(program),
+    EXAMPLES,
+    'For the options of a command: teardown <command> --help',
+  );
+}
+
+/** Runs one command line. The exit code is left in `process.exitCode`. */
+export async function runProgram(args: readonly string[], startWeb: WebServer): Promise<void> {
+  const program = createProgram(startWeb);
+  const { commands } = program;
   // A reader that has left, as `head` does, is no reason to break off a run.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
   try {
@@ -41,7 +56,7 @@ export async function runProgram(args: readonly string[], startWeb: WebServer): 
 }
 
 /** With no command it is `serve`. As in kubectl, options such as --context may come before the command. */
-function commandFirst(args: readonly string[], commands: readonly Command[]): string[] {
+export function commandFirst(args: readonly string[], commands: readonly Command[]): string[] {
   const takingValues = commands.flatMap(({ options }) => options.filter(({ required }) => required));
   const isValue = (index: number): boolean =>
     takingValues.some(({ long, short }) => index > 0 && [long, short].includes(args[index - 1]));

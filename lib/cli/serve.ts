@@ -1,24 +1,27 @@
 import { setMaxListeners } from 'node:events';
 import { isIPv6 } from 'node:net';
-import { Command, InvalidArgumentError } from 'commander';
-import open from 'open';
+import { Command } from 'commander';
+import packageJson from '@/package.json';
+import { Problem } from '@/lib/model/problem';
 import { Access, isReachedFromAfar } from '@/lib/server/access';
 import { installApp } from '@/lib/server/app';
 import { witnessFor } from '@/lib/server/audit';
 import { SignIn } from '@/lib/server/auth/sign-in';
 import { Limits } from '@/lib/server/limits';
 import { log } from '@/lib/server/log';
+import { LOG_LEVELS, logLevel } from '@/lib/server/log-level';
 import { Sights } from '@/lib/server/sight/sights';
 import type { OpenSource } from '@/lib/server/sources';
 import { dropStalledReaders } from '@/lib/server/stalled-readers';
+import { offerLink } from './serve/offer-link';
 import { openSources } from './serve/open-sources';
 import { withExamples } from './help';
 import { addSourceOptions, type SourceOptions } from './options';
-import { choosePort, USUAL_PORT } from './serve/port';
+import { choosePort, parsePort, USUAL_PORT } from './serve/port';
 import { shutDown } from './serve/shut-down';
 import { onStopSignal } from './signals';
 import { addStateOptions, openState, type StateOptions } from './state-options';
-import { addTeamOptions, entryOf, type Entry, type TeamOptions } from './team-options';
+import { addTeamOptions, entryOf, type TeamOptions } from './team-options';
 import { color, print, safe } from './terminal';
 
 /** Starts serving the pages and routes, and resolves once they answer. */
@@ -58,13 +61,8 @@ export function serveCommand(startWeb: WebServer): Command {
   return withExamples(command, EXAMPLES).action((options: Options) => serve(options, startWeb));
 }
 
-function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535)
-    throw new InvalidArgumentError('It must be from 0 to 65535.');
-  return Number(text);
-}
-
 async function serve(options: Options, startWeb: WebServer): Promise<void> {
+  checkLogLevel();
   const { host, publicUrl } = options;
   const entry = entryOf(options);
   const { token, oidc } = entry;
@@ -94,27 +92,21 @@ async function serve(options: Options, startWeb: WebServer): Promise<void> {
   await startWeb(address);
   onStopSignal((signal) => void shutDown({ sources, state }, stopping, signal));
 
-  const mode = isViewOnly ? ', read-only' : '';
-  print(`Teardown is watching ${color.bold(safe(sources.get().source.identity.name))}${mode}.`);
+  const cluster = sources.get().source.identity.name;
+  // A person at a terminal is told the same in words.
+  if (!process.stderr.isTTY)
+    log.info({ version: packageJson.version, ...address, cluster, isViewOnly }, 'The server has started.');
+  print(`Teardown is watching ${color.bold(safe(cluster))}${isViewOnly ? ', read-only' : ''}.`);
   await offerLink(site, entry, options.open);
 }
 
-async function offerLink(
-  site: URL,
-  { token = '', isTokenGiven, oidc }: Entry,
-  opensBrowser: boolean,
-): Promise<void> {
-  const link = oidc ? site.href : `${site.href}?token=${encodeURIComponent(token)}`;
-  if (oidc) print(`Open ${link} and sign in with ${oidc.settings.issuer.href}`);
-  // A token that was given is already known, and has no place in a log.
-  else print(isTokenGiven ? `Open ${site.href}?token=<TEARDOWN_TOKEN>` : `Open ${link}`);
-  if (opensBrowser) await openBrowser(link);
-}
-
-/** Where there is no browser, as over SSH, the printed link is enough. */
-async function openBrowser(link: string): Promise<void> {
-  const opener = await open(link).catch(() => undefined);
-  opener?.on('error', () => undefined);
+function checkLogLevel(): void {
+  if (logLevel() !== undefined) return;
+  throw new Problem(
+    'bad-request',
+    'TEARDOWN_LOG_LEVEL is not a log level.',
+    `Use one of: ${LOG_LEVELS.join(', ')}.`,
+  );
 }
 
 /** A run can be taken over before any request has come, so its witness has to be there first. */

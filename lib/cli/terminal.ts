@@ -4,7 +4,9 @@ import { withControlsEscaped } from '@/lib/model/json-text';
 import { printable } from '@/lib/report/text';
 
 /** picocolors turns colour on for any CI, but a log is better without it. */
-export const color = picocolors.createColors(process.stdout.isTTY && picocolors.isColorSupported);
+export const color = picocolors.createColors(
+  process.stdout.isTTY || process.env.FORCE_COLOR ? picocolors.isColorSupported : false,
+);
 
 /** Cluster text stays text: no escape sequence, line break or change of direction gets through. */
 export function safe(text: string): string {

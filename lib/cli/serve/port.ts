@@ -1,8 +1,15 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
+import { InvalidArgumentError } from 'commander';
 import { messageOf, Problem } from '@/lib/model/problem';
 
 export const USUAL_PORT = 7326;
+
+export function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError('It must be from 0 to 65535.');
+  return Number(text);
+}
 
 /** The port that was asked for, else the usual one, else any. Tried here, because Next.js fails with a stack trace. */
 export async function choosePort(host: string, wanted: number | undefined): Promise<number> {

@@ -34,7 +34,7 @@ function formatFinding({ code, certainty, summary, chain, message, affected, rem
 function formatRemedy({ type, title, consequence, commands }: Remedy, number: number): string[] {
   const hidden = commands.length - MOST_COMMANDS;
   return [
-    `  ${number}. ${safe(title)}${color.yellow(RISK[type])}`,
+    `  ${number}. ${safe(title)}${RISK[type] && color.yellow(RISK[type])}`,
     paragraph('     ', safe(consequence)),
     ...commands.slice(0, MOST_COMMANDS).map((command) => `       ${color.cyan(safe(command))}`),
     ...(hidden > 0 ? [`       and ${hidden} more, which -o json lists`] : []),

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
@@ -11,7 +11,8 @@ import { startServer } from '../../support/server';
 
 const run = promisify(execFile);
 const folder = scratchFolder();
-const bin = path.join(folder, 'node_modules/.bin');
+const bin = path.join(folder, 'bin');
+const dist = path.join(folder, 'lib/node_modules', packageJson.name, 'dist');
 
 beforeAll(async () => {
   // From a copy of what is published, because packing the checkout would build it again under the other tests.
@@ -19,14 +20,12 @@ beforeAll(async () => {
   await run('cp', ['-RP', ...packageJson.files, source]);
   writeFileSync(path.join(source, 'package.json'), JSON.stringify({ ...packageJson, scripts: {} }));
   const { stdout } = await run('npm', ['pack', '--silent', '--pack-destination', folder], { cwd: source });
-  writeFileSync(path.join(folder, 'package.json'), '{}');
-  await run('npm', ['install', '--offline', '--no-audit', '--no-fund', `./${stdout.trim()}`], {
-    cwd: folder,
-  });
+  const install = ['install', '--global', '--ignore-scripts', '--offline', '--prefix', folder];
+  await run('npm', [...install, `./${stdout.trim()}`], { cwd: folder });
 });
 
 it('serves its pages and runs a teardown, installed from the tarball', async () => {
-  const { url, token, stop } = await startServer({
+  const { url, token, stop, output } = await startServer({
     args: ['--sandbox'],
     program: path.join(bin, 'teardown'),
   });
@@ -48,6 +47,16 @@ it('serves its pages and runs a teardown, installed from the tarball', async () 
     return status !== 'running' && status;
   });
   expect(ended).toBe('done');
+
+  const logged = output.stderr.trimEnd().split('\n');
+  expect(logged.map((line) => JSON.parse(line))).toContainEqual(
+    expect.objectContaining({
+      level: 'info',
+      time: expect.any(String),
+      msg: 'The server has started.',
+      port: Number(new URL(url).port),
+    }),
+  );
 });
 
 it('is a kubectl plugin, and finds what it loads on demand', async () => {
@@ -60,8 +69,19 @@ it('is a kubectl plugin, and finds what it loads on demand', async () => {
 });
 
 it('carries the licences of what it bundles', () => {
-  const file = path.join(folder, 'node_modules', packageJson.name, 'dist/THIRD-PARTY-NOTICES.txt');
-  const notices = readFileSync(file, 'utf8');
+  const notices = readFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), 'utf8');
+  // The bundler names each module in a comment, and Next.js copies whole packages.
+  const paths = [
+    readFileSync(path.join(dist, 'cli.js'), 'utf8').match(/^\/\/ node_modules\/.*/gm)!,
+    readdirSync(path.join(dist, 'web'), { recursive: true, encoding: 'utf8' }).filter((file) =>
+      file.startsWith('node_modules/'),
+    ),
+  ].flat();
+  const bundled = new Set(
+    paths.flatMap((file) => /node_modules\/((?:@[^/]+\/)?[^@/]+)\//.exec(file)?.[1] ?? []),
+  );
+  expect([...bundled]).toEqual(expect.arrayContaining(['zod', '@next/env']));
+  expect([...bundled].filter((name) => !notices.includes(`\n${name} `))).toEqual([]);
   for (const name of ['elkjs', 'cytoscape', 'next', 'react', 'commander', '@fontsource-variable/inter']) {
     expect(notices).toContain(`\n${name} ${packageJson.devDependencies[name]} (`);
   }

@@ -71,6 +71,17 @@ describe('a target', () => {
     expect(await find('namespace/a')).toEqual(['v1 Namespace/a']);
   });
 
+  it('of a misspelled kind is told the nearest kinds', async () => {
+    await expect(find('confgimap/web')).rejects.toMatchObject({ hint: 'The nearest: ConfigMap.' });
+    await expect(find('zebra/web')).rejects.toMatchObject({ hint: expect.stringContaining('api-resources') });
+  });
+
+  it('does not pass for gone because -n is empty', async () => {
+    await expect(find('cm/web', { namespace: '' })).rejects.toThrow('-n is empty.');
+    await expect(find('cm', { namespace: '', selector: 'app' })).rejects.toThrow('-n is empty.');
+    expect(await find('instance/only', { namespace: '' })).toHaveLength(1);
+  });
+
   it.for(['', 'configmap', 'cm/', 'cm/a/b', 'cm web cm/db'])('"%s" is a wrong call', async (line) => {
     await expect(find(line)).rejects.toMatchObject({ code: 'bad-request' });
   });

@@ -79,6 +79,13 @@ describe('a bad dump', () => {
     },
   );
 
+  it('offers -R for a folder with no file of its own', async () => {
+    await expect(readDump([scratchFolder()], { recursive: false })).rejects.toMatchObject({
+      message: expect.stringContaining('has no .yaml, .yml or .json file'),
+      hint: expect.stringContaining('-R'),
+    });
+  });
+
   it('names a file that is not there', async () => {
     await expect(readDump(['absent.yaml'])).rejects.toThrow(
       'Cannot read absent.yaml: there is no such file or folder.',
