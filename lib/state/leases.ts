@@ -1,4 +1,4 @@
-import { sleep } from '@/lib/cluster/clock';
+import { Waker } from '@/lib/cluster/waker';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { HeldLease, holderOf, LEASE_MS } from './held-lease';
 import { followState, type Home } from './home';
@@ -68,16 +68,16 @@ export class Leases {
   ): Promise<Result | undefined> {
     const { clock, closed } = this.home;
     const deadline = clock.now() + limitMs;
-    let changed = new AbortController();
+    const waker = new Waker(clock);
     const stopListening = this.changes.add((other) => {
-      if (!other || nameOf(other) === nameOf(key)) changed.abort();
+      if (!other || nameOf(other) === nameOf(key)) waker.wake();
     });
     try {
       for (;;) {
-        changed = new AbortController();
+        waker.reset();
         const result = await attempt();
         if (result !== undefined || closed.aborted || clock.now() >= deadline) return result;
-        await sleep(clock, Math.min(LEASE_MS, deadline - clock.now()), changed.signal);
+        await waker.sleep(Math.min(LEASE_MS, deadline - clock.now()));
       }
     } finally {
       stopListening();

@@ -9,7 +9,7 @@ import type { Ending } from './ending';
 const BLOCKED_AFTER_MS = 3000;
 const IDLE_CHECK_MS = 10_000;
 
-type Check = Drift & { isHeld: (uid: string) => boolean };
+export type DriftCheck = Drift & { isHeld: (uid: string) => boolean };
 
 /** Checks for drift before anything is decided, and otherwise only now and then: it is most of a look's cost. */
 export class DriftWatch {
@@ -23,7 +23,7 @@ export class DriftWatch {
     private readonly keepsGoing = false,
   ) {}
 
-  check(steps: ReadonlyMap<string, Step>, now: number, isDeciding: boolean): Check {
+  check(steps: ReadonlyMap<string, Step>, now: number, isDeciding: boolean): DriftCheck {
     this.isBehind = !isDeciding && !this.blocked && now < this.checkedAt + IDLE_CHECK_MS;
     if (this.isBehind) return { blockers: [], added: [], isHeld: () => false };
     const drift = (this.keepsGoing ? driftByStack : driftOf)(this.graph, this.targets, steps);

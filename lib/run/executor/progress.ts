@@ -16,7 +16,7 @@ export class Progress {
   constructor(
     readonly graph: Graph,
     readonly steps: ReadonlyMap<string, Step>,
-    /** Keys from `absenceKey`: of the steps, and of what the API server itself has said is not there. */
+    /** Absences that need no confirming, by `absenceKey`. */
     private readonly accountedFor: ReadonlySet<string>,
   ) {}
 

@@ -7,11 +7,12 @@ import { label } from '@/lib/model/ref';
 import { annotationOf, conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import { mostTellingFirst } from '@/lib/plan/describe';
-import { isOver, type RunStep } from '../run';
+import type { RunEntry } from '../events';
+import { isOver, type Run, type RunStep } from '../run';
 import { mayHaveLanded, type Attempt, type Attempts } from './attempts';
 import type { Progress } from './progress';
 
-export type Standing = Pick<RunStep, 'state' | 'detail' | 'paused'>;
+type Standing = Pick<RunStep, 'state' | 'detail' | 'paused'>;
 
 /** The namespace controller waits 5 s, sweeps, and only then sets its first conditions. */
 const NAMESPACE_SILENCE_MS = 20_000;
@@ -19,8 +20,17 @@ const CREATION_GRACE_MS = 30_000;
 const UNANSWERED_TOUCHES = 2;
 const UNDONE_SUSPENSIONS = 4;
 
-/** Where one step stands now, in words for a person. */
-export function standingOf(progress: Progress, step: RunStep, attempts: Attempts, now: number): Standing {
+/** What the journal lacks about where the steps stand now. */
+export function stepChanges(progress: Progress, { steps }: Run, attempts: Attempts, now: number): RunEntry[] {
+  return steps.flatMap((step): RunEntry[] => {
+    const { state, detail, paused } = standingOf(progress, step, attempts, now);
+    const isSame = state === step.state && detail === step.detail && paused === step.paused;
+    return isSame ? [] : [{ type: 'step', uid: step.ref.uid, state, detail, paused }];
+  });
+}
+
+/** Where one step stands, in words for a person. */
+function standingOf(progress: Progress, step: RunStep, attempts: Attempts, now: number): Standing {
   const attempt = attempts.of(step.ref.uid);
   const resource = progress.graph.get(step.ref.uid);
   if (!resource && !progress.graph.isGone(step.ref)) {

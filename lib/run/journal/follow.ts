@@ -1,4 +1,5 @@
-import { sleep, type Clock } from '@/lib/cluster/clock';
+import type { Clock } from '@/lib/cluster/clock';
+import { Waker } from '@/lib/cluster/waker';
 import type { RunEvent } from '../events';
 import { statusAfter, type History } from '../history';
 import type { Replicas } from '../store';
@@ -24,8 +25,8 @@ const POLL_MS = 500;
 /** Hands over each event after `afterSeq` once, in order. Returns a function that stops it. */
 export function followRun(id: string, afterSeq: number, follower: Follower, feed: Feed): () => void {
   let isStopped = false;
-  let changed = new AbortController();
-  const wake = (): void => changed.abort('woken');
+  const waker = new Waker(feed.clock);
+  const wake = (): void => waker.wake();
   const onChange = (changedId = id): void => {
     if (changedId === id) wake();
   };
@@ -33,7 +34,7 @@ export function followRun(id: string, afterSeq: number, follower: Follower, feed
 
   async function pump(): Promise<void> {
     for (let seen = afterSeq; !isStopped;) {
-      changed = new AbortController();
+      waker.reset();
       const journal = feed.liveJournal();
       const unsubscribe = journal?.subscribe(wake);
       const events = journal?.events ?? (await feed.history.eventsOf(id));
@@ -41,7 +42,7 @@ export function followRun(id: string, afterSeq: number, follower: Follower, feed
       seen = Math.max(seen, events.length);
       isStopped ||= statusAfter(events) !== 'running';
       const waitMs = feed.replicas && !journal ? Infinity : POLL_MS;
-      if (!isStopped) await sleep(feed.clock, waitMs, changed.signal);
+      if (!isStopped) await waker.sleep(waitMs);
       unsubscribe?.();
     }
   }

@@ -1,4 +1,5 @@
 import { backOff, sleep } from '@/lib/cluster/clock';
+import { Waker } from '@/lib/cluster/waker';
 import { messageOf } from '@/lib/model/problem';
 import type { Source } from '@/lib/source/source';
 import type { RunEntry, RunEvent } from '../events';
@@ -29,12 +30,13 @@ interface Charge {
 export class Supervisor {
   private readonly stopping = new AbortController();
   private readonly attempts = new Map<string, { failure?: string }>();
-  private changed = new AbortController();
+  private readonly waker: Waker;
 
   constructor(
     private readonly charge: Charge,
     private readonly options: Supervision,
   ) {
+    this.waker = new Waker(charge.source.clock);
     const stopListening = charge.replicas?.onWriterChange(() => this.lookAgain());
     this.stopping.signal.addEventListener('abort', () => stopListening?.());
   }
@@ -45,18 +47,18 @@ export class Supervisor {
 
   /** Reading the runs is what finds the abandoned ones: see `adopt`. */
   async keepLooking(): Promise<void> {
-    const { source, history, replicas, isExecuting } = this.charge;
+    const { history, replicas, isExecuting } = this.charge;
     while (!this.isStopped) {
-      this.changed = new AbortController();
+      this.waker.reset();
       const runs = await history.listAfresh().catch(() => undefined);
       const isElsewhere = runs?.some(({ id, status }) => status === 'running' && !isExecuting(id));
       const mustPoll = !runs || (isElsewhere && !replicas);
-      await sleep(source.clock, mustPoll ? RECHECK_MS : Infinity, this.changed.signal);
+      await this.waker.sleep(mustPoll ? RECHECK_MS : Infinity);
     }
   }
 
   lookAgain(): void {
-    this.changed.abort('woken');
+    this.waker.wake();
   }
 
   takeoverOf(events: readonly RunEvent[]): ReturnType<typeof takeoverOf> {

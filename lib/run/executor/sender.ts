@@ -1,0 +1,81 @@
+import { sleep } from '@/lib/cluster/clock';
+import { nameKey } from '@/lib/model/ref';
+import type { ClusterSource } from '@/lib/source/source';
+import type { Run } from '../run';
+import { startsDeletion, type Action } from './actions';
+import { Attempts } from './attempts';
+import { perform, type Actor } from './perform';
+import { absenceKey } from './progress';
+
+const MOST_IN_FLIGHT = 64;
+/** A roll call takes about a second, and changes nothing in the graph if all is well. */
+const ROLL_CALL_LOOK_MS = 100;
+
+export interface Scheduled {
+  action: Action;
+  /** `Infinity` if it is not to be sent unless its object changes. */
+  dueAt: number;
+}
+
+/** Sends one run's requests, one at a time for each object, and keeps what came of them. */
+export class Sender {
+  readonly attempts = new Attempts();
+  /** Keys from `absenceKey`: of the steps, and of what the API server itself has said is not there. */
+  readonly accountedFor: Set<string>;
+  private readonly inFlight = new Map<string, Promise<void>>();
+  private readonly actor: Actor;
+
+  constructor(
+    private readonly source: ClusterSource,
+    { id, steps }: Run,
+    private readonly onAnswer: () => void,
+  ) {
+    const { cluster, clock, identity } = source;
+    this.actor = { cluster, clock, runId: id, user: identity.user };
+    this.accountedFor = new Set(steps.flatMap(({ ref }) => [ref.uid, nameKey(ref)]));
+  }
+
+  get isBusy(): boolean {
+    return this.inFlight.size > 0;
+  }
+
+  /** When each action may be sent. One that starts a deletion also waits until no watch can have gone silent. */
+  schedule(actions: readonly Action[], now: number): Scheduled[] {
+    let isHeardFromAll: boolean | undefined;
+    return actions
+      .filter(({ resource }) => !this.inFlight.has(resource.ref.uid))
+      .map((action) => {
+        const dueAt = this.attempts.dueAt(action, now);
+        if (dueAt > now || !startsDeletion(action)) return { action, dueAt };
+        isHeardFromAll ??= this.source.rollCall?.take() ?? true;
+        return { action, dueAt: isHeardFromAll ? dueAt : now + ROLL_CALL_LOOK_MS };
+      });
+  }
+
+  /** As many of these as there is room for. */
+  admit(actions: readonly Action[]): Action[] {
+    // Many steps can wait for one suspension.
+    const onceEach = new Map(actions.map((action) => [action.resource.ref.uid, action]));
+    return [...onceEach.values()].slice(0, MOST_IN_FLIGHT - this.inFlight.size);
+  }
+
+  send(action: Action): void {
+    const { uid } = action.resource.ref;
+    const sending = perform(action, this.actor).then((outcome) => {
+      if (action.type === 'confirm-absent' && outcome.result === 'accepted') {
+        for (const ref of action.absent) this.accountedFor.add(absenceKey(ref));
+      }
+      this.attempts.record(action, outcome, this.source.clock.now());
+      this.inFlight.delete(uid);
+      this.onAnswer();
+    });
+    this.inFlight.set(uid, sending);
+  }
+
+  /** Resolves once all that was sent has been answered, or the time is up. */
+  answered(longestMs: number): Promise<void> {
+    const all = new AbortController();
+    void Promise.all(this.inFlight.values()).then(() => all.abort('answered'));
+    return sleep(this.source.clock, longestMs, all.signal);
+  }
+}
