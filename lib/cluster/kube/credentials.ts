@@ -4,7 +4,7 @@ import type { RequestOptions } from 'node:https';
 import type { ConnectionOptions } from 'node:tls';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { messageOf, Problem } from '@/lib/model/problem';
-import type { KubeContext } from './kubeconfig';
+import { withLatestToken, type KubeContext } from './kubeconfig';
 
 export interface Credentials {
   headers: OutgoingHttpHeaders;
@@ -13,7 +13,7 @@ export interface Credentials {
 
 /** Token files are rotated on disk, and client-go reads them again this often. */
 const REREAD_AFTER_MS = 60_000;
-/** While a login has run out, every watch keeps asking. A plugin is started for them no more often than this. */
+/** While a login has run out, every watch keeps asking. A plugin or the kubeconfig is consulted no more often than this. */
 const RETRY_AFTER_MS = 5000;
 
 /** Shares one pending load between requests, so that an exec plugin is not started once for each. */
@@ -22,7 +22,7 @@ export class CredentialCache {
   private cached?: { credentials: Promise<Credentials>; goodUntil: number };
   private rejectedAt = -Infinity;
 
-  constructor(private readonly context: KubeContext) {
+  constructor(private context: KubeContext) {
     this.config = libraryConfig(context);
   }
 
@@ -37,9 +37,11 @@ export class CredentialCache {
   /** Forgets credentials that the cluster refused, unless they have been replaced or are themselves a new try. */
   reject(credentials: Promise<Credentials>): void {
     if (this.cached?.credentials !== credentials) return;
-    if (this.context.user.exec && Date.now() - this.rejectedAt < RETRY_AFTER_MS) return;
+    const { exec, token } = this.context.user;
+    if ((exec ?? token) && Date.now() - this.rejectedAt < RETRY_AFTER_MS) return;
     this.rejectedAt = Date.now();
     this.cached = undefined;
+    this.context = withLatestToken(this.context);
     // The library keeps a plugin's token until it says it expires.
     this.config = libraryConfig(this.context);
   }

@@ -1,69 +1,28 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { parse } from 'yaml';
-import { z } from 'zod';
-import { messageOf, Problem } from '@/lib/model/problem';
+import { Problem } from '@/lib/model/problem';
 import { listOf } from '@/lib/model/wording';
 import { inClusterContext } from './in-cluster';
+import {
+  badKubeconfig,
+  readKubeconfig,
+  type ClusterSettings,
+  type KubeconfigFile,
+  type UserSettings,
+} from './kubeconfig-file';
 
 // The client library reads kubeconfigs too, but not as kubectl does: it throws on a name that two
 // files share, lets the last file pick the context, and drops `tokenFile`, `as-groups` and `as-uid`.
-
-const text = z.string().nullish();
-
-const clusterSchema = z.object({
-  server: text,
-  'certificate-authority': text,
-  'certificate-authority-data': text,
-  'insecure-skip-tls-verify': z.boolean().nullish(),
-  'tls-server-name': text,
-  'proxy-url': text,
-});
-
-const execSchema = z.object({
-  apiVersion: text,
-  command: z.string(),
-  args: z.array(z.string()).nullish(),
-  env: z.array(z.object({ name: z.string(), value: z.string() })).nullish(),
-  provideClusterInfo: z.boolean().nullish(),
-  installHint: text,
-});
-
-const userSchema = z.object({
-  token: text,
-  tokenFile: text,
-  username: text,
-  password: text,
-  'client-certificate': text,
-  'client-certificate-data': text,
-  'client-key': text,
-  'client-key-data': text,
-  'auth-provider': z.unknown().optional(),
-  exec: execSchema.nullish(),
-  as: text,
-  'as-uid': text,
-  'as-groups': z.array(z.string()).nullish(),
-  'as-user-extra': z.record(z.string(), z.array(z.string())).nullish(),
-});
-
-const contextSchema = z.object({ cluster: text, user: text, namespace: text });
-
-const fileSchema = z.object({
-  'current-context': text,
-  clusters: z.array(z.object({ name: z.string(), cluster: clusterSchema.nullish() })).nullish(),
-  users: z.array(z.object({ name: z.string(), user: userSchema.nullish() })).nullish(),
-  contexts: z.array(z.object({ name: z.string(), context: contextSchema.nullish() })).nullish(),
-});
-
-type KubeconfigFile = z.infer<typeof fileSchema>;
 
 export interface KubeContext {
   name: string;
   namespace: string;
   server: string;
-  cluster: z.infer<typeof clusterSchema>;
-  user: z.infer<typeof userSchema>;
+  cluster: ClusterSettings;
+  user: UserSettings;
+  /** The kubeconfig files that it came from. */
+  files?: string[];
 }
 
 export interface KubeconfigOptions {
@@ -73,7 +32,10 @@ export interface KubeconfigOptions {
 
 export function loadContext(options: KubeconfigOptions, env = process.env): KubeContext {
   const paths = kubeconfigPaths(options, env);
-  if (paths.length > 0) return selectContext(paths.map(readKubeconfig), options.context);
+  if (paths.length > 0) {
+    const files = paths.map((file) => path.resolve(file));
+    return { ...selectContext(paths.map(readKubeconfig), options.context), files };
+  }
   const inCluster = options.context === undefined ? inClusterContext(env) : undefined;
   if (inCluster) return inCluster;
   throw new Problem(
@@ -81,6 +43,19 @@ export function loadContext(options: KubeconfigOptions, env = process.env): Kube
     `No kubeconfig was found at ${env.KUBECONFIG || defaultPath(env)}.`,
     'Pass --kubeconfig FILE, or set KUBECONFIG.',
   );
+}
+
+/** A login such as `oc login` writes a new token into the kubeconfig. One for another server is never taken. */
+export function withLatestToken(context: KubeContext): KubeContext {
+  if (!context.user.token || !context.files) return context;
+  try {
+    const { server, user } = selectContext(context.files.map(readKubeconfig), context.name);
+    if (server !== context.server || !user.token) return context;
+    return { ...context, user: { ...context.user, token: user.token } };
+  } catch {
+    // It may be half written. The refusal that led here is what has to be shown.
+    return context;
+  }
 }
 
 /** The names of the kubeconfig's contexts as it is now. It runs no plugin and asks no cluster. */
@@ -99,50 +74,16 @@ function kubeconfigPaths({ kubeconfig }: KubeconfigOptions, env: NodeJS.ProcessE
   return listed.filter((file) => existsSync(file));
 }
 
-function readKubeconfig(file: string): KubeconfigFile {
-  let content: unknown;
-  try {
-    // Pretty errors quote the line, which may hold a token.
-    content = parse(readFileSync(file, 'utf8'), {
-      prettyErrors: false,
-      uniqueKeys: false,
-      logLevel: 'error',
-    });
-  } catch (error) {
-    throw badKubeconfig(`The kubeconfig ${file} cannot be read: ${messageOf(error)}`);
-  }
-  const parsed = fileSchema.safeParse(content ?? {});
-  if (!parsed.success) {
-    throw badKubeconfig(`${file} is not a valid kubeconfig:\n${z.prettifyError(parsed.error)}`);
-  }
-  resolvePaths(parsed.data, path.dirname(path.resolve(file)));
-  return parsed.data;
-}
-
-/** Paths are relative to the file that has them. A bare command is looked up on PATH. */
-function resolvePaths(config: KubeconfigFile, folder: string): void {
-  for (const { cluster } of config.clusters ?? []) {
-    if (cluster) cluster['certificate-authority'] &&= path.resolve(folder, cluster['certificate-authority']);
-  }
-  for (const { user } of config.users ?? []) {
-    if (!user) continue;
-    for (const field of ['tokenFile', 'client-certificate', 'client-key'] as const) {
-      user[field] &&= path.resolve(folder, user[field]);
-    }
-    if (user.exec?.command.includes(path.sep)) user.exec.command = path.resolve(folder, user.exec.command);
-  }
-}
-
 /** As in kubectl, the first file to set a name or the current context wins. */
 function selectContext(files: KubeconfigFile[], requested: string | undefined): KubeContext {
   const contexts = files.flatMap((file) => file.contexts ?? []);
-  const name = requested ?? files.find((file) => file['current-context'])?.['current-context'];
+  const name = requested ?? files.map((file) => file['current-context']).find(Boolean) ?? undefined;
   const context = contexts.find((entry) => entry.name === name)?.context;
   if (!name || !context) {
     const known = [...new Set(contexts.map((entry) => entry.name))];
     throw new Problem(
       'bad-kubeconfig',
-      name ? `The kubeconfig has no context named "${name}".` : 'The kubeconfig has no current context.',
+      `The kubeconfig has no ${name === undefined ? 'current context' : `context named "${name}"`}.`,
       known.length > 0 ? `Pass --context with one of: ${listOf(known, 10)}.` : 'Add a context to it.',
     );
   }
@@ -168,8 +109,4 @@ function selectContext(files: KubeconfigFile[], requested: string | undefined): 
     cluster: cluster.cluster,
     user: user?.user ?? {},
   };
-}
-
-function badKubeconfig(message: string): Problem {
-  return new Problem('bad-kubeconfig', message, 'Check it with: kubectl config view');
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { inClusterContext } from '@/lib/cluster/kube/in-cluster';
-import { loadContext } from '@/lib/cluster/kube/kubeconfig';
+import { loadContext, withLatestToken } from '@/lib/cluster/kube/kubeconfig';
 import { scratchFolder } from '../../support/cli';
 
 function file(content: object | string) {
@@ -66,10 +66,24 @@ describe('kubeconfig', () => {
     ).toBeUndefined();
   });
 
+  it('takes the token of a new login, unless it is for another server or cannot be read', () => {
+    const kubeconfig = file(config('one', 1, { token: 'old' }));
+    const context = loadContext({ kubeconfig });
+    const tokenAfter = (content: string) => {
+      writeFileSync(kubeconfig, content);
+      return withLatestToken(context).user.token;
+    };
+    expect(tokenAfter(stringify(config('one', 1, { token: 'new' })))).toBe('new');
+    expect(tokenAfter(stringify(config('one', 2, { token: 'elsewhere' })))).toBe('old');
+    expect(tokenAfter('users: [')).toBe('old');
+  });
+
   it('names the fault, and does not quote a broken line', () => {
     expect(() => loadContext({ kubeconfig: file(config('one', 1)), context: 'typo' })).toThrow(
       'has no context named "typo"',
     );
+    expect(() => loadContext({ kubeconfig: file(config('one', 1)), context: '' })).toThrow('named ""');
+    expect(() => loadContext({ kubeconfig: 'absent' })).toThrow('There is no kubeconfig at absent.');
     expect(() => loadContext({ kubeconfig: file({ ...config('one', 1), users: [] }) })).toThrow(
       'the user "one", which is not defined',
     );
