@@ -1,34 +1,35 @@
 import { Command, InvalidArgumentError } from 'commander';
 import parseDuration from 'parse-duration';
 import { tearDown } from './delete/tear-down';
+import { withExamples } from './help';
 import { addClusterOptions, addTargetOptions } from './options';
 import { addOutputOptions } from './output';
 import { addPlanOptions } from './plan-options';
 import { addProposalOptions } from './proposal';
 import { addSharedStateOption } from './state-options';
 
+const EXAMPLES = [
+  'teardown delete xcluster/platform',
+  'teardown delete xcluster/platform --must-exist --yes -o markdown > report.md',
+  'teardown delete -f examples/ --exclude providerconfig,secret/aws-creds --yes',
+  'teardown delete claim -l env=preview -A --yes --keep-going --max-objects 500',
+  'teardown delete -f examples/ --yes --timeout 1h --stall-timeout 20m --report artifacts/',
+];
+const EXIT_CODES =
+  'Exit codes: 0 done; 1 an error or an interruption; 2 a wrong call; 3 blocked, stalled, timed out or recreated.';
+
 export function deleteCommand(): Command {
   const command = new Command('delete').description(
     'remove the targets and all that goes with them, in order',
   );
   for (const add of [addTargetOptions, addPlanOptions, addProposalOptions, addRunOptions]) add(command);
-  for (const add of [addOutputOptions, addClusterOptions, addSharedStateOption]) add(command);
-  return command.action(tearDown).addHelpText(
-    'after',
-    `
-Examples:
-  teardown delete xcluster/platform
-  teardown delete xcluster/platform --must-exist --yes -o markdown > report.md
-  teardown delete -f examples/ --exclude providerconfig,secret/aws-creds --yes
-  teardown delete claim -l env=preview -A --yes --keep-going --max-objects 500
-  teardown delete -f examples/ --yes --timeout 1h --stall-timeout 20m --report artifacts/
-
-Exit codes: 0 done; 1 an error or an interruption; 2 a wrong call; 3 blocked, stalled, timed out or recreated.`,
-  );
+  for (const add of [addSharedStateOption, addOutputOptions, addClusterOptions]) add(command);
+  return withExamples(command, EXAMPLES, EXIT_CODES).action(tearDown);
 }
 
 function addRunOptions(command: Command): Command {
   return command
+    .optionsGroup('Run:')
     .option('-y, --yes', 'do not ask for confirmation')
     .option(
       '--timeout <duration>',

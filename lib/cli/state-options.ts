@@ -31,9 +31,7 @@ export function addStateOptions(command: Command): Command {
 export function addSharedStateOption(command: Command): Command {
   const description =
     "keep the run with a team server's, so that each sees the other's; needs its TEARDOWN_SECRET";
-  return command.addOption(
-    new Option('--state-namespace <name>', description).argParser(parseNamespace).conflicts('sandbox'),
-  );
+  return command.option('--state-namespace <name>', description, parseNamespace);
 }
 
 function parseNamespace(text: string): string {

@@ -48,11 +48,10 @@ export async function outcomeOf(
   const origin = originOf(source, messages);
 
   const text = (): string => {
-    const unrun = status === 'blocked' ? 'Nothing was deleted.' : 'Nothing had to be deleted.';
-    const howToGoOn = `Run the same command to go on. To give up and lift the pauses, cancel run ${plan.id} in the dashboard.`;
-    const ending = run ? formatReport(run, howToGoOn) : unrun;
-    const sections = [ending, keepGoing && formatLeft(left), formatFindings(findings)];
-    return `\n${sections.filter(Boolean).join('\n\n')}`;
+    // An empty plan has already said that there is nothing to remove.
+    const ending = run ? formatReport(run, howToGoOn(run)) : status === 'blocked' && 'Nothing was deleted.';
+    const sections = [ending, keepGoing && formatLeft(left), formatFindings(findings)].filter(Boolean);
+    return sections.length > 0 ? `\n${sections.join('\n\n')}` : '';
   };
   return {
     findings,
@@ -62,6 +61,12 @@ export async function outcomeOf(
     report: () =>
       whole ? runReport(whole, origin, { findings, left }) : planReport(plan, origin, { findings, left }),
   };
+}
+
+function howToGoOn({ id, steps, suspended = [] }: Run): string {
+  const goOn = 'Run the same command to go on.';
+  if (suspended.length === 0 && !steps.some(({ paused }) => paused)) return goOn;
+  return `${goOn} To give up and lift the pauses, cancel run ${id} in the dashboard.`;
 }
 
 /** A run that did all of its part is still not all that was asked for. */

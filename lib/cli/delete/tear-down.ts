@@ -9,6 +9,7 @@ import { parseProposal } from '../proposal';
 import { onStopSignal } from '../signals';
 import { joinState, type StateOptions } from '../state-options';
 import { safe, tell } from '../terminal';
+import { untilSynced } from '../text/first-sync';
 import { carryOut, unlessStopped, type CarryOutOptions } from './carry-out';
 import { failureOf, outcomeOf, type Saveable } from './outcome';
 import { openReportFolder, saveReport } from './report-folder';
@@ -38,7 +39,7 @@ export async function tearDown(words: string[], options: Options): Promise<void>
   try {
     state = await unlessStopped(joinState(options), stop.signal);
     opened = await unlessStopped(connect(options, state), stop.signal);
-    await unlessStopped(opened.source.synced, stop.signal);
+    await unlessStopped(untilSynced(opened.source), stop.signal);
     const proposal = await unlessStopped(propose(opened), stop.signal);
     const run = await carryOut(opened, proposal, options, stop.signal);
     const outcome = await outcomeOf(opened, proposal, run, options);
