@@ -3,6 +3,9 @@ import type { KubeObject } from '@/lib/model/kube-object';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { eventually } from '../../support/control-plane';
 
+const eventsIn = (text: string) =>
+  [...text.matchAll(/^data: (.*)\n\n/gm)].map(([, json]) => JSON.parse(json!));
+
 /** The API of a server, with the given credentials. */
 export function apiOf({ url }: { url: string }, headers: Record<string, string>) {
   const send = (path: string, body?: object) =>
@@ -24,12 +27,24 @@ export function apiOf({ url }: { url: string }, headers: Record<string, string>)
       return ask('/plans', { targets: [nameRefOf(target)] });
     },
     /** Resolves once it is open, to a function that reads it to its end. */
-    async stream(id: string) {
-      const response = await send(`/runs/${id}/events`);
+    async stream(id: string, lastEventId = 0) {
+      const resuming = { ...headers, 'last-event-id': String(lastEventId) };
+      const response = await fetch(`${url}/api/v1/runs/${id}/events`, { headers: resuming });
       assert(response.ok);
       const text = response.text();
       text.catch(() => undefined);
-      return async () => [...(await text).matchAll(/^data: (.*)$/gm)].map(([, json]) => JSON.parse(json!));
+      return async () => eventsIn(await text);
+    },
+    /** Hangs up once such an event has come. */
+    async streamUntil(id: string, isEnough: (event) => boolean) {
+      let text = '';
+      for await (const chunk of (await send(`/runs/${id}/events`)).body!.pipeThrough(
+        new TextDecoderStream(),
+      )) {
+        text += chunk;
+        if (eventsIn(text).some(isEnough)) return eventsIn(text);
+      }
+      assert.fail(`The stream ended first: ${text}`);
     },
   };
 }

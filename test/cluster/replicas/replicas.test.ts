@@ -1,6 +1,7 @@
 import { vi } from 'vitest';
 import { planeForFile } from '../../support/plane-for-file';
 import { describeChart } from './chart';
+import { describeClients } from './clients';
 import { describeClusterState } from './cluster-state';
 import { describeKilledProcesses } from './killed-processes';
 import { describeTeamServer } from './team-server';
@@ -15,3 +16,4 @@ describeTeamServer(plane);
 describeChart(plane);
 describeClusterState(plane);
 describeKilledProcesses(plane);
+describeClients(plane);

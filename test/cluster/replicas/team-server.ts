@@ -1,9 +1,11 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { nestedPlatform } from '@/lib/sandbox/platforms/topologies';
 import { hold } from '../../browser/support/holds';
+import { expectFreshServer } from '../../support/checks/fresh-snapshot';
 import { expectSafe, hasPrefix } from '../../support/checks/safety';
 import { eventually, type ControlPlane } from '../../support/control-plane';
 import { CLIENT, cookiesIn, logIn, startProvider } from '../../support/oidc-provider';
+import { targetsOf, teardownOn, writesTo } from '../../support/on-plane';
 import { auditLinesIn } from '../../support/server';
 import { apiOf } from './api';
 import { install, kubectl, NEVER_ALLOWED, TEAM_VALUES } from './helm';
@@ -129,15 +131,43 @@ export function describeTeamServer(plane: ControlPlane) {
         expect((await plane.get(platform.top))!.metadata.annotations).toHaveProperty([
           'crossplane.io/paused',
         ]);
+        const refused = await teardownOn(plane).run(['delete', ...targetsOf(platform.top), '--yes']);
+        expect(refused).toMatchObject({
+          code: 1,
+          stderr: expect.stringContaining(`in team, at /runs/${id}`),
+        });
+
         const run = await api([one, other][loser]).ask(`/runs/${id}/cancel`, {});
         expect(run.status).toBe('cancelled');
         expect((await plane.get(platform.top))!.metadata.annotations ?? {}).not.toHaveProperty([
           'crossplane.io/paused',
         ]);
         await expectOnlyAliceWrote('twice', run.steps);
+        expect(await writesTo(plane, 'twice')).toEqual([]);
 
         const head = { apiVersion: 'v1', kind: 'ConfigMap', namespace: 'team', name: `teardown-run-${id}` };
         await expect(plane.admin.patch(head, { data: { head: 'earlier' } })).rejects.toThrow('immutable');
+      });
+
+      it('refuse what a command that shares their state is tearing down, and show its run', async () => {
+        const platform = await heldPlatform('joined');
+        const { id: planId } = await platform.planOn(one);
+        const args = ['delete', ...targetsOf(platform.top), '--yes', '--state-namespace=team', '-o', 'json'];
+        const command = teardownOn(plane).start(args, { env: { TEARDOWN_SECRET: SECRET.secret } });
+        await platform.untilHeld();
+        const refusal = await api(one).send('/runs', { planId });
+        await platform.letGo();
+
+        const { code, stdout } = await command.ended;
+        const { id, steps } = JSON.parse(stdout);
+        expect([code, refusal.status, (await refusal.json()).error.hint]).toEqual([
+          0,
+          409,
+          `Follow that run at /runs/${id}.`,
+        ]);
+        expect(await api(other).ask(`/runs/${id}`)).toMatchObject({ status: 'done', actor: 'teardown' });
+        await expectSafe(plane, { prefix: 'joined', approved: steps });
+        await expectSafe(plane, { prefix: 'joined', approved: [], user: chart.user });
       });
 
       it('finish a run, as its person, when one is killed and the next is rolled', async () => {
@@ -163,15 +193,20 @@ export function describeTeamServer(plane: ControlPlane) {
           expect(takeoversBy(server)[0]).toMatchObject({ run: id, user: ALICE, groups: ['oidc:platform'] });
         }
         await expectOnlyAliceWrote('relay', (await api(third).ask(`/runs/${id}`)).steps);
+        // The chart gives no right to Secrets.
+        const comparison = { prefix: 'relay', kinds: ({ kind }) => kind !== 'Secret' };
+        await expectFreshServer(plane, () => api(third).ask('/snapshot'), comparison);
       });
 
       it('stop a run on Ctrl-C, rather than hand it over', async () => {
         const platform = await heldPlatform('stopped');
-        const { id } = await api(third).ask('/runs', { planId: (await platform.planOn(third)).id });
+        const { id: planId, removes } = await platform.planOn(third);
+        const { id } = await api(third).ask('/runs', { planId });
         expect(await third.stop('SIGINT')).toMatchObject({
           code: 0,
           stdout: expect.stringContaining(`resume or cancel it at /runs/${id}`),
         });
+        await expectSafe(plane, { prefix: 'stopped', approved: removes, user: chart.user });
       });
     });
   });

@@ -7,7 +7,7 @@ import { stringify } from 'yaml';
 export const INFRASTRUCTURE_USERS = ['admin', 'crossplane', 'controller-manager'] as const;
 const ADMINISTRATORS = ['teardown', ...INFRASTRUCTURE_USERS] as const;
 /** These have no rights until a test binds a role to them. */
-const PLAIN_USERS = ['viewer', 'operator', 'alice', 'bob'] as const;
+const PLAIN_USERS = ['viewer', 'operator', 'alice', 'bob', 'claimant'] as const;
 
 export type User = (typeof ADMINISTRATORS)[number] | (typeof PLAIN_USERS)[number];
 
