@@ -15,6 +15,11 @@ export function hasCleanupToDo(resource: Resource): boolean {
   );
 }
 
+/** A custom resource that some operator other than Crossplane has to finalize. */
+export function isOperated(resource: Resource): boolean {
+  return resource.role === 'plain' && hasCleanupToDo(resource);
+}
+
 /** The highest of an object's parents that is in the plan, or else the object itself. */
 export function topOf(graph: Graph, reach: Reach, member: Resource): Resource {
   return ancestorsOf(graph, member).findLast(({ ref }) => reach.has(ref.uid)) ?? member;

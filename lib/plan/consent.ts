@@ -6,13 +6,13 @@ import type { ExactRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { indexSteps, suspensionsOf } from './describe';
 import { toolIn, toolOf } from './guard-rails';
-import type { Override, PlanOptions, Step, Wait } from './plan';
+import { OVERRIDES, type Override, type PlanOptions, type Step, type Wait } from './plan';
 import type { Reach } from './reach';
 
 /** What a person has allowed beyond the deletes themselves. */
 export interface Consent {
   suspends(manager: Resource): boolean;
-  overrides(member: Resource, override: Override): boolean;
+  overrides(member: { ref: ExactRef }, override: Override): boolean;
 }
 
 /** A manager that goes too needs no leave to be suspended, nor one that Teardown has suspended already. */
@@ -33,31 +33,41 @@ export function consentOfSteps(steps: ReadonlyMap<string, Step>): Consent {
 }
 
 /** Writes into each step what was allowed for it. */
-export function withConsent(graph: Graph, steps: readonly Step[], consent: Consent): Step[] {
-  const suspensions = suspensionsByStep(graph, steps, consent);
+export function withConsent(graph: Graph, reach: Reach, steps: readonly Step[], consent: Consent): Step[] {
+  const suspensions = suspensionsByStep(graph, reach, steps, consent);
   return steps.map((step) => {
-    const member = graph.get(step.ref.uid);
-    const overrides = member
-      ? overridesFor(graph, member).filter((one) => consent.overrides(member, one))
-      : [];
+    const overrides = OVERRIDES.filter(
+      (override) => consent.overrides(step, override) && isCalledFor(graph, step, override),
+    );
     const suspends = [...suspensions.get(step.ref.uid)];
     if (overrides.length === 0 && suspends.length === 0) return step;
     return { ...step, ...(suspends.length > 0 && { suspends }), ...(overrides.length > 0 && { overrides }) };
   });
 }
 
-function overridesFor(graph: Graph, member: Resource): Override[] {
-  return [
-    ...(isMarkedToKeep(graph, member) ? (['keep-marks'] as const) : []),
-    ...((toolIn(graph, member) ?? toolOf(member)) ? (['guard-rails'] as const) : []),
-  ];
+function isCalledFor(graph: Graph, { ref }: Step, override: Override): boolean {
+  const member = graph.get(ref.uid);
+  if (!member) return false;
+  switch (override) {
+    case 'keep-marks':
+      return isMarkedToKeep(graph, member);
+    case 'guard-rails':
+      return (toolIn(graph, member) ?? toolOf(member)) !== undefined;
+  }
 }
 
 const TAKEN_ALONG: Wait['reason'][] = ['owner', 'namespace', 'manager'];
 
-function suspensionsByStep(graph: Graph, steps: readonly Step[], consent: Consent): MultiMap<ExactRef> {
-  const byUid = indexSteps(steps);
+function suspensionsByStep(
+  graph: Graph,
+  reach: Reach,
+  steps: readonly Step[],
+  consent: Consent,
+): MultiMap<ExactRef> {
   const suspensions = new MultiMap<ExactRef>();
+  const managed = new Set(reach.membersUnder('manages'));
+  if (managed.size === 0) return suspensions;
+  const byUid = indexSteps(steps);
   const add = (uid: string, chain: readonly Resource[]): void => {
     if (chain.every(({ ref }) => suspensions.includes(uid, ref))) return;
     for (const { ref } of chain) suspensions.add(uid, ref);
@@ -66,6 +76,7 @@ function suspensionsByStep(graph: Graph, steps: readonly Step[], consent: Consen
     for (const taker of takers) add(taker.uid, chain);
   };
   for (const member of steps.flatMap(({ ref }) => graph.get(ref.uid) ?? [])) {
+    if (!managed.has(member)) continue;
     for (const manager of restorersOf(graph, member)) {
       const chain = withHealers(graph, manager);
       if (!chain.every((one) => consent.suspends(one))) continue;

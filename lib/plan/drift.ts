@@ -32,7 +32,7 @@ export function driftOf(graph: Graph, targets: readonly Ref[], steps: ReadonlyMa
     else unseenSteps.push(step);
   }
   const reach = reachOf(graph, remaining, goneUids);
-  const newcomers = [...reach.values()].filter(({ ref }) => !steps.has(ref.uid));
+  const newcomers = reach.members.filter(({ ref }) => !steps.has(ref.uid));
   const unapproved = newcomers.filter((newcomer) => !isIncidental(graph, newcomer));
   const blockers = [
     ...unapproved.map(({ ref }) => grown(ref, `${label(ref)} would go too, but was not in the review.`)),

@@ -28,12 +28,12 @@ export function outline(
   const targets = resolved.map(({ ref }) => ref);
   const seeds = resolved.map((target) => target.seeds);
   const reach = options.includeUsers ? reachWithUsers(graph, seeds.flat()) : reachOf(graph, seeds.flat());
-  assertCovered(graph, reach.values());
+  assertCovered(graph, reach.members);
   const ordered = sequence(graph, reach, options.inOrder ? seeds : []);
   const consent = consentOfOptions(options, reach);
   return {
     targets,
-    removes: withConsent(graph, ordered.removes, consent),
+    removes: withConsent(graph, reach, ordered.removes, consent),
     blockers: withoutRepeats([...findBlockers({ graph, reach, targets, consent }), ...ordered.blockers]),
     warnings: withoutRepeats([
       ...resolved.flatMap(({ warning }) => warning ?? []),
@@ -48,7 +48,7 @@ export function outline(
 /** Users of a config or a Secret are never added: those can be everything in the cluster. */
 function reachWithUsers(graph: Graph, seeds: readonly Resource[]): Reach {
   const reach = reachOf(graph, seeds);
-  const roots = outsideNeeds(graph, reach)
+  const roots = outsideNeeds(graph, reach.byUid)
     .filter(({ reason }) => reason === 'uses' || reason === 'defined-by')
     .flatMap(({ user }) => graph.get(user.id) ?? [])
     .map((user) => rootOf(graph, user))

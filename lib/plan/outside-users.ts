@@ -1,12 +1,12 @@
 import type { End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
 import { endOf } from '@/lib/graph/lookup';
+import type { Resource } from '@/lib/model/resource';
 import { needsOn, type Need } from './needs';
-import type { Reach } from './reach';
 import { partsOf } from './stack';
 
 /** The needs on the plan that something outside it has. */
-export function outsideNeeds(graph: Graph, reach: Reach): Need[] {
+export function outsideNeeds(graph: Graph, reach: ReadonlyMap<string, Resource>): Need[] {
   const outside: Need[] = [];
   for (const member of reach.values()) {
     for (const need of needsOn(graph, member)) {

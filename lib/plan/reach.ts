@@ -1,14 +1,52 @@
-import type { End } from '@/lib/graph/edge';
-import { isLeftover, ownersOf, parentOf } from '@/lib/graph/family';
+import type { Edge, End, Relation } from '@/lib/graph/edge';
+import { isLeftover, ownersOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { prunedBy } from '@/lib/graph/managers';
-import { LABEL } from '@/lib/model/marks';
-import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
+import { labelledPartsOf } from './labelled-parts';
 
-/** All that would go, by UID. */
-export type Reach = ReadonlyMap<string, Resource>;
+/** All that would go. Most checks concern a few members, and find those here without asking about each. */
+export class Reach {
+  readonly members: readonly Resource[];
+  private readonly outgoing: Edge[] = [];
+  private readonly incoming: Edge[] = [];
+
+  constructor(
+    graph: Graph,
+    readonly byUid: ReadonlyMap<string, Resource>,
+  ) {
+    this.members = [...byUid.values()];
+    for (const uid of byUid.keys()) {
+      for (const edge of graph.edgesFrom(uid)) this.outgoing.push(edge);
+      for (const edge of graph.edgesTo(uid)) this.incoming.push(edge);
+    }
+  }
+
+  has(uid: string): boolean {
+    return this.byUid.has(uid);
+  }
+
+  get(uid: string): Resource | undefined {
+    return this.byUid.get(uid);
+  }
+
+  /** The edges that start at a member. */
+  edgesFrom(...relations: Relation[]): Edge[] {
+    return this.outgoing.filter(({ relation }) => relations.includes(relation));
+  }
+
+  /** The edges that end at a member. */
+  edgesTo(relation: Relation): Edge[] {
+    return this.incoming.filter((edge) => edge.relation === relation);
+  }
+
+  /** The members that something, in the plan or not, manages or protects. */
+  membersUnder(relation: 'manages' | 'protects'): Resource[] {
+    const uids = new Set(this.edgesTo(relation).map(({ to }) => to.id));
+    return [...uids].flatMap((uid) => this.get(uid) ?? []);
+  }
+}
 
 /** The seeds and all that goes with them. `goneUids` are objects of the same teardown that have already left. */
 export function reachOf(graph: Graph, seeds: readonly Resource[], goneUids: readonly string[] = []): Reach {
@@ -39,42 +77,16 @@ export function reachOf(graph: Graph, seeds: readonly Resource[], goneUids: read
       const holder = outsider(from);
       if (holder && isRecordOfUse(holder) && isLeftover(graph, holder)) add(holder);
     }
-    for (const part of lostPartsOf(graph, member)) if (isLeftover(graph, part)) add(part);
+    for (const part of labelledPartsOf(graph, member)) if (isLeftover(graph, part)) add(part);
   }
-  return reach;
+  return new Reach(graph, reach);
 }
 
-function isReclaimed({ spec }: Resource): boolean {
+/** A volume that its provisioner destroys once its claim is gone. */
+export function isReclaimed({ spec }: Resource): boolean {
   return spec?.persistentVolumeReclaimPolicy === 'Delete';
 }
 
 function isRecordOfUse({ role }: Resource): boolean {
   return role === 'usage' || role === 'config-usage';
-}
-
-function lostPartsOf(graph: Graph, { ref, role, metadata }: Resource): Resource[] {
-  if (role === 'namespace') return graph.all(by.claimedFrom(ref.name));
-  if (role === 'claim') return labelledWithClaim(graph, ref);
-  if (role !== 'composite' || metadata.labels?.[LABEL.composite] !== ref.name) return [];
-  // The label holds only a name, so it says nothing if another root has that name too.
-  const namesakes = graph.all(by.roleAndName('composite', ref.name));
-  if (namesakes.some((other) => other.ref.uid !== ref.uid && other.ref.namespace === ref.namespace))
-    return [];
-  return graph
-    .all(by.rootComposite(ref.name))
-    .filter((part) => ref.namespace === undefined || part.ref.namespace === ref.namespace)
-    .filter(
-      (part) => parentOf(graph, part)?.presence === 'missing' && hasScopeOf(graph, part, ref.namespace),
-    );
-}
-
-export function labelledWithClaim(graph: Graph, { name, namespace = '' }: Ref): Resource[] {
-  return graph
-    .all(by.claimedFrom(namespace))
-    .filter(({ metadata }) => metadata.labels?.[LABEL.claimName] === name);
-}
-
-/** Whether the lost parent of a part lived in the given namespace, or in none. */
-export function hasScopeOf(graph: Graph, part: Resource, namespace: string | undefined): boolean {
-  return (parentOf(graph, part)?.ref ?? part.ref).namespace === namespace;
 }

@@ -33,10 +33,3 @@ const composedBelow = memoize((graph, id): readonly Resource[] => {
   }
   return [...found].filter(({ ref }) => ref.uid !== id);
 });
-
-/** What an end of a need stands for: itself and its parts. Usages have an order of their own. */
-export function stackOf(graph: Graph, id: string): Resource[] {
-  const top = graph.get(id);
-  const parts = partsBelow(graph, id).filter(({ role }) => role !== 'usage');
-  return top ? [top, ...parts] : parts;
-}

@@ -11,8 +11,8 @@ import type { Resource } from '@/lib/model/resource';
 import { roleOfKind } from '@/lib/model/role';
 import { count, listOf } from '@/lib/model/wording';
 import { LISTING_HINT } from './blockers/unread';
+import { hasScopeOf, labelledWithClaim } from './labelled-parts';
 import type { Warning } from './plan';
-import { hasScopeOf, labelledWithClaim } from './reach';
 
 export interface ResolvedTarget {
   /** With its UID, if it is present. */

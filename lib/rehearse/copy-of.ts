@@ -30,14 +30,14 @@ export function partThatMatters(graph: Graph, planned: readonly Resource[]): Res
 }
 
 /** A plain delete does not stop at a replay, so what that would remove matters too. */
-function withReplays(graph: Graph, seeds: readonly Resource[]): Resource[] {
+function withReplays(graph: Graph, seeds: readonly Resource[]): readonly Resource[] {
   const reach = reachOf(graph, seeds);
-  const replayed = [...reach.values()]
+  const replayed = reach.members
     .filter(({ spec }) => spec?.replayDeletion)
     .flatMap(({ ref }) => graph.edgesFrom(ref.uid, 'protects'))
     .flatMap(({ to }) => graph.get(to.id) ?? [])
     .filter((used) => hasRefusedDelete(used) && !reach.has(used.ref.uid));
-  return replayed.length === 0 ? [...reach.values()] : withReplays(graph, [...seeds, ...replayed]);
+  return replayed.length === 0 ? reach.members : withReplays(graph, [...seeds, ...replayed]);
 }
 
 export function copyOf(graph: Graph, resources: readonly Resource[]): Copy {

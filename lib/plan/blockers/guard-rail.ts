@@ -6,7 +6,7 @@ import type { BlockerCheck, Scope } from './check';
 
 /** Some namespaces and workloads hold up the whole cluster, however the plan came to reach them. */
 export const guardRail: BlockerCheck = (scope) =>
-  [...scope.reach.values()]
+  scope.reach.members
     .filter((member) => !isTerminating(member))
     .flatMap((member) => (member.role === 'namespace' ? forNamespace : forWorkload)(scope, member) ?? []);
 

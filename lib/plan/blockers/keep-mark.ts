@@ -15,21 +15,24 @@ const COMMON = {
 
 /** A mark that Argo CD, Flux or Helm would honour is a person's decision, and only a person overrides it. */
 export const keepMark: BlockerCheck = (scope) => {
-  const members = [...scope.reach.values()].filter(
-    (member) => !isTerminating(member) && !scope.consent.overrides(member, 'keep-marks'),
-  );
-  return [...members.flatMap((member) => ownMark(scope, member) ?? []), ...inheritedMarks(scope, members)];
+  const { reach, consent } = scope;
+  const isBound = (member: Resource): boolean =>
+    !isTerminating(member) && !consent.overrides(member, 'keep-marks');
+  const marked = reach.members.filter(keepMarkOf).filter(isBound);
+  return [
+    ...marked.flatMap((member) => ownMark(scope, member) ?? []),
+    ...inheritedMarks(scope, reach.membersUnder('manages').filter(isBound)),
+  ];
 };
 
 function ownMark({ graph, reach }: Scope, member: Resource): Blocker | undefined {
-  const mark = keepMarkOf(member);
-  if (!mark) return undefined;
   // Claims and Deployments copy their annotations to what they make, and the blocker on the original is enough.
   const isCopy = ancestorsOf(graph, member).some(
     (above) => reach.has(above.ref.uid) && !isTerminating(above) && keepMarkOf(above),
   );
   if (isCopy) return undefined;
-  return { ...COMMON, message: `${label(member.ref)} is marked to be kept: ${mark}.`, subject: member.ref };
+  const message = `${label(member.ref)} is marked to be kept: ${keepMarkOf(member) ?? ''}.`;
+  return { ...COMMON, message, subject: member.ref };
 }
 
 /** Older versions of Argo CD ignore this option and prune all the same, so these stay in the plan. */

@@ -9,9 +9,9 @@ import type { BlockerCheck, Scope } from './check';
 
 /** Deleting what a manager still wants only gets it applied again. */
 export const managed: BlockerCheck = (scope) => {
-  const pairs = [...scope.reach.values()].flatMap((member) =>
-    restorersOf(scope.graph, member).map((one) => [one, member.ref] as const),
-  );
+  const pairs = scope.reach
+    .membersUnder('manages')
+    .flatMap((member) => restorersOf(scope.graph, member).map((one) => [one, member.ref] as const));
   return byManager(pairs).flatMap((group) => blockerFor(scope, group) ?? []);
 };
 

@@ -9,7 +9,7 @@ import type { BlockerCheck } from './check';
 
 /** A paused object never finishes deleting, and a run lifts no pause but Teardown's own. */
 export const paused: BlockerCheck = ({ reach }) =>
-  [...reach.values()].filter(isPausedByOthers).map((member) => ({
+  reach.members.filter(isPausedByOthers).map((member) => ({
     code: 'paused',
     message: `${label(member.ref)} is paused, so its controller would not finish deleting it.`,
     hint: hintFor(member),

@@ -11,9 +11,9 @@ export const protection: BlockerCheck = (scope) => {
   const { graph, reach, targets } = scope;
   // Naming nothing but Usages is that separate act.
   if (targets.every((target) => roleOfKind(target) === 'usage')) return [];
-  const guards = [...reach.keys()].flatMap((uid) => graph.edgesTo(uid, 'protects'));
-  const usages = new Set([...reach.values(), ...guards.flatMap(({ from }) => graph.get(from.id) ?? [])]);
-  return [...usages].filter(isProtection).flatMap((usage) => blockerFor(scope, usage) ?? []);
+  const guards = reach.edgesTo('protects').flatMap(({ from }) => graph.get(from.id) ?? []);
+  const usages = new Set([...reach.members, ...guards].filter(isProtection));
+  return [...usages].flatMap((usage) => blockerFor(scope, usage) ?? []);
 };
 
 function blockerFor({ graph, reach }: Scope, usage: Resource): Blocker | undefined {

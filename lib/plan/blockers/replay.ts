@@ -8,7 +8,7 @@ import type { BlockerCheck, Scope } from './check';
 
 /** When a Usage with `replayDeletion` goes, Crossplane sends again any delete that it once refused. */
 export const replay: BlockerCheck = (scope) =>
-  [...scope.reach.values()]
+  scope.reach.members
     .filter(({ role, spec }) => role === 'usage' && spec?.replayDeletion)
     .flatMap((usage) => blockerFor(scope, usage) ?? []);
 

@@ -32,17 +32,15 @@ function hiddenParts(scope: Scope, gaps: readonly Gap[]): Blocker[] {
 }
 
 /** Indexed once, because a narrow role leaves hundreds of gaps, and a run asks at every step. */
-function exposureOf({ graph, reach }: Scope): (gap: Gap) => Resource | undefined {
-  const members = [...reach.values()];
+function exposureOf({ reach }: Scope): (gap: Gap) => Resource | undefined {
+  const { members } = reach;
   const namespaces = members.filter(({ role }) => role === 'namespace');
   const crds = new Map(members.filter(({ role }) => role === 'crd').map((crd) => [crd.ref.name, crd]));
   const parentByType = new Map(
-    members.flatMap((member) =>
-      graph
-        .edgesFrom(member.ref.uid, 'composes', 'claims', 'binds')
-        .filter(({ to }) => to.presence === 'unknown')
-        .map(({ to }) => [typeKey(to.ref), member]),
-    ),
+    reach
+      .edgesFrom('composes', 'claims', 'binds')
+      .filter(({ to }) => to.presence === 'unknown')
+      .map(({ from, to }) => [typeKey(to.ref), reach.get(from.id)]),
   );
   return ({ kind, name, except = [] }) => {
     if (!kind) return undefined;
@@ -69,7 +67,7 @@ function hiddenUsers({ graph, reach }: Scope, gaps: readonly Gap[]): Blocker[] {
     kind && roleOfKind(kind) === 'usage' ? qualifiedPlural(kind) : [],
   );
   if (kinds.length === 0) return [];
-  return [...reach.values()]
+  return reach.members
     .filter((member) => isHeldUnseen(graph, member))
     .map(({ ref }) => ({
       code: 'unread',

@@ -1,36 +1,32 @@
-import { parentOf } from '@/lib/graph/family';
-import { isDeletingInForeground, type Resource } from '@/lib/model/resource';
-import { partsOf } from '../stack';
+import { isDeletingInForeground } from '@/lib/model/resource';
 import type { Draft } from './draft';
+import type { DraftStep } from './draft-step';
+import { addWait } from './order';
 
 /** A dependent goes after its owners. The parts of a claim or XR are left for `chooseStrategies`. */
-export function orderDependents(draft: Draft): void {
-  const { graph, reach, order } = draft;
-  const parts = new Set(draft.members().flatMap(({ ref }) => partsOf(graph, ref.uid)));
-  for (const member of draft.members().filter(({ ref }) => !draft.swept.has(ref.uid))) {
-    const { uid } = member.ref;
-    const owners = graph.edgesTo(uid, 'owns').flatMap(({ from }) => reach.get(from.id) ?? []);
-    for (const owner of owners.filter((candidate) => !isItsNamespace(candidate, member))) {
-      if (isDeletingInForeground(owner)) {
-        if (blocksDeletionOf(member, owner)) order.add(owner.ref.uid, { uid, reason: 'child' });
-        continue;
-      }
-      if (parts.has(member) && parentOf(graph, member)?.id === owner.ref.uid) continue;
-      // This fails only for objects that own each other, and then one of them has to start.
-      const isAfterOwner = order.add(uid, { uid: owner.ref.uid, reason: 'owner' });
-      if (isAfterOwner && !parts.has(member)) draft.takers.add(uid, owner.ref.uid);
-    }
+export function orderDependents({ steps }: Draft): void {
+  for (const step of steps.filter(({ isSwept }) => !isSwept)) {
+    for (const owner of step.owners) orderAfterOwner(step, owner);
   }
 }
 
-function isItsNamespace(owner: Resource, member: Resource): boolean {
-  return owner.role === 'namespace' && owner.ref.name === member.ref.namespace;
+function orderAfterOwner(step: DraftStep, owner: DraftStep): void {
+  if (isItsNamespace(owner, step)) return;
+  if (isDeletingInForeground(owner.resource)) {
+    if (blocksDeletionOf(step, owner)) addWait(owner, { on: step, reason: 'child' });
+    return;
+  }
+  if (step.isPart && step.parent === owner) return;
+  // This fails only for objects that own each other, and then one of them has to start.
+  const isAfterOwner = addWait(step, { on: owner, reason: 'owner' });
+  if (isAfterOwner && !step.isPart) step.goesWith(owner);
 }
 
-function blocksDeletionOf({ metadata }: Resource, owner: Resource): boolean {
-  return (
-    metadata.ownerReferences?.some(
-      ({ uid, blockOwnerDeletion }) => uid === owner.ref.uid && blockOwnerDeletion,
-    ) ?? false
-  );
+function isItsNamespace(owner: DraftStep, step: DraftStep): boolean {
+  return owner.role === 'namespace' && owner.ref.name === step.ref.namespace;
+}
+
+function blocksDeletionOf({ resource }: DraftStep, owner: DraftStep): boolean {
+  const { ownerReferences = [] } = resource.metadata;
+  return ownerReferences.some(({ uid, blockOwnerDeletion }) => uid === owner.ref.uid && blockOwnerDeletion);
 }

@@ -2,11 +2,13 @@ import { isBuiltIn } from '@/lib/model/kind';
 import { APPLICATION } from '@/lib/model/managers/argo';
 import { ANNOTATION } from '@/lib/model/marks';
 import { label } from '@/lib/model/ref';
-import { annotationOf, type Resource } from '@/lib/model/resource';
-import { hasCleanupToDo } from '../cleanup';
+import { annotationOf } from '@/lib/model/resource';
+import { hasCleanupToDo, isOperated } from '../cleanup';
 import type { Wait } from '../plan';
 import type { Draft } from './draft';
-import { plannedStackOf, type Pruning } from './managers';
+import type { DraftStep } from './draft-step';
+import type { Pruning } from './managers';
+import { preferWait } from './waits';
 
 /** Each of one group waits for each of another, and more waits than this would swamp the plan. */
 const MOST_WAITS = 50_000;
@@ -14,36 +16,31 @@ const MOST_WAITS = 50_000;
 /** The order that people gave their tool shows needs that the cluster does not. It yields to those that it does. */
 export function followManagersOrder(draft: Draft, pruning: Pruning): void {
   for (const [manager, pruned] of pruning) {
-    const order = (earlier: Resource[], later: Resource[], reason: Wait['reason']): void => {
-      const awaited = earlier.flatMap((member) => plannedStackOf(draft, member));
-      if (awaited.length * later.length > MOST_WAITS) {
-        warnOfSize(draft, manager);
-        return;
-      }
-      for (const { ref } of later) {
-        for (const part of awaited) draft.prefer(ref.uid, { uid: part.ref.uid, reason });
-      }
+    const order = (earlier: DraftStep[], later: DraftStep[], reason: Wait['reason']): void => {
+      const waits = earlier.flatMap((step) => step.stack()).map((on) => ({ on, reason }));
+      if (waits.length * later.length > MOST_WAITS) warnOfSize(draft, manager);
+      else for (const step of later) for (const wait of waits) preferWait(step, wait);
     };
     const waves = bySyncWave(manager, pruned);
     waves.slice(1).forEach((wave, index) => order(waves[index] ?? [], wave, 'sync-wave'));
     order([manager], dependenciesOf(draft, manager), 'refers-to');
     // An operator is often shipped with its custom resources.
-    const operated = pruned.filter((member) => member.role === 'plain' && hasCleanupToDo(member));
+    const operated = pruned.filter(({ resource }) => isOperated(resource));
     const builtIn = pruned.filter(({ ref }) => isBuiltIn(ref));
     order(operated, builtIn, 'operated');
   }
 }
 
-function dependenciesOf(draft: Draft, { ref, spec }: Resource): Resource[] {
-  const named = (spec?.dependsOn ?? []).map(({ name = '', namespace = ref.namespace }) => ({
+function dependenciesOf(draft: Draft, { ref, resource }: DraftStep): DraftStep[] {
+  const named = (resource.spec?.dependsOn ?? []).map(({ name = '', namespace = ref.namespace }) => ({
     ...ref,
     name,
     namespace,
   }));
-  return draft.within(named.flatMap((dependency) => draft.graph.find(dependency) ?? []));
+  return draft.stepsOf(named.flatMap((dependency) => draft.graph.find(dependency) ?? []));
 }
 
-function warnOfSize(draft: Draft, { ref }: Resource): void {
+function warnOfSize(draft: Draft, { ref }: DraftStep): void {
   draft.warnings.push({
     code: 'order-not-kept',
     message: `${label(ref)} manages too many objects for its own order to be followed. Only the needs that the cluster shows are kept.`,
@@ -53,18 +50,19 @@ function warnOfSize(draft: Draft, { ref }: Resource): void {
 }
 
 /** What has to go before something with cleanup to do, and so cannot be left to its namespace's sweep. */
-export function inLaterWaves(pruning: Pruning): Resource[] {
+export function inLaterWaves(pruning: Pruning): DraftStep[] {
   return [...pruning].flatMap(([manager, pruned]) => {
     const waves = bySyncWave(manager, pruned);
-    const last = waves.findLastIndex((wave) => wave.some(hasCleanupToDo));
+    const last = waves.findLastIndex((wave) => wave.some(({ resource }) => hasCleanupToDo(resource)));
     return waves.slice(0, Math.max(0, last)).flat();
   });
 }
 
 /** Argo CD deletes the highest wave first. */
-function bySyncWave(manager: Resource, pruned: readonly Resource[]): Resource[][] {
-  if (manager.kind !== APPLICATION.kind) return [];
-  const waveOf = (member: Resource): number => Number(annotationOf(member, ANNOTATION.syncWave)) || 0;
+function bySyncWave(manager: DraftStep, pruned: readonly DraftStep[]): DraftStep[][] {
+  if (manager.ref.kind !== APPLICATION.kind) return [];
+  const waveOf = ({ resource }: DraftStep): number =>
+    Number(annotationOf(resource, ANNOTATION.syncWave)) || 0;
   const waves = [...new Set(pruned.map(waveOf))].sort((a, b) => b - a);
-  return waves.map((wave) => pruned.filter((member) => waveOf(member) === wave));
+  return waves.map((wave) => pruned.filter((step) => waveOf(step) === wave));
 }

@@ -1,88 +1,100 @@
-import { MultiMap } from '@/lib/graph/multi-map';
-import type { Wait } from '../plan';
+import type { DraftStep, DraftWait } from './draft-step';
 
-/** "This is gone before that starts", between UIDs. It refuses any wait that would close a cycle. */
-export class Order {
-  private readonly waits = new Map<string, Map<string, Wait>>();
-  private readonly waiters = new MultiMap<string>();
+/** "This is gone before that starts", between steps. Any wait that would close a cycle is refused. */
 
-  waitsOf(uid: string): Wait[] {
-    return [...(this.waits.get(uid)?.values() ?? [])];
+/** Makes a step wait, unless that closes a cycle. Nothing waits for itself, and the first reason given stays. */
+export function addWait(step: DraftStep, wait: DraftWait): boolean {
+  if (wait.on === step || step.waits.has(wait.on)) return true;
+  if (precedes(step, wait.on)) return false;
+  step.waits.set(wait.on, wait);
+  wait.on.waiters.push(step);
+  return true;
+}
+
+export function addAllOrNone(wanted: readonly (readonly [DraftStep, DraftWait])[]): boolean {
+  const fresh = wanted.filter(([step, { on }]) => !step.waits.has(on));
+  if (fresh.every(([step, wait]) => addWait(step, wait))) return true;
+  for (const [step, { on }] of fresh) {
+    if (step.waits.delete(on)) on.waiters.splice(on.waiters.lastIndexOf(step), 1);
   }
+  return false;
+}
 
-  /** Makes `uid` wait, unless that closes a cycle. Nothing waits for itself, and the first reason given stays. */
-  add(uid: string, wait: Wait): boolean {
-    if (wait.uid === uid || this.has(uid, wait.uid)) return true;
-    if (this.precedes(uid, wait.uid)) return false;
-    this.waits.set(uid, (this.waits.get(uid) ?? new Map<string, Wait>()).set(wait.uid, wait));
-    this.waiters.add(wait.uid, uid);
-    return true;
-  }
-
-  /** Adds all of the waits, or none. */
-  addAll(wanted: readonly (readonly [string, Wait])[]): boolean {
-    const fresh = wanted.filter(([uid, wait]) => !this.has(uid, wait.uid));
-    if (fresh.every(([uid, wait]) => this.add(uid, wait))) return true;
-    for (const [uid, wait] of fresh) {
-      this.waits.get(uid)?.delete(wait.uid);
-      this.waiters.delete(wait.uid, uid);
-    }
-    return false;
-  }
-
-  /** Searches from both ends in turn, because one of them is often a hub. */
-  precedes(first: string, last: string): boolean {
-    if (!this.waiters.has(first) || !this.waits.has(last)) return false;
-    const forward = walk(first, (uid) => this.waiters.get(uid));
-    const backward = walk(last, (uid) => this.waits.get(uid)?.keys() ?? []);
-    for (;;) {
-      const later = forward.next();
-      if (later.done || later.value === last) return !later.done;
-      const earlier = backward.next();
-      if (earlier.done || earlier.value === first) return !earlier.done;
-    }
-  }
-
-  /** A shortest chain of waits from `first` to `last`, both included. */
-  pathBetween(first: string, last: string): string[] {
-    const paths = new Map([[first, [first]]]);
-    for (const [uid, path] of paths) {
-      if (uid === last) return path;
-      for (const next of this.waiters.get(uid)) {
-        if (!paths.has(next)) paths.set(next, [...path, next]);
-      }
-    }
-    return [];
-  }
-
-  /** Each UID's place in the longest chain before it, from 1. What a namespace sweeps goes in its wave. */
-  waves(uids: readonly string[]): Map<string, number> {
-    const unplaced = new Map(uids.map((uid) => [uid, this.waits.get(uid)?.size ?? 0]));
-    const waves = new Map(uids.map((uid) => [uid, 1]));
-    const placed = uids.filter((uid) => unplaced.get(uid) === 0);
-    for (const uid of placed) {
-      for (const next of this.waiters.get(uid)) {
-        const gap = this.waits.get(next)?.get(uid)?.reason === 'namespace' ? 0 : 1;
-        waves.set(next, Math.max(waves.get(next) ?? 1, (waves.get(uid) ?? 1) + gap));
-        unplaced.set(next, (unplaced.get(next) ?? 0) - 1);
-        if (unplaced.get(next) === 0) placed.push(next);
-      }
-    }
-    return waves;
-  }
-
-  private has(uid: string, awaited: string): boolean {
-    return this.waits.get(uid)?.has(awaited) ?? false;
+/** Searches from both ends, always on the side that is cheaper to go on with, because one end is often a hub. */
+export function precedes(first: DraftStep, last: DraftStep): boolean {
+  if (first === last || first.waiters.length === 0 || last.waits.size === 0) return false;
+  const forward = new Search(first);
+  const backward = new Search(last);
+  for (;;) {
+    const later = forward.next;
+    const earlier = backward.next;
+    if (!later || !earlier) return false;
+    const haveMet =
+      forward.cost + later.waiters.length < backward.cost + earlier.waits.size
+        ? forward.meets(backward, later.waiters)
+        : backward.meets(forward, earlier.waits.keys());
+    if (haveMet) return true;
   }
 }
 
-function* walk(start: string, neighbours: (uid: string) => Iterable<string>): Generator<string, void> {
-  const seen = new Set([start]);
-  for (const uid of seen) {
-    for (const next of neighbours(uid)) {
-      if (seen.has(next)) continue;
-      seen.add(next);
-      yield next;
+/** Breadth first. It marks the steps that it has found, which is far quicker than a set of them. */
+class Search {
+  cost = 0;
+  private readonly found: DraftStep[];
+  private visited = 0;
+
+  constructor(start: DraftStep) {
+    this.found = [start];
+    start.lastSearch = this;
+  }
+
+  get next(): DraftStep | undefined {
+    return this.found[this.visited];
+  }
+
+  /** Visits the next step, given its neighbours. */
+  meets(other: Search, neighbours: Iterable<DraftStep>): boolean {
+    this.visited += 1;
+    for (const step of neighbours) {
+      this.cost += 1;
+      if (step.lastSearch === other) return true;
+      if (step.lastSearch === this) continue;
+      step.lastSearch = this;
+      this.found.push(step);
+    }
+    return false;
+  }
+}
+
+/** A shortest chain of waits from `first` to `last`, both included. */
+export function pathBetween(first: DraftStep, last: DraftStep): DraftStep[] {
+  const paths = new Map([[first, [first]]]);
+  for (const [step, path] of paths) {
+    if (step === last) return path;
+    for (const next of step.waiters) {
+      if (!paths.has(next)) paths.set(next, [...path, next]);
     }
   }
+  return [];
+}
+
+/** A wave is a step's place in the longest chain before it, from 1. What a namespace sweeps goes in its wave. */
+export function assignWaves(steps: readonly DraftStep[]): void {
+  // Not by recursion, because a chain can be longer than the call stack is deep.
+  const pending = [...steps];
+  for (let step = pending.pop(); step; step = pending.pop()) {
+    if (step.wave > 0) continue;
+    const waits = step.allWaits();
+    const unplaced = waits.filter(({ on }) => on.wave === 0);
+    if (unplaced.length > 0) {
+      pending.push(step);
+      for (const { on } of unplaced) pending.push(on);
+    } else {
+      step.wave = waits.reduce((latest, wait) => Math.max(latest, waveAfter(wait)), 1);
+    }
+  }
+}
+
+function waveAfter({ on, reason }: DraftWait): number {
+  return reason === 'namespace' ? on.wave : on.wave + 1;
 }

@@ -1,8 +1,11 @@
 import { ownersOf } from '@/lib/graph/family';
 import { hasRefusedDelete, hasUnrulyReplay } from '@/lib/model/crossplane';
 import { label } from '@/lib/model/ref';
-import { isDeletingInForeground, isTerminating, type Resource } from '@/lib/model/resource';
+import { isDeletingInForeground, isTerminating } from '@/lib/model/resource';
 import type { Draft } from './draft';
+import type { DraftStep } from './draft-step';
+import { addAllOrNone } from './order';
+import { outlasts } from './waits';
 
 /**
  * A refused delete comes back once its Usages go: Crossplane replays it, or the garbage collector tries
@@ -10,23 +13,16 @@ import type { Draft } from './draft';
  * is disarmed instead.
  */
 export function holdBackReplays(draft: Draft): void {
-  for (const used of draft.members().filter((member) => !isTerminating(member))) {
-    const { uid } = used.ref;
-    const usages = draft.graph.edgesTo(uid, 'protects').flatMap(({ from }) => draft.reach.get(from.id) ?? []);
-    const replaying = usages.filter(({ spec }) => spec?.replayDeletion);
-    for (const usage of replaying) {
-      for (const trigger of triggersOf(draft, usage.ref.uid)) draft.holds.add(trigger, uid);
+  for (const used of draft.stepsOf(draft.reach.membersUnder('protects'))) {
+    const usages = draft.stepsTo(used, 'protects');
+    if (usages.length === 0 || isTerminating(used.resource)) continue;
+    const isReleasedLast = (usage: DraftStep): boolean => releaseLast(draft, usage, used, usages);
+    const replaying = usages.filter(({ resource }) => resource.spec?.replayDeletion);
+    for (const trigger of replaying.flatMap(triggersOf)) (trigger.holds ??= new Set()).add(used);
+    if (replaying.length > 0 && hasRefusedDelete(used.resource)) {
+      used.replay = !hasUnrulyReplay(used.resource) && replaying.every(isReleasedLast) ? 'held' : 'disarmed';
     }
-    if (replaying.length > 0 && hasRefusedDelete(used)) {
-      const isHeld =
-        !hasUnrulyReplay(used) && replaying.every((usage) => releaseLast(draft, usage, used, usages));
-      draft.replays.set(uid, isHeld ? 'held' : 'disarmed');
-    }
-    if (
-      usages.length > 0 &&
-      isBeingCollected(draft, used) &&
-      !usages.some((usage) => releaseLast(draft, usage, used, usages))
-    ) {
+    if (isBeingCollected(draft, used) && !usages.some(isReleasedLast)) {
       const message = `The garbage collector is already trying to delete ${label(used.ref)}. It may get through before all that this plan puts first.`;
       draft.warnings.push({ code: 'order-not-kept', message, subject: used.ref });
     }
@@ -34,37 +30,33 @@ export function holdBackReplays(draft: Draft): void {
 }
 
 /** Makes a Usage wait for all that its object waits for, apart from what a Usage already guards. */
-function releaseLast(draft: Draft, usage: Resource, used: Resource, usages: readonly Resource[]): boolean {
-  const { order, reach } = draft;
+function releaseLast(draft: Draft, usage: DraftStep, used: DraftStep, usages: readonly DraftStep[]): boolean {
   // Another Usage that is still there makes the webhook refuse the delete again.
-  const isGuarded = (uid: string): boolean =>
-    usages.some(({ ref }) => ref.uid === uid || draft.outlasts(ref.uid, uid));
-  const unguarded = order.waitsOf(used.ref.uid).filter(({ uid }) => !isGuarded(uid));
+  const isGuarded = (awaited: DraftStep): boolean =>
+    usages.some((guard) => guard === awaited || outlasts(guard, awaited));
+  const unguarded = [...used.waits.keys()].filter((awaited) => !isGuarded(awaited));
   if (unguarded.length === 0) return true;
-  const triggers = triggersOf(draft, usage.ref.uid);
-  const isUnderWay = [usage.ref.uid, ...triggers].some((uid) => {
-    const member = reach.get(uid);
-    return member && (isTerminating(member) || isBeingCollected(draft, member));
-  });
-  if (isUnderWay) return false;
+  const triggers = triggersOf(usage);
+  const isUnderWay = (step: DraftStep): boolean =>
+    isTerminating(step.resource) || isBeingCollected(draft, step);
+  if ([usage, ...triggers].some(isUnderWay)) return false;
   // Any one trigger holds a cascade back, because it takes all owners to set one off.
   return triggers.some((trigger) =>
-    order.addAll(
-      unguarded.flatMap(({ uid }) =>
-        [trigger, usage.ref.uid].map((waiter) => [waiter, { uid, reason: 'replay' }] as const),
+    addAllOrNone(
+      unguarded.flatMap((on) =>
+        [trigger, usage].map((waiter) => [waiter, { on, reason: 'replay' }] as const),
       ),
     ),
   );
 }
 
 /** The steps that Teardown itself deletes, and that then take this one along. */
-function triggersOf(draft: Draft, uid: string): string[] {
-  const takers = [...draft.takers.get(uid)];
-  return takers.length === 0 ? [uid] : takers.flatMap((taker) => triggersOf(draft, taker));
+function triggersOf(step: DraftStep): DraftStep[] {
+  return step.takers.length === 0 ? [step] : step.takers.flatMap(triggersOf);
 }
 
-function isBeingCollected({ graph }: Draft, member: Resource): boolean {
-  const owners = ownersOf(graph, member);
+function isBeingCollected({ graph }: Draft, { resource }: DraftStep): boolean {
+  const owners = ownersOf(graph, resource);
   const isSolid = owners.some(({ id, presence }) => {
     const owner = graph.get(id);
     return owner ? !isDeletingInForeground(owner) : presence === 'unknown';

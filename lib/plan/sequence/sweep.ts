@@ -1,47 +1,47 @@
-import type { Resource } from '@/lib/model/resource';
 import { hasCleanupToDo, isRemadeFromOutside, topOf } from '../cleanup';
 import { needsOn } from '../needs';
 import type { Draft } from './draft';
+import type { DraftStep } from './draft-step';
+import { addWait } from './order';
+
+type Homes = ReadonlyMap<DraftStep, DraftStep>;
 
 /** Leaves to the namespace controller all that has no reason to go before its namespace. */
-export function leaveToSweep(draft: Draft, orderedTargets: readonly Resource[]): void {
-  const { graph, reach } = draft;
-  const namespaceOf = new Map(
-    draft
-      .namespaces()
-      .flatMap((namespace) => draft.contentOf(namespace).map((member) => [member, namespace])),
+export function leaveToSweep(draft: Draft, ordered: readonly DraftStep[]): void {
+  const homes: Homes = new Map(
+    draft.namespaces.flatMap((home) => draft.stepsFrom(home, 'contains').map((step) => [step, home])),
   );
-  if (namespaceOf.size === 0) return;
-  const early = new Set<Resource>();
-  const takeOutOfSweep = (member: Resource): void => {
-    const top = topOf(graph, reach, member);
-    if (!namespaceOf.has(top) || !isRemadeFromOutside(graph, top)) early.add(top);
+  if (homes.size === 0) return;
+  const early = earlySteps(draft, homes, ordered);
+  for (const [step, home] of homes) {
+    if (early.has(step)) continue;
+    step.isSwept = true;
+    addWait(step, { on: home, reason: 'namespace' });
+    step.goesWith(home);
+  }
+}
+
+function earlySteps(draft: Draft, homes: Homes, ordered: readonly DraftStep[]): Set<DraftStep> {
+  const { graph, reach } = draft;
+  const early = new Set<DraftStep>();
+  const takeOutOfSweep = (step: DraftStep): void => {
+    const top = draft.get(topOf(graph, reach, step.resource).ref.uid) ?? step;
+    if (!homes.has(top) || !isRemadeFromOutside(graph, top.resource)) early.add(top);
   };
 
-  draft
-    .members()
-    .filter((member) => !namespaceOf.has(member) || hasCleanupToDo(member))
-    .forEach(takeOutOfSweep);
-  orderedTargets.forEach(takeOutOfSweep);
+  draft.steps.filter((step) => !homes.has(step) || hasCleanupToDo(step.resource)).forEach(takeOutOfSweep);
+  ordered.forEach(takeOutOfSweep);
   // A Set's iterator also visits what is added on the way.
-  for (const member of early) {
-    const below = graph
-      .edgesFrom(member.ref.uid, 'owns', 'composes', 'claims')
-      .flatMap(({ to }) => reach.get(to.id) ?? []);
-    // What a namespace owns, it would sweep anyway.
-    for (const child of below)
-      if (namespaceOf.get(child) !== member || hasCleanupToDo(child)) early.add(child);
+  for (const step of early) {
+    for (const child of draft.stepsFrom(step, 'owns', 'composes', 'claims')) {
+      // What a namespace owns, it would sweep anyway.
+      if (homes.get(child) !== step || hasCleanupToDo(child.resource)) early.add(child);
+    }
     // The sweep comes last, so it cannot be what removes a user of something that goes earlier.
-    needsOn(graph, member)
-      .filter(({ reason, inferred }) => !inferred && (reason === 'uses' || namespaceOf.has(member)))
-      .flatMap(({ user }) => reach.get(user.id) ?? [])
+    needsOn(graph, step.resource)
+      .filter(({ reason, inferred }) => !inferred && (reason === 'uses' || homes.has(step)))
+      .flatMap(({ user }) => draft.get(user.id) ?? [])
       .forEach(takeOutOfSweep);
   }
-
-  for (const [member, namespace] of namespaceOf) {
-    if (early.has(member)) continue;
-    draft.swept.add(member.ref.uid);
-    draft.order.add(member.ref.uid, { uid: namespace.ref.uid, reason: 'namespace' });
-    draft.takers.add(member.ref.uid, namespace.ref.uid);
-  }
+  return early;
 }

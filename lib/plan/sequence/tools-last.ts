@@ -1,38 +1,41 @@
 import { isBuiltIn } from '@/lib/model/kind';
 import { APPLICATION } from '@/lib/model/managers/argo';
 import { label } from '@/lib/model/ref';
-import type { Resource } from '@/lib/model/resource';
 import { toolOf, type Tool } from '../guard-rails';
 import type { Draft } from './draft';
+import type { DraftStep } from './draft-step';
 import type { Pruning } from './managers';
+import { precedes } from './order';
+import { preferWait } from './waits';
 
 /** Crossplane, Argo CD and Flux outlast what they have to finalize, and so do the roles that were shipped with them. */
 export function keepToolsRunning(draft: Draft, pruning: Pruning): void {
-  const workloads = draft.members().flatMap((workload) => {
-    const tool = toolOf(workload);
-    return tool ? [{ workload, tool }] : [];
-  });
-  for (const tool of new Set(workloads.map((found) => found.tool))) {
-    const own = workloads.filter((found) => found.tool === tool).map(({ workload }) => workload);
-    const shipping = [...pruning].filter(([, pruned]) => own.some((workload) => pruned.includes(workload)));
-    const shipped = shipping.flatMap(([, pruned]) => pruned.filter(({ ref }) => isBuiltIn(ref)));
-    const dependents = draft.members().filter(tool.finalizes);
-    for (const { ref } of new Set([...own, ...shipped])) {
-      for (const dependent of dependents)
-        draft.prefer(ref.uid, { uid: dependent.ref.uid, reason: 'operated' });
-    }
-    // An Application's own cascade takes Argo CD whatever we do. A suspended Kustomization has none.
-    const selfPruning = shipping.map(([manager]) => manager).filter(({ kind }) => kind === APPLICATION.kind);
-    const stranded = dependents.find(
-      (dependent) =>
-        selfPruning.includes(dependent) ||
-        own.some(({ ref }) => !draft.order.precedes(dependent.ref.uid, ref.uid)),
-    );
-    if (stranded) warnOfStranding(draft, tool, stranded);
+  const workloadsByTool = new Map<Tool, DraftStep[]>();
+  for (const step of draft.steps) {
+    const tool = toolOf(step.resource);
+    if (tool) workloadsByTool.set(tool, [...(workloadsByTool.get(tool) ?? []), step]);
   }
+  for (const [tool, workloads] of workloadsByTool) keepRunning(draft, pruning, tool, workloads);
 }
 
-function warnOfStranding(draft: Draft, { title }: Tool, { ref }: Resource): void {
+function keepRunning(draft: Draft, pruning: Pruning, tool: Tool, workloads: readonly DraftStep[]): void {
+  const shipping = [...pruning].filter(([, pruned]) =>
+    workloads.some((workload) => pruned.includes(workload)),
+  );
+  const shipped = shipping.flatMap(([, pruned]) => pruned.filter(({ ref }) => isBuiltIn(ref)));
+  const dependents = draft.steps.filter(({ resource }) => tool.finalizes(resource));
+  for (const step of new Set([...workloads, ...shipped])) {
+    for (const on of dependents) preferWait(step, { on, reason: 'operated' });
+  }
+  // An Application's own cascade takes Argo CD whatever we do. A suspended Kustomization has none.
+  const selfPruning = shipping.map(([manager]) => manager).filter(({ ref }) => ref.kind === APPLICATION.kind);
+  const stranded = dependents.find(
+    (step) => selfPruning.includes(step) || workloads.some((workload) => !precedes(step, workload)),
+  );
+  if (stranded) warnOfStranding(draft, tool, stranded);
+}
+
+function warnOfStranding(draft: Draft, { title }: Tool, { ref }: DraftStep): void {
   draft.warnings.push({
     code: 'order-not-kept',
     message: `${title} would go before ${label(ref)}, which cannot finish without it.`,

@@ -1,38 +1,40 @@
-import { label, type Ref } from '@/lib/model/ref';
-import { isTerminating, type Resource } from '@/lib/model/resource';
+import { label } from '@/lib/model/ref';
+import { isTerminating } from '@/lib/model/resource';
 import { isEnforced, needsOn, type Need } from '../needs';
-import type { Wait } from '../plan';
-import { stackOf } from '../stack';
+import { partsBelow } from '../stack';
 import type { Draft } from './draft';
+import type { DraftStep, DraftWait } from './draft-step';
+import { addAllOrNone } from './order';
+import { holdBackTakers, requireOfItself, requireWait } from './waits';
 
 /** The waits of one step on one user's stack. They are kept or dropped together. */
-type Waiting = readonly [uid: string, waits: Wait[]];
+type Waiting = readonly [step: DraftStep, waits: DraftWait[]];
 
 /** Makes what is needed wait for its users. Returns the waits that may yield, to be added after all others. */
 export function requireNeeds(draft: Draft): Waiting[] {
-  const needs = draft.members().flatMap((member) => needsOn(draft.graph, member));
-  const direct = needs.filter(({ user }) => draft.reach.has(user.id));
-  const yielding: Waiting[] = [];
-  for (const { user, needed, reason, inferred } of direct) {
-    if (inferred) yielding.push([needed.ref.uid, [{ uid: user.id, reason, inferred }]]);
-    else draft.require(needed.ref.uid, { uid: user.id, reason });
-    if (isTerminating(needed) && !isEnforced(reason)) warnOfLateNeed(draft, user.ref, needed);
+  const needs: (readonly [needed: DraftStep, need: Need])[] = [];
+  for (const step of draft.steps)
+    for (const need of needsOn(draft.graph, step.resource)) needs.push([step, need]);
+
+  const guesses: Waiting[] = [];
+  for (const [needed, { user: end, reason, inferred }] of needs) {
+    const user = draft.get(end.id);
+    if (!user) continue;
+    if (inferred) guesses.push([needed, [{ on: user, reason, inferred }]]);
+    else requireWait(draft, needed, { on: user, reason });
+    if (isTerminating(needed.resource) && !isEnforced(reason)) warnOfLateNeed(draft, user, needed);
   }
-  const usages = draft.members().filter(({ role }) => role === 'usage');
+  const usages = draft.steps.filter(({ role }) => role === 'usage');
   const kept = usages.map((usage) => keepUntilUserIsGone(draft, usage));
-  return [...kept, ...yielding, ...needs.flatMap((need) => extendToStacks(draft, need))];
+  return [...kept, ...guesses, ...needs.flatMap(([needed, need]) => extendToStacks(draft, needed, need))];
 }
 
 export function preferNeeds(draft: Draft, yielding: readonly Waiting[]): void {
-  for (const [uid, waits] of yielding) {
-    const isAdded = draft.order.addAll(waits.map((wait) => [uid, wait]));
-    const dropped = waits.filter((wait) => !isAdded || !draft.holdBackTakers(uid, wait));
-    for (const wait of dropped.filter(({ inferred, indirect }) => inferred && !indirect)) {
-      draft.warnings.push({
-        code: 'order-not-kept',
-        message: `${draft.nameOf(wait.uid)} seems to refer to ${draft.nameOf(uid)}, but cannot go first without closing a cycle.`,
-        subject: draft.reach.get(uid)?.ref,
-      });
+  for (const [step, waits] of yielding) {
+    const isAdded = addAllOrNone(waits.map((wait) => [step, wait]));
+    for (const wait of waits) {
+      const isKept = isAdded && holdBackTakers(step, wait);
+      if (!isKept && wait.inferred && !wait.indirect) warnOfDroppedGuess(draft, wait.on, step);
     }
   }
 }
@@ -41,47 +43,63 @@ export function preferNeeds(draft: Draft, yielding: readonly Waiting[]): void {
  * A Usage stays until all of its user is gone, so that it still protects if the run stops halfway. Holding
  * back its owners for that may yield: a Usage that goes early only stops protecting.
  */
-function keepUntilUserIsGone(draft: Draft, { ref }: Resource): Waiting {
+function keepUntilUserIsGone(draft: Draft, usage: DraftStep): Waiting {
   const { graph } = draft;
-  const used = graph.edgesFrom(ref.uid, 'protects')[0]?.to;
-  const user = used && graph.edgesTo(used.id, 'uses').find(({ via }) => via?.id === ref.uid)?.from;
-  const users = user ? withoutOtherEnd(draft, user.id, used.id) : [];
-  const waits = users.map((member): Wait => ({ uid: member.ref.uid, reason: 'user' }));
-  for (const wait of waits) draft.requireOfItself(ref.uid, wait);
-  return [ref.uid, waits];
+  const { uid } = usage.ref;
+  const used = graph.edgesFrom(uid, 'protects')[0]?.to;
+  const user = used && graph.edgesTo(used.id, 'uses').find(({ via }) => via?.id === uid)?.from;
+  const users = user ? withoutOtherEnd(draft, draft.stackOf(user.id), used.id) : [];
+  const waits = users.map((on): DraftWait => ({ on, reason: 'user' }));
+  for (const wait of waits) requireOfItself(draft, usage, wait);
+  return [usage, waits];
 }
 
 /** A claim or XR at either end of a need stands for its stack, and a needed namespace for its content. */
-function extendToStacks(draft: Draft, { user, needed, reason, inferred }: Need): Waiting[] {
+function extendToStacks(draft: Draft, needed: DraftStep, { user, reason, inferred }: Need): Waiting[] {
   // A protection guards its object alone, and is nobody's stack.
   if (reason === 'protects') return [];
-  const users = withoutOtherEnd(draft, user.id, needed.ref.uid);
-  const neededs = withoutOtherEnd(draft, needed.ref.uid, user.id);
-  const waits = users.map(({ ref }): Wait => ({ uid: ref.uid, reason, inferred, indirect: true }));
+  const users = withoutOtherEnd(draft, draft.stackOf(user.id), needed.ref.uid);
+  const neededs = withoutOtherEnd(draft, needed.stack(), user.id);
+  const waits = users.map((on): DraftWait => ({ on, reason, inferred, indirect: true }));
+  const yielding: DraftStep[] = [];
   // A user inside the stack that it needs may have users of its own in there, and those come first.
-  const isInside = stackOf(draft.graph, needed.ref.uid).some(({ ref }) => ref.uid === user.id);
-  const firm = inferred ? [] : neededs.filter((member) => !isInside || member === needed);
-  for (const { ref } of firm) {
-    const beyondDirect = waits.filter((wait) => ref.uid !== needed.ref.uid || wait.uid !== user.id);
-    for (const wait of beyondDirect) draft.require(ref.uid, wait);
+  const isInside = !inferred && isInStackOf(draft, needed, user.id);
+  for (const step of neededs) {
+    if (inferred || (isInside && step !== needed)) {
+      yielding.push(step);
+      continue;
+    }
+    const beyondDirect = waits.filter(({ on }) => step !== needed || on.ref.uid !== user.id);
+    for (const wait of beyondDirect) requireWait(draft, step, wait);
   }
-  const rest = [...neededs.filter((member) => !firm.includes(member)), ...draft.stacksIn(needed)];
-  return rest.map(({ ref }) => [ref.uid, waits]);
+  return [...yielding, ...draft.stacksIn(needed)].map((step) => [step, waits]);
+}
+
+/** In the plan or not. */
+function isInStackOf({ graph }: Draft, top: DraftStep, id: string): boolean {
+  return partsBelow(graph, top.ref.uid).some(({ ref, role }) => ref.uid === id && role !== 'usage');
 }
 
 /** The stack of one end, less that of the other end if it lies inside. */
-function withoutOtherEnd(draft: Draft, id: string, otherId: string): Resource[] {
-  const stack = draft.within(stackOf(draft.graph, id));
+function withoutOtherEnd(draft: Draft, stack: DraftStep[], otherId: string): DraftStep[] {
   if (!stack.some(({ ref }) => ref.uid === otherId)) return stack;
-  const other = new Set(stackOf(draft.graph, otherId));
-  return stack.filter((member) => !other.has(member));
+  const other = new Set(draft.stackOf(otherId));
+  return stack.filter((step) => !other.has(step));
 }
 
-function warnOfLateNeed(draft: Draft, user: Ref, needed: Resource): void {
+function warnOfLateNeed(draft: Draft, user: DraftStep, needed: DraftStep): void {
   draft.warnings.push({
     code: 'order-not-kept',
-    message: `${label(needed.ref)} is already being deleted, though ${label(user)} still needs it.`,
+    message: `${label(needed.ref)} is already being deleted, though ${label(user.ref)} still needs it.`,
     subject: needed.ref,
-    cause: user,
+    cause: user.ref,
+  });
+}
+
+function warnOfDroppedGuess(draft: Draft, user: DraftStep, needed: DraftStep): void {
+  draft.warnings.push({
+    code: 'order-not-kept',
+    message: `${label(user.ref)} seems to refer to ${label(needed.ref)}, but cannot go first without closing a cycle.`,
+    subject: needed.ref,
   });
 }

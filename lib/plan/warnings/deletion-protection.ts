@@ -6,7 +6,7 @@ import type { Reach } from '../reach';
 
 /** The cloud refuses only after the object is terminating and all that needed it is gone. */
 export function deletionProtection(_: Graph, reach: Reach): Warning[] {
-  return [...reach.values()]
+  return reach.members
     .filter((member) => member.spec?.deletionProtection !== undefined)
     .filter((member) => member.role === 'managed' && destroysExternalResource(member))
     .map(({ ref, spec }) => ({

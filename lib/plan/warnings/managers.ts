@@ -33,9 +33,9 @@ export function absentButWanted(graph: Graph, targets: readonly Ref[]): Warning[
     }));
 }
 
-function unknownManagers(graph: Graph, reach: Reach): Warning[] {
-  const pairs = [...reach.keys()]
-    .flatMap((uid) => graph.edgesTo(uid, 'manages'))
+function unknownManagers(_: Graph, reach: Reach): Warning[] {
+  const pairs = reach
+    .edgesTo('manages')
     .filter(({ from }) => from.presence === 'unknown')
     .map(({ from, to }) => [from, to.ref] as const);
   return byManager(pairs).map(({ manager, subject, names, them }) => ({
@@ -48,7 +48,7 @@ function unknownManagers(graph: Graph, reach: Reach): Warning[] {
 }
 
 function idleManagers(graph: Graph, reach: Reach): Warning[] {
-  const pairs = [...reach.values()].flatMap((member) =>
+  const pairs = reach.membersUnder('manages').flatMap((member) =>
     managersOf(graph, member)
       .filter((manager) => !reach.has(manager.ref.uid) && !isApplicationSet(manager))
       .filter((manager) => isWantedBy(manager, member) && !restorersOf(graph, member).includes(manager))
@@ -64,7 +64,7 @@ function idleManagers(graph: Graph, reach: Reach): Warning[] {
 }
 
 function otherClusters(graph: Graph, reach: Reach): Warning[] {
-  return [...reach.values()]
+  return reach.members
     .filter((member) => managerKindOf(member)?.deploysHere(member) === false && cascades(member))
     .filter((manager) => managedBy(graph, manager).length === 0)
     .map(({ ref }) => ({
@@ -76,9 +76,9 @@ function otherClusters(graph: Graph, reach: Reach): Warning[] {
 }
 
 function leftBehind(graph: Graph, reach: Reach): Warning[] {
-  const pairs = [...reach.values()]
+  const pairs = reach.members
     // What an Object keeps is shown as a cloud resource.
-    .filter(({ role }) => role !== 'managed')
+    .filter((member) => member.role !== 'managed' && managerKindOf(member))
     .flatMap((manager) => managedBy(graph, manager).map(({ ref }) => [manager, ref] as const))
     .filter(([, { uid }]) => !reach.has(uid));
   return byManager(pairs).map(({ manager, subject, names, them }) => ({

@@ -5,11 +5,11 @@ import type { Warning } from '../plan';
 import type { Reach } from '../reach';
 
 export function outsideReferences(graph: Graph, reach: Reach): Warning[] {
-  const readers = outsideNeeds(graph, reach)
+  const readers = outsideNeeds(graph, reach.byUid)
     .filter(({ inferred }) => inferred)
     .map(({ user, needed }) => ({ cause: user.ref, subject: needed.ref, verb: 'seems to refer to' }));
-  const writers = [...reach.keys()]
-    .flatMap((uid) => graph.edgesTo(uid, 'writes'))
+  const writers = reach
+    .edgesTo('writes')
     .filter(({ from }) => !reach.has(from.id))
     .map(({ from, to }) => ({ cause: from.ref, subject: to.ref, verb: 'writes' }));
   return [...readers, ...writers].map(({ cause, subject, verb }) => ({

@@ -10,7 +10,7 @@ import type { Reach } from '../reach';
 export function unhealthyProviders(graph: Graph, reach: Reach): Warning[] {
   const controllers = new ControllerFinder(graph);
   const byProvider = new Map<string, Warning>();
-  for (const member of reach.values()) {
+  for (const member of reach.members) {
     if (!finalizersOf(member).includes(FINALIZER.managed)) continue;
     const { state, ref, note = 'is not running' } = controllers.of(member, FINALIZER.managed);
     if (!ref || (state !== 'down' && state !== 'gone') || byProvider.has(nameKey(ref))) continue;

@@ -21,9 +21,9 @@ export function unreadKinds({ catalog }: Graph): Warning[] {
   return [{ code: 'unread', message }];
 }
 
-export function unseenParts(graph: Graph, reach: Reach): Warning[] {
-  return [...reach.keys()]
-    .flatMap((uid) => graph.edgesFrom(uid, 'composes', 'claims', 'binds'))
+export function unseenParts(_: Graph, reach: Reach): Warning[] {
+  return reach
+    .edgesFrom('composes', 'claims', 'binds')
     .filter(({ to }) => to.presence === 'unknown')
     .map(({ from, to }) => ({
       code: 'unread',

@@ -1,0 +1,64 @@
+import type { ExactRef } from '@/lib/model/ref';
+import type { Resource } from '@/lib/model/resource';
+import type { Role } from '@/lib/model/role';
+import type { Wait } from '../plan';
+
+/** Many steps may share one wait. */
+export interface DraftWait extends Readonly<Omit<Wait, 'uid'>> {
+  /** The step that must be gone first. */
+  readonly on: DraftStep;
+}
+
+const NONE: readonly DraftStep[] = [];
+
+/** A step while its order is being worked out. Steps point at each other, because lookups by UID are slow. */
+export class DraftStep {
+  readonly ref: ExactRef;
+  readonly role: Role;
+
+  // Its family, as far as that is in the plan.
+  parent?: DraftStep;
+  owners = NONE;
+  /** What a claim or XR composes, and the same at every depth. */
+  parts = NONE;
+  partsBelow = NONE;
+  isPart = false;
+
+  // Its place in the order, which only `order.ts` changes.
+  readonly waits = new Map<DraftStep, DraftWait>();
+  readonly waiters: DraftStep[] = [];
+  lastSearch?: object;
+  wave = 0;
+
+  // How it goes.
+  /** If it goes by a cascade or a sweep, the steps that set that off. */
+  takers = NONE;
+  isSwept = false;
+  isPaused = false;
+  replay?: 'held' | 'disarmed';
+  /** The steps whose replay its deletion would free. */
+  holds?: Set<DraftStep>;
+
+  constructor(readonly resource: Resource) {
+    this.ref = resource.ref;
+    this.role = resource.role;
+  }
+
+  /** What it stands for at an end of a need: itself and its parts. Usages have an order of their own. */
+  stack(): DraftStep[] {
+    return [this, ...this.partsBelow.filter(({ role }) => role !== 'usage')];
+  }
+
+  allWaits(): DraftWait[] {
+    return [...this.waits.values()];
+  }
+
+  goesWith(taker: DraftStep): void {
+    if (!this.takers.includes(taker)) this.takers = [...this.takers, taker];
+  }
+}
+
+/** The same wait, for another step of the stack. */
+export function indirectly({ on, reason, inferred }: DraftWait): DraftWait {
+  return { on, reason, inferred, indirect: true };
+}
