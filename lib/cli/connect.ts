@@ -11,8 +11,10 @@ import { WatchedSource } from '@/lib/source/watched-source';
 import { folderState, type State } from '@/lib/state/state';
 import { refuseIfTeamServerHas } from '@/lib/state/team-server-runs';
 import type { SourceOptions } from './options';
+import type { OutputOptions } from './output';
 import { tell } from './terminal';
 import { untilSynced } from './text/first-sync';
+import { introOf } from './text/source';
 
 /** Opens the sandbox, the files or the cluster that the options name. The first sync may still be under way. */
 export async function connect(
@@ -33,11 +35,12 @@ export async function connectTo(context: KubeContext, state: State, namespace?: 
 
 /** For a command that reads a source, does one job and ends. */
 export async function withSource<Result>(
-  options: SourceOptions,
+  options: SourceOptions & OutputOptions,
   work: (opened: OpenSource) => Promise<Result> | Result,
 ): Promise<Result> {
   const opened = await connect(options).catch(offerSandbox);
-  if (options.sandbox) tell('This is the sandbox, a made-up cluster. Any commands below are only for show.');
+  const intro = options.output ? undefined : introOf(opened);
+  if (intro) tell(intro);
   try {
     await untilSynced(opened.source);
     return await work(opened);

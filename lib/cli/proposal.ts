@@ -9,7 +9,7 @@ import { isOver, type Run } from '@/lib/run/run';
 import type { Trail } from '@/lib/run/trail';
 import { remainsOfTarget } from '@/lib/run/unfinished';
 import type { OpenSource } from '@/lib/server/sources';
-import { excludedAnyway } from './targets/exclude';
+import { excludedAnyway, withHintForExcluded } from './targets/exclude';
 import { parseCap, tooMany, UNSEEN_SEARCH_CAP, type CapOptions } from './max-objects';
 import { assertTargetsExist } from './targets/must-exist';
 import { collect } from './options';
@@ -63,7 +63,8 @@ export async function parseProposal(
     if (excluded.length > 0) tell(safe(`Excluded: ${listOf(excluded.map(label), 10)}.`));
     const plan = async (wanted: Ref[]): Promise<Plan> => {
       const made = await teardowns.plan(wanted, planOptionsOf(options), { selection });
-      return withBlockers(made, excludedAnyway(excluded, made.removes));
+      const blockers = made.blockers.map((blocker) => withHintForExcluded(excluded, blocker));
+      return withBlockers({ ...made, blockers }, excludedAnyway(excluded, made.removes));
     };
 
     const earlier = mayResume ? await teardowns.resumableFor(targets) : undefined;

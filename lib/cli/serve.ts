@@ -92,11 +92,13 @@ async function serve(options: Options, startWeb: WebServer): Promise<void> {
   await startWeb(address);
   onStopSignal((signal) => void shutDown({ sources, state }, stopping, signal));
 
-  const cluster = sources.get().source.identity.name;
+  const { type, source } = sources.get();
+  const cluster = source.identity.name;
   // A person at a terminal is told the same in words.
   if (!process.stderr.isTTY)
     log.info({ version: packageJson.version, ...address, cluster, isViewOnly }, 'The server has started.');
-  print(`Teardown is watching ${color.bold(safe(cluster))}${isViewOnly ? ', read-only' : ''}.`);
+  const doing = type === 'dump' || type === 'snapshot' ? `showing the ${type}` : 'watching';
+  print(`Teardown is ${doing} ${color.bold(safe(cluster))}${isViewOnly ? ', read-only' : ''}.`);
   await offerLink(site, entry, options.open);
 }
 

@@ -73,3 +73,12 @@ export function excludedAnyway(excluded: readonly Ref[], steps: readonly Step[])
       };
     });
 }
+
+/** The usual advice is to include the user, and that is no help to someone who has just excluded it. */
+export function withHintForExcluded(excluded: readonly Ref[], blocker: Blocker): Blocker {
+  const { code, include, subject } = blocker;
+  if (code !== 'outside-user' || !include || !subject) return blocker;
+  if (!excluded.some((ref) => nameKey(ref) === nameKey(include))) return blocker;
+  const hint = `${label(include)} is excluded. Exclude ${label(subject)} as well, or stop excluding that.`;
+  return { ...blocker, hint, include: undefined };
+}

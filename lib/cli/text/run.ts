@@ -1,23 +1,11 @@
 import { label } from '@/lib/model/ref';
 import { count } from '@/lib/model/wording';
 import { countExternal } from '@/lib/plan/describe';
-import type { RunStatus, StepState } from '@/lib/run/events';
+import { ENDINGS } from '@/lib/report/content/run';
+import type { StepState } from '@/lib/run/events';
 import { isOver, isUnfinished, leftBehind, type Run, type RunStep } from '@/lib/run/run';
 import { formatNotes } from './plan';
 import { color, safe } from '../terminal';
-
-const HEADLINE: Record<RunStatus, string> = {
-  running: 'Running',
-  done: 'Done',
-  recreated: 'Recreated',
-  blocked: 'Blocked',
-  failed: 'Failed',
-  'timed-out': 'Timed out',
-  stalled: 'Stalled',
-  interrupted: 'Interrupted',
-  cancelled: 'Cancelled',
-  superseded: 'Superseded',
-};
 
 const PAINT: Record<StepState, (text: string) => string> = {
   queued: color.dim,
@@ -39,8 +27,9 @@ export function formatReport(run: Run, howToGoOn: string): string {
   const totals = `${gone.length} of ${count(run.steps.length, 'object')} gone in ${seconds} s, ${count(countExternal(gone).destroyed, 'cloud resource')} destroyed.`;
   const fateOf = (step: RunStep): string =>
     step.external?.fate === 'kept' ? 'kept by its policy' : 'not yet destroyed';
+  const [headline] = ENDINGS[run.status];
   const sections = [
-    [color.bold(`${HEADLINE[run.status]}:`), totals, safe(run.message ?? '')].filter(Boolean).join(' '),
+    [color.bold(`${headline}:`), totals, safe(run.message ?? '')].filter(Boolean).join(' '),
     formatNotes('Changes since the review', run.blockers),
     section('Not done', run.steps.filter(({ state }) => state !== 'gone').map(formatStep)),
     section(

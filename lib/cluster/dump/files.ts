@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { isProblem, messageOf, Problem } from '@/lib/model/problem';
 import { tooManyBytes } from './limits';
 
-export const STANDARD_INPUT = '-';
+const STANDARD_INPUT = '-';
 
 const DUMP_FILE = /\.(ya?ml|json)(\.gz)?$/i;
 

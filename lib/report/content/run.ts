@@ -11,7 +11,7 @@ import { orderSection, type Standing } from './order-diagram';
 import { fileNameOf, frameOf, nameOfTargets, notesSection, table, tableSection, timeOf } from './parts';
 import { leftSection, type Aftermath } from './plan';
 
-const ENDINGS: Record<RunStatus, [word: string, Tone]> = {
+export const ENDINGS: Record<RunStatus, [word: string, Tone]> = {
   running: ['Still running', 'busy'],
   done: ['Done', 'good'],
   recreated: ['Recreated', 'warn'],

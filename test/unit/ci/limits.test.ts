@@ -31,6 +31,19 @@ describe('--exclude', () => {
     ]);
   });
 
+  it('does not advise including a user that it has excluded', async () => {
+    const objects = [resource('app')];
+    const world = await cluster(objects);
+    const { plan } = await call(world, world, [CONFIG, ...objects], { exclude: ['subnet'] });
+    expect(plan.blockers).toMatchObject([
+      {
+        code: 'outside-user',
+        include: undefined,
+        hint: expect.stringContaining('Exclude ProviderConfig/default as well'),
+      },
+    ]);
+  });
+
   it('also holds against what is left of an earlier run', async () => {
     const { root } = walked();
     const world = await cluster([root, map('quick')]);

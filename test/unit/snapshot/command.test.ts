@@ -27,10 +27,12 @@ describe.concurrent('teardown snapshot', () => {
     expect(stdout).not.toContain('not found');
   });
 
-  it('does not say that what a snapshot left out is gone', async () => {
+  it('says whose snapshot it is, and does not say that what that left out is gone', async () => {
     expect(await runCli(['why', 'namespace/monitoring', ...STACK])).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining('Namespace/monitoring is not in it'),
+      stderr: expect.stringMatching(
+        /^This is a snapshot of .* UTC, taken by you\.[^]*Namespace\/monitoring is not in it/,
+      ),
     });
   });
 });
