@@ -17,11 +17,10 @@ export function DumpOpener(): ReactNode {
         variant="quiet"
         square
         aria-label="Open a dump or a snapshot"
+        icon={FileUp}
         isPending={open.isPending}
         onClick={() => input.current?.click()}
-      >
-        {!open.isPending && <FileUp />}
-      </Button>
+      />
       <input
         ref={input}
         type="file"

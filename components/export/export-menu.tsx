@@ -6,9 +6,11 @@ import { useAction } from '../api/use-action';
 import { useApiUrl } from '../api/use-api';
 import type { Params } from '../navigation/use-url';
 import { Button } from '../ui/button';
+import { MenuPanel } from '../ui/menu-panel';
 import { ErrorNotice } from '../ui/notice';
 import { Switch } from '../ui/switch';
-import { copyFile, downloadFile } from './export-file';
+import { copyFile } from './copy-file';
+import { saveFile } from './save-file';
 
 const WORDS: Record<Format, { name: string; description: string }> = {
   html: { name: 'HTML', description: 'One file with its graph. It opens anywhere, and prints.' },
@@ -35,27 +37,19 @@ export function ExportMenu({ path, params, hasMessages }: ExportMenuProps): Reac
           <FileDown /> Export
         </Button>
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          aria-label="Export"
-          align="end"
-          sideOffset={8}
-          collisionPadding={8}
-          className="card z-30 w-108 max-w-[calc(100vw-1rem)] divide-y shadow-xl outline-none *:p-3"
-        >
-          {FORMATS.map((format) => (
-            <FormatRow key={urlOf(format)} url={urlOf(format)} {...WORDS[format]} />
-          ))}
-          {hasMessages && (
-            <Switch
-              label="Include controller messages"
-              description="They can hold account IDs."
-              checked={withMessages}
-              onChange={setWithMessages}
-            />
-          )}
-        </Popover.Content>
-      </Popover.Portal>
+      <MenuPanel label="Export">
+        {FORMATS.map((format) => (
+          <FormatRow key={urlOf(format)} url={urlOf(format)} {...WORDS[format]} />
+        ))}
+        {hasMessages && (
+          <Switch
+            label="Include controller messages"
+            description="They can hold account IDs."
+            checked={withMessages}
+            onChange={setWithMessages}
+          />
+        )}
+      </MenuPanel>
     </Popover.Root>
   );
 }
@@ -85,7 +79,7 @@ function FormatRow({
         <Button aria-live="polite" onClick={() => run(copyFile)}>
           {isCopied ? <Check /> : <Copy />} {isCopied ? 'Copied' : 'Copy'}
         </Button>
-        <Button onClick={() => run(downloadFile)}>
+        <Button onClick={() => run(saveFile)}>
           <Download /> Download
         </Button>
       </div>

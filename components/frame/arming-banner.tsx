@@ -61,6 +61,7 @@ export function ArmingBanner({ source }: { source: SourceInfo }): ReactNode {
             action="Arm this context"
             isPending={change.isPending}
             onConfirm={() => change.run('arm')}
+            onDecline={() => setConfirming(false)}
           />
         </Dialog>
       )}

@@ -28,9 +28,10 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
   );
   return (
     <div className="flex h-dvh flex-col">
+      <SkipLink />
       <Header source={refusal ? undefined : source} isConnected={!error} />
       {source && !refusal && <Banners source={source} isConnected={!error} />}
-      <main className="flex min-h-0 flex-1 flex-col">
+      <main tabIndex={-1} className="flex min-h-0 flex-1 flex-col outline-none">
         {refusal ? (
           <Failure error={refusal} action={wayOut} />
         ) : source ? (
@@ -42,5 +43,18 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
         )}
       </main>
     </div>
+  );
+}
+
+/** A button, because a link to a fragment would stay in every URL that is shared from here on. */
+function SkipLink(): ReactNode {
+  return (
+    <Button
+      variant="primary"
+      className="fixed top-2 left-4 z-50 not-focus:-translate-y-12"
+      onClick={() => document.querySelector('main')?.focus()}
+    >
+      Skip to the content
+    </Button>
   );
 }

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import Image from 'next/image';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
@@ -15,6 +16,8 @@ const SCREENS = [
   { path: '/graph', name: 'Graph' },
   { path: '/stuck', name: 'Stuck' },
   { path: '/runs', name: 'Runs' },
+  // A narrow window has it in the source's menu.
+  { path: '/snapshots', name: 'Snapshots', className: 'max-xl:hidden' },
 ];
 
 export function Header({ source, isConnected }: { source?: SourceInfo; isConnected: boolean }): ReactNode {
@@ -29,12 +32,15 @@ export function Header({ source, isConnected }: { source?: SourceInfo; isConnect
         <span className="text-base max-lg:sr-only">Teardown</span>
       </span>
       <nav aria-label="Screens" className="mr-auto flex gap-0.5">
-        {SCREENS.map(({ path, name }) => (
+        {SCREENS.map(({ path, name, className }) => (
           <Link
             key={path}
             href={href(path, { pick })}
             aria-current={path === section ? 'page' : undefined}
-            className="text-muted hover:text-ink aria-[current]:bg-wash aria-[current]:text-ink rounded-md px-2.5 py-1.5 font-medium"
+            className={clsx(
+              'text-muted hover:text-ink aria-[current]:bg-wash aria-[current]:text-ink rounded-md px-2.5 py-1.5 font-medium',
+              className,
+            )}
           >
             {name}
           </Link>

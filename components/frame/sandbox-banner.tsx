@@ -20,8 +20,8 @@ export function SandboxBanner({ readOnly }: { readOnly: boolean }): ReactNode {
     await mutate(apiUrl('source'));
   });
   const button = (
-    <Button {...BANNER_BUTTON} isPending={reset.isPending} onClick={() => reset.run()}>
-      {!reset.isPending && <RotateCcw />} Reset the sandbox
+    <Button {...BANNER_BUTTON} icon={RotateCcw} isPending={reset.isPending} onClick={() => reset.run()}>
+      Reset the sandbox
     </Button>
   );
   return (

@@ -48,7 +48,7 @@ export function SearchBox({ onDone }: { onDone: () => void }): ReactNode {
           className="placeholder:text-muted h-12 flex-1 text-base outline-none"
         />
       </div>
-      <Command.List aria-busy={isLoading} className="max-h-96 overflow-y-auto p-1.5">
+      <Command.List aria-busy={isLoading} className="max-h-96 scroll-py-1.5 overflow-y-auto p-1.5">
         {matches.map((node) => (
           <Command.Item
             key={node.id}
@@ -62,9 +62,10 @@ export function SearchBox({ onDone }: { onDone: () => void }): ReactNode {
           </Command.Item>
         ))}
       </Command.List>
-      <p role="status" className="text-muted border-t px-4 py-2 text-xs">
-        {error?.message ?? (data ? describe(data) : 'Searching')}
-      </p>
+      <div className="text-muted flex justify-between gap-4 border-t px-4 py-2 text-xs">
+        <p role="status">{error?.message ?? (data ? describe(data) : 'Searching')}</p>
+        {matches.length > 0 && <p className="shrink-0">Arrows to move · Enter to open</p>}
+      </div>
     </Command>
   );
 }

@@ -1,4 +1,3 @@
-import clsx from 'clsx';
 import { Camera, ChevronDown, Clock, FileText, LoaderCircle, Radio, Unplug } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
@@ -7,9 +6,10 @@ import { count } from '@/lib/model/wording';
 import type { SourceStatus } from '@/lib/source/source-status';
 import { Facts } from '../ui/facts';
 import { MarkLabel, type Mark } from '../ui/mark';
+import { MenuPanel } from '../ui/menu-panel';
+import { Name } from '../ui/names';
 import { PagedList } from '../ui/paged-list';
 import { Section } from '../ui/section';
-import { MenuPanel } from './menu-panel';
 import { SourceSwitcher } from './source-switcher';
 
 const MARKS = {
@@ -29,12 +29,13 @@ export function SourceMenu({ source, isConnected }: { source: SourceInfo; isConn
     <Popover.Root>
       <Popover.Trigger className="hover:bg-wash flex h-8 min-w-0 items-center gap-2 rounded-md px-2.5">
         <MarkLabel mark={MARKS[isConnected ? state : 'reconnecting']} />
-        <span className="max-w-56 truncate font-medium">{cluster.name}</span>
-        {!isFrozen && (
-          <span className={clsx('text-muted max-w-40 shrink-4 truncate', source.account && 'max-lg:hidden')}>
-            as {cluster.user}
+        {/* Who acts gives way to where: it drops to a second line, which is out of sight. */}
+        <span className="flex h-5 min-w-0 flex-wrap gap-x-2 overflow-hidden text-left">
+          <span className="max-w-64 min-w-0">
+            <Name name={cluster.name} longestTail={18} />
           </span>
-        )}
+          {!isFrozen && <span className="text-muted max-w-40 min-w-0 truncate">as {cluster.user}</span>}
+        </span>
         {readOnly && !isFrozen && (
           <span className="bg-wash text-muted shrink-0 rounded px-1.5 py-0.5 text-xs">Read-only</span>
         )}

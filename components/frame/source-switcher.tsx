@@ -7,6 +7,7 @@ import { useApi } from '../api/use-api';
 import { useUrl } from '../navigation/use-url';
 import { titleOfSnapshot } from '../share/snapshot-title';
 import { useSnapshots } from '../share/use-snapshots';
+import { Name } from '../ui/names';
 import { ErrorNotice } from '../ui/notice';
 import { PagedList } from '../ui/paged-list';
 import { Section } from '../ui/section';
@@ -89,13 +90,13 @@ function Choice({ id, type, name, isCurrent, children }: ChoiceProps): ReactNode
           prefetch={false}
           onNavigate={() => noteChosen(id)}
           aria-current={isCurrent || undefined}
-          className="hover:bg-wash flex h-8 items-center gap-2 rounded-md px-2 aria-[current]:font-medium"
+          className="hover:bg-wash flex h-8 items-center gap-2 rounded-md px-2"
         >
           <Icon className="text-muted" />
-          <span title={name} className="min-w-0 flex-1 truncate">
-            {name}
+          <span className="min-w-0 flex-1">
+            <Name name={name} longestTail={18} />
           </span>
-          <span className="text-muted shrink-0 text-xs font-normal">{children}</span>
+          <span className="text-muted shrink-0 text-xs">{children}</span>
         </Link>
       </Popover.Close>
     </li>

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Lens, ViewQuery } from '@/lib/view/view';
 import { useSource } from '../api/use-source';
 import { useUrl } from '../navigation/use-url';
-import { Button } from '../ui/button';
+import { Button, ButtonLink } from '../ui/button';
 import { Loading, Placeholder } from '../ui/placeholder';
 
 const NOTHING: Record<Lens | 'stacks', { title: string; text: string }> = {
@@ -20,8 +20,8 @@ const NOTHING: Record<Lens | 'stacks', { title: string; text: string }> = {
 };
 
 export function EmptyView({ query: { lens, focus, filter } }: { query: ViewQuery }): ReactNode {
-  const { status } = useSource();
-  const { update } = useUrl();
+  const { status, isPartial } = useSource();
+  const { href, update } = useUrl();
   if (status.state === 'syncing') return <Loading>Reading the cluster</Loading>;
   if (filter !== undefined || focus !== undefined) {
     const widen = (): void => update({ filter: undefined, focus: undefined, selected: undefined }, 'push');
@@ -39,8 +39,13 @@ export function EmptyView({ query: { lens, focus, filter } }: { query: ViewQuery
   }
   const { title, text } = NOTHING[lens ?? 'stacks'];
   return (
-    <Placeholder icon={Network} title={title}>
-      {text} {status.unread.length > 0 && 'Kinds that were not read may have some.'}
+    <Placeholder
+      icon={Network}
+      title={title}
+      action={!lens && <ButtonLink href={href('/graph')}>See what needs what</ButtonLink>}
+    >
+      {text} {status.unread.length > 0 && 'Kinds that were not read may have some. '}
+      {isPartial && 'You see only what you may list.'}
     </Placeholder>
   );
 }

@@ -69,9 +69,11 @@ export function Explorer({ lens, heading, aside }: ExplorerProps): ReactNode {
     );
 
   return (
-    <div className="flex min-h-0 flex-1 max-md:flex-col">
-      <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+    <div className="grid min-h-0 flex-1 grid-cols-[minmax(0,1fr)_auto] grid-rows-[auto_minmax(0,1fr)]">
+      <div className="max-xl:col-span-2">
         <Toolbar query={query}>{heading}</Toolbar>
+      </div>
+      <div className="col-start-1 flex min-h-0 flex-col">
         <div className="relative flex min-h-0 flex-1 flex-col">
           {error ? (
             <Failure error={error} />
@@ -80,12 +82,13 @@ export function Explorer({ lens, heading, aside }: ExplorerProps): ReactNode {
           ) : (
             <Loading>Loading the graph</Loading>
           )}
+
           <PickBar picks={picks} />
         </div>
-        {view && <StatusLine view={view} query={query} />}
+        {view && view.nodes.length > 0 && <StatusLine view={view} query={query} />}
       </div>
       {side && (
-        <aside className="bg-panel relative flex shrink-0 flex-col overflow-y-auto max-md:h-2/5 max-md:border-t md:w-72 md:border-l lg:w-88">
+        <aside className="bg-panel relative flex flex-col overflow-y-auto max-md:col-span-2 max-md:h-[36dvh] max-md:border-t md:w-78 md:border-l lg:w-88 xl:col-start-2 xl:row-span-2 xl:row-start-1">
           {side}
         </aside>
       )}

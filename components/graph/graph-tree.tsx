@@ -11,7 +11,8 @@ import { wordsOfEdge } from './relation-words';
 
 type Line = TreeRow & { level: number; parent?: string };
 
-const INDENT_PX = 20;
+/** A narrow tree needs its width for the names. */
+const INDENT = 'min(20px, 2.25cqw)';
 /** More would make a link longer than a server takes. */
 const MOST_CLOSED = 60;
 
@@ -67,7 +68,7 @@ export function GraphTree({
     <div
       role="tree"
       aria-label="Objects"
-      className="bg-panel relative min-h-0 flex-1 overflow-y-auto p-2 pb-20"
+      className="bg-panel @container relative min-h-0 flex-1 overflow-y-auto p-2 pb-20"
     >
       {lines.map((line, index) => {
         const { key, node, edge, level, children } = line;
@@ -84,7 +85,7 @@ export function GraphTree({
             onKeyDown={(event) => onKeyDown(event, line, index)}
             onClick={(event) => (event.shiftKey ? onPick?.(node) : onSelect(node))}
             onDoubleClick={() => onOpen(node)}
-            style={{ paddingLeft: (level - 1) * INDENT_PX }}
+            style={{ paddingLeft: `calc(${level - 1} * ${INDENT})` }}
             className="hover:bg-wash/60 aria-selected:bg-wash flex h-8 cursor-pointer items-center gap-2 rounded-md pr-3 -outline-offset-2 select-none"
           >
             <span
@@ -105,8 +106,12 @@ export function GraphTree({
             {isPicked?.(node) && (
               <Check role="img" aria-label="picked" className="bg-ink text-panel size-4 rounded-full p-0.5" />
             )}
-            <span className="text-muted flex-1 truncate text-xs">{node.ref?.namespace}</span>
-            <FoldedCount node={node} />
+            <span className="text-muted min-w-12 flex-1 truncate text-xs @max-2xl:hidden">
+              {node.ref?.namespace}
+            </span>
+            <span className="ml-auto">
+              <FoldedCount node={node} />
+            </span>
             <span className="flex w-20 shrink-0">
               {node.type !== 'finalizer' && <MarkLabel mark={markOf(node)} />}
             </span>

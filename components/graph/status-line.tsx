@@ -15,11 +15,8 @@ export function StatusLine({ view, query }: { view: View; query: ViewQuery }): R
   // An object can be in two groups, so each group gives its own count and there is no total.
   const groups = view.nodes.filter(({ type }) => type === 'group').length;
   return (
-    <div className="bg-panel text-muted flex h-8 shrink-0 items-center gap-3 border-t px-4 text-xs whitespace-nowrap">
-      <span>
-        {count(drawn, 'object')} drawn
-        {groups > 0 && `, and more folded into ${count(groups, 'group')}`}
-      </span>
+    <div className="bg-panel text-muted @container flex h-8 shrink-0 items-center gap-3 border-t px-4 text-xs whitespace-nowrap">
+      <span>{describe(drawn, groups)}</span>
       {(query.expand?.length ?? 0) > 0 && (
         <button
           type="button"
@@ -29,9 +26,15 @@ export function StatusLine({ view, query }: { view: View; query: ViewQuery }): R
           Fold again
         </button>
       )}
-      <span className="ml-auto truncate max-lg:hidden">
+      <span className="ml-auto truncate @max-2xl:hidden">
         {HINTS[params.get('as') === 'tree' ? 'tree' : 'graph']}
       </span>
     </div>
   );
+}
+
+function describe(drawn: number, groups: number): string {
+  if (groups === 0) return `${count(drawn, 'object')} drawn`;
+  if (drawn === 0) return 'Too many to draw one by one: filter, search, or open a group';
+  return `${count(drawn, 'object')} drawn, and more folded into ${count(groups, 'group')}`;
 }

@@ -1,16 +1,15 @@
 import type { ReactNode } from 'react';
-import { isUnfinished } from '@/lib/run/run';
 import { RunLink } from '../run/run-link';
+import { isOpen } from '../run/run-marks';
 import { useRuns } from '../run/use-runs';
 import { ErrorNotice } from '../ui/notice';
 import { PagedList } from '../ui/paged-list';
 import { Loading } from '../ui/placeholder';
 import { Section } from '../ui/section';
 
-/** Runs that are going on, or that stopped with work left. */
 export function OpenRuns(): ReactNode {
   const { runs, error } = useRuns();
-  const open = runs?.filter(({ status }) => status === 'running' || isUnfinished(status));
+  const open = runs?.filter(isOpen);
   return (
     <Section title="Runs under way" count={open?.length || undefined}>
       {!open && (error ? <ErrorNotice error={error} /> : <Loading>Loading runs</Loading>)}

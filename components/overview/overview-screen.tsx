@@ -1,11 +1,13 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { useSource } from '../api/use-source';
 import { Explorer } from '../graph/explorer';
 import { OpenRuns } from './open-runs';
 import { StuckSummary } from './stuck-summary';
 
 export function OverviewScreen(): ReactNode {
+  const { frozenAt } = useSource();
   const heading = (
     <>
       <h1 className="font-semibold">Stacks</h1>
@@ -16,7 +18,7 @@ export function OverviewScreen(): ReactNode {
   );
   const aside = (
     <div className="flex flex-col gap-6 p-4">
-      <OpenRuns />
+      {!frozenAt && <OpenRuns />}
       <StuckSummary />
     </div>
   );

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
-import { useSource } from '../api/use-source';
 import { FindingList } from '../stuck/finding-list';
-import { describeNothingStuck } from '../stuck/nothing-stuck';
+import { NothingStuck } from '../stuck/nothing-stuck';
 import { useFindings } from '../stuck/use-findings';
 import { ErrorNotice } from '../ui/notice';
 import { Loading } from '../ui/placeholder';
@@ -10,12 +9,15 @@ import { Section } from '../ui/section';
 const FIRST_FINDINGS = 10;
 
 export function StuckSummary(): ReactNode {
-  const source = useSource();
   const { findings, error } = useFindings();
   return (
     <Section title="Stuck, by root cause" count={findings?.length || undefined}>
       {!findings && (error ? <ErrorNotice error={error} /> : <Loading>Looking for stuck deletions</Loading>)}
-      {findings?.length === 0 && <p className="text-muted wrap-anywhere">{describeNothingStuck(source)}</p>}
+      {findings?.length === 0 && (
+        <p className="text-muted wrap-anywhere">
+          <NothingStuck />
+        </p>
+      )}
       {findings && findings.length > 0 && (
         <FindingList findings={findings} first={FIRST_FINDINGS} className="card divide-y overflow-hidden" />
       )}

@@ -4,7 +4,12 @@ import { useUrl } from '../navigation/use-url';
 import { Switch } from '../ui/switch';
 import { OVERRIDE_WORDS } from './url-options';
 
-export function PlanOptionsCard({ options }: { options: PlanOptions }): ReactNode {
+interface PlanOptionsCardProps {
+  options: PlanOptions;
+  hasManyTargets: boolean;
+}
+
+export function PlanOptionsCard({ options, hasManyTargets }: PlanOptionsCardProps): ReactNode {
   const { includeUsers = false, inOrder = false, suspendManagers = false, override = [] } = options;
   const { update } = useUrl();
   return (
@@ -15,12 +20,14 @@ export function PlanOptionsCard({ options }: { options: PlanOptions }): ReactNod
         checked={includeUsers}
         onChange={(isOn) => update({ includeUsers: isOn })}
       />
-      <Switch
-        label="Keep the order of the targets"
-        description="First to last, for needs that the cluster does not show."
-        checked={inOrder}
-        onChange={(isOn) => update({ inOrder: isOn })}
-      />
+      {hasManyTargets && (
+        <Switch
+          label="Keep the order of the targets"
+          description="First to last, for needs that the cluster does not show."
+          checked={inOrder}
+          onChange={(isOn) => update({ inOrder: isOn })}
+        />
+      )}
       {/* These are switched on at the blocker that they lift, and shown here so that they can be taken back. */}
       {suspendManagers && (
         <Switch

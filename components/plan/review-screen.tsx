@@ -18,6 +18,7 @@ import { ExternalResources } from './external-resources';
 import { Blockers, Warnings } from './notes';
 import { PlanOptionsCard } from './plan-options';
 import { StepList } from './step-list';
+import { Suspensions } from './suspensions';
 import { TargetList } from './target-list';
 import { optionsIn } from './url-options';
 import { usePlan } from './use-plan';
@@ -73,7 +74,7 @@ export function ReviewScreen(): ReactNode {
       >
         Nothing is changed until you confirm.
       </PageTitle>
-      <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
+      <div className="grid items-start gap-6 md:grid-cols-[minmax(0,1fr)_16rem] lg:grid-cols-[minmax(0,1fr)_20rem]">
         <div className="flex min-w-0 flex-col gap-6">
           <TargetList targets={targets} isOrdered={options.inOrder} onChange={setTargets} />
           {refusal && <Refusal error={refusal} />}
@@ -83,6 +84,7 @@ export function ReviewScreen(): ReactNode {
             <>
               <Blockers blockers={plan.blockers} onInclude={include} />
               <Warnings warnings={plan.warnings} />
+              <Suspensions steps={plan.removes} />
               {plan.removes.length > 0 && <StepList steps={plan.removes} />}
               <ExternalResources steps={plan.removes} />
               {plan.removes.length === 0 && plan.blockers.length === 0 && (
@@ -93,8 +95,8 @@ export function ReviewScreen(): ReactNode {
             </>
           )}
         </div>
-        <div className="flex min-w-0 flex-col gap-4 lg:sticky lg:top-6">
-          <PlanOptionsCard options={options} />
+        <div className="flex min-w-0 flex-col gap-4 md:sticky md:top-6">
+          <PlanOptionsCard options={options} hasManyTargets={targets.length > 1} />
           {plan && plan.removes.length > 0 && (
             <Confirmation key={plan.id} plan={plan} onOutdated={lookAgain} />
           )}
@@ -107,10 +109,10 @@ export function ReviewScreen(): ReactNode {
   );
 }
 
-/** A run that is in the way is named in the hint, by its path. */
+/** A run that is in the way is named in the hint. It gets a link only if it is this server's. */
 function Refusal({ error: { message, hint } }: { error: RequestError }): ReactNode {
   const { href } = useUrl();
-  const runPath = hint?.match(/\/runs\/[\w-]+/)?.[0];
+  const runPath = hint?.match(/^Follow that run at (\/runs\/[\w-]+)\.$/)?.[1];
   return (
     <Notice
       role="alert"

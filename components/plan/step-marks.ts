@@ -12,3 +12,6 @@ export const STEP_MARKS = {
   'keep-marks': { tone: 'warn', icon: ShieldOff, word: 'Keep mark overridden' },
   'guard-rails': { tone: 'warn', icon: ShieldOff, word: 'Guard rail overridden' },
 } satisfies Record<string, Mark>;
+
+/** For the name of a ProviderConfigUsage, which is a UID and would otherwise be the loudest thing in a list. */
+export const BOOKKEEPING_CLASSES = 'text-muted **:font-normal';

@@ -24,7 +24,9 @@ export function TargetList({ targets, isOrdered, onChange }: TargetListProps): R
             className="card flex min-h-8 items-center gap-2 pl-3 has-[>span:last-child]:pr-3"
           >
             {isOrdered && <span className="text-muted tabular-nums">{index + 1}.</span>}
-            <FullRef of={target} />
+            <span className="min-w-0 py-1">
+              <FullRef of={target} />
+            </span>
             {targets.length > 1 && (
               <Button
                 variant="quiet"

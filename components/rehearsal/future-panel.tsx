@@ -6,6 +6,7 @@ import { groupBy } from '@/lib/view/group-by';
 import { useUrl } from '../navigation/use-url';
 import { PlanGraph } from '../plan/plan-graph';
 import { MarkLabel, type Mark } from '../ui/mark';
+import { withoutNamespace } from '../ui/name-parts';
 import { FullRef } from '../ui/names';
 import { Notice } from '../ui/notice';
 import { PagedList } from '../ui/paged-list';
@@ -66,11 +67,15 @@ export function FuturePanel({ title, future, steps, involved }: FuturePanelProps
               type="button"
               aria-pressed={ref.uid === selected}
               onClick={() => setSelected(ref.uid === selected ? undefined : ref.uid)}
-              className="hover:bg-wash/60 aria-pressed:bg-wash grid w-full grid-cols-[5.5rem_minmax(0,1fr)] items-center gap-x-3 px-3 py-2 text-left -outline-offset-2"
+              className="hover:bg-wash/60 aria-pressed:bg-wash grid w-full items-center gap-x-3 px-3 py-2 text-left -outline-offset-2 lg:grid-cols-[5.5rem_minmax(0,1fr)]"
             >
               <MarkLabel mark={ENDING_MARKS[endingOf({ ref, fate, why })]} />
               <FullRef of={ref} />
-              {why && <span className="text-muted col-start-2 text-xs wrap-anywhere">{why}</span>}
+              {why && (
+                <span className="text-muted text-xs wrap-anywhere lg:col-start-2">
+                  {withoutNamespace(why, ref.namespace)}
+                </span>
+              )}
             </button>
           </li>
         )}

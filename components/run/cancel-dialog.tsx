@@ -6,7 +6,7 @@ import { post } from '../api/request';
 import { useAction } from '../api/use-action';
 import { useApi, useApiUrl } from '../api/use-api';
 import { Button } from '../ui/button';
-import { Dialog } from '../ui/dialog';
+import { Dialog, DialogButtons } from '../ui/dialog';
 import { FullRef } from '../ui/names';
 import { ErrorNotice } from '../ui/notice';
 import { PagedList } from '../ui/paged-list';
@@ -45,12 +45,12 @@ export function CancelDialog({ runId, onCancelled, onClose }: CancelDialogProps)
         !error && <Loading>Working out what would come back</Loading>
       )}
       <ErrorNotice error={cancel.error ?? error} />
-      <div className="flex justify-end gap-2">
+      <DialogButtons>
         <Button onClick={onClose}>Keep the run</Button>
         <Button variant="danger" disabled={!data} isPending={cancel.isPending} onClick={() => cancel.run()}>
           Cancel the run
         </Button>
-      </div>
+      </DialogButtons>
     </Dialog>
   );
 }

@@ -5,9 +5,8 @@ import type { RunStatus } from '@/lib/run/events';
 import { isOver, leftBehind, type Run, type RunStep } from '@/lib/run/run';
 import { ExternalList } from '../plan/external-resources';
 import { Blockers, Warnings } from '../plan/notes';
-import { FullRef } from '../ui/names';
 import { Notice } from '../ui/notice';
-import { PagedList } from '../ui/paged-list';
+import { RefList } from '../ui/ref-list';
 import { Section } from '../ui/section';
 import { STATUS_MARKS } from './run-marks';
 import { StillSuspended } from './still-suspended';
@@ -76,13 +75,7 @@ function Objects({
   if (steps.length === 0) return null;
   return (
     <Section title={title} count={steps.length} description={description}>
-      <PagedList items={steps} first={12} className="card divide-y">
-        {({ ref }) => (
-          <li key={ref.uid} className="px-3 py-2">
-            <FullRef of={ref} />
-          </li>
-        )}
-      </PagedList>
+      <RefList refs={steps.map(({ ref }) => ref)} first={12} />
     </Section>
   );
 }

@@ -16,7 +16,7 @@ import { PageTitle } from '../ui/page';
 import { Progress } from '../ui/progress';
 import { Ago, Elapsed } from '../ui/time';
 import { CancelDialog } from './cancel-dialog';
-import { STATUS_MARKS } from './run-marks';
+import { isOpen, STATUS_MARKS } from './run-marks';
 import { titleOfRun } from './run-title';
 
 export function RunHeader({ run, onChange }: { run: Run; onChange: () => void }): ReactNode {
@@ -27,7 +27,6 @@ export function RunHeader({ run, onChange }: { run: Run; onChange: () => void })
   const resume = useAction(() => post(apiUrl(`runs/${run.id}/resume`)).then(onChange));
   const { gone, stuck, total } = summarize(run);
   const mark = STATUS_MARKS[run.status];
-  const isOpen = run.status === 'running' || isUnfinished(run.status);
 
   const actions = (
     <>
@@ -35,10 +34,10 @@ export function RunHeader({ run, onChange }: { run: Run; onChange: () => void })
       {!['running', 'done', 'superseded'].includes(run.status) && (
         <ButtonLink href={href('/review', { target: run.targets.map(toTarget) })}>Review again</ButtonLink>
       )}
-      {isOpen && !readOnly && <Button onClick={() => setCancelling(true)}>Cancel run…</Button>}
+      {isOpen(run) && !readOnly && <Button onClick={() => setCancelling(true)}>Cancel run…</Button>}
       {isUnfinished(run.status) && !readOnly && (
-        <Button variant="primary" isPending={resume.isPending} onClick={() => resume.run()}>
-          <Play /> Resume
+        <Button variant="primary" icon={Play} isPending={resume.isPending} onClick={() => resume.run()}>
+          Resume
         </Button>
       )}
     </>
@@ -56,7 +55,7 @@ export function RunHeader({ run, onChange }: { run: Run; onChange: () => void })
         <span className="font-medium">
           {gone} of {total} gone
         </span>
-        {isOpen && stuck > 0 && (
+        {isOpen(run) && stuck > 0 && (
           <MarkLabel mark={{ ...STUCK, word: `${stuck} stuck` }} className="text-sm!" />
         )}
         <Progress label="Objects gone" done={gone} total={total} tone={mark.tone} />
@@ -65,7 +64,7 @@ export function RunHeader({ run, onChange }: { run: Run; onChange: () => void })
         </span>
       </div>
       <ErrorNotice error={resume.error} />
-      {isCancelling && isOpen && (
+      {isCancelling && isOpen(run) && (
         <CancelDialog runId={run.id} onCancelled={onChange} onClose={() => setCancelling(false)} />
       )}
     </div>

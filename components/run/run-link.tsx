@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { RunSummary } from '@/lib/run/run';
 import { useUrl } from '../navigation/use-url';
 import { MarkLabel } from '../ui/mark';
+import { Name } from '../ui/names';
 import { Progress } from '../ui/progress';
 import { Ago } from '../ui/time';
 import { STATUS_MARKS } from './run-marks';
@@ -19,7 +20,7 @@ export function RunLink({ run }: { run: RunSummary }): ReactNode {
       className="hover:bg-wash/60 flex flex-wrap items-center gap-x-8 gap-y-2 p-3 -outline-offset-2"
     >
       <span className="min-w-0 flex-4 basis-64">
-        <span className="block truncate font-medium">{titleOfRun(run)}</span>
+        <Name name={titleOfRun(run)} />
         <span className="text-muted block truncate text-xs">
           <Ago time={startedAt} /> by {actor}
         </span>

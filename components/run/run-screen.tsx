@@ -3,14 +3,14 @@
 import { useParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { indexSteps } from '@/lib/plan/describe';
-import { isOver, isUnfinished } from '@/lib/run/run';
+import { isOver } from '@/lib/run/run';
 import { useUrl } from '../navigation/use-url';
 import { PlanGraph } from '../plan/plan-graph';
 import { ButtonLink } from '../ui/button';
 import { Failure, Loading } from '../ui/placeholder';
 import { Report } from './report';
 import { RunHeader } from './run-header';
-import { markOfSteps, needsAttention } from './run-marks';
+import { isOpen, markOfSteps, needsAttention } from './run-marks';
 import { Stalls } from './stalls';
 import { Timeline } from './timeline';
 import { useRun } from './use-run';
@@ -30,15 +30,15 @@ export function RunScreen(): ReactNode {
   const select = (uid?: string): void => update({ selected: uid });
 
   return (
-    <div className="flex min-h-0 flex-1 flex-col max-lg:overflow-y-auto">
+    <div className="flex min-h-0 flex-1 flex-col max-md:overflow-y-auto">
       <RunHeader run={run} onChange={followAgain} />
-      <div className="grid flex-1 lg:min-h-0 lg:grid-cols-2">
-        <div className="relative flex min-w-0 flex-col gap-6 p-6 lg:overflow-y-auto">
+      <div className="grid flex-1 md:min-h-0 md:grid-cols-[3fr_2fr] lg:grid-cols-2">
+        <div className="relative flex min-w-0 flex-col gap-6 p-6 md:overflow-y-auto">
           {run.status !== 'running' && <Report run={run} />}
-          {(run.status === 'running' || isUnfinished(run.status)) && <Stalls run={run} />}
+          {isOpen(run) && <Stalls run={run} />}
           <Timeline run={run} planned={indexSteps(planned)} selected={selected} onSelect={select} />
         </div>
-        <div className="flex min-w-0 max-lg:h-120 max-lg:border-t lg:border-l">
+        <div className="flex min-w-0 max-md:h-120 max-md:border-t md:border-l">
           <PlanGraph
             steps={planned}
             markOf={(uids) =>

@@ -2,6 +2,7 @@
 
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useSource } from '../api/use-source';
 import { useUrl } from '../navigation/use-url';
 import { ButtonLink } from '../ui/button';
 import { Page, PageTitle } from '../ui/page';
@@ -12,6 +13,7 @@ import { useRuns } from './use-runs';
 
 export function RunsScreen(): ReactNode {
   const { href } = useUrl();
+  const { frozenAt } = useSource();
   const { runs, error } = useRuns();
   return (
     <Page>
@@ -19,7 +21,12 @@ export function RunsScreen(): ReactNode {
         Every teardown of this source, whether it was started here or in a terminal.
       </PageTitle>
       {!runs && (error ? <Failure error={error} /> : <Loading>Loading runs</Loading>)}
-      {runs?.length === 0 && (
+      {runs?.length === 0 && frozenAt && (
+        <Placeholder icon={History} title="Nothing runs here">
+          A dump or a snapshot cannot be changed. You can still review and rehearse a plan.
+        </Placeholder>
+      )}
+      {runs?.length === 0 && !frozenAt && (
         <Placeholder
           icon={History}
           title="No runs yet"

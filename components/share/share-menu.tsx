@@ -3,10 +3,11 @@ import { usePathname } from 'next/navigation';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
 import type { SourceInfo } from '@/lib/server/handlers/source';
-import { MenuPanel } from '../frame/menu-panel';
 import { useUrl, withParams } from '../navigation/use-url';
 import { Button } from '../ui/button';
+import { MenuPanel } from '../ui/menu-panel';
 import { Section } from '../ui/section';
+import { isOnThisMachine } from './is-local';
 import { LinkField } from './link-field';
 import { SnapshotForm } from './snapshot-form';
 
@@ -21,7 +22,14 @@ export function ShareMenu({ source }: { source: SourceInfo }): ReactNode {
         </Button>
       </Popover.Trigger>
       <MenuPanel label="Share">
-        <Section title="This view" description="For anyone who can sign in to this server.">
+        <Section
+          title="This view"
+          description={
+            isOnThisMachine()
+              ? 'This link opens only on your machine. Send a teammate a snapshot.'
+              : 'For anyone who can sign in to this server.'
+          }
+        >
           <LinkField label="Link to this view" path={path} />
         </Section>
         <Section title="Snapshot" description="Frozen, to open later or with no access to the cluster.">

@@ -20,7 +20,11 @@ export function SnapshotBanner({ snapshot, canLeave }: SnapshotBannerProps): Rea
   );
   return (
     <Banner mark={{ tone: 'neutral', icon: Camera, word: 'Snapshot' }} action={leave}>
-      {note && <span className="block max-h-20 overflow-y-auto font-medium whitespace-pre-line">{note}</span>}
+      {note && (
+        <span tabIndex={0} className="block max-h-20 overflow-y-auto font-medium whitespace-pre-line">
+          {note}
+        </span>
+      )}
       {titleOfSnapshot(snapshot)}, taken <LocalTime time={takenAt} />
       {takenBy && ` by ${takenBy}`}. Ages are as of then.
       {targets && ' What lies around this stack is only partly here.'}

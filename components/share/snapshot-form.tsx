@@ -1,4 +1,4 @@
-import { Camera } from 'lucide-react';
+import { Camera, Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { listOf } from '@/lib/model/wording';
 import type { SourceInfo } from '@/lib/server/handlers/source';
@@ -10,7 +10,7 @@ import { useApiUrl } from '../api/use-api';
 import { Button } from '../ui/button';
 import { ErrorNotice } from '../ui/notice';
 import { Switch } from '../ui/switch';
-import { DownloadButton } from './download-button';
+import { isOnThisMachine } from './is-local';
 import { TakenSnapshot } from './taken-snapshot';
 import { useDownload } from './use-download';
 import { useSnapshots } from './use-snapshots';
@@ -31,6 +31,9 @@ export function SnapshotForm({ source }: { source: SourceInfo }): ReactNode {
     setTaken(await post<ListedSnapshot>(apiUrl('snapshots'), options));
     await refresh();
   });
+
+  const mayStore = source.mayChange && (source.isDefault || !source.account);
+  const prefersFile = !mayStore || isOnThisMachine();
 
   if (taken) return <TakenSnapshot snapshot={taken} />;
   return (
@@ -60,13 +63,30 @@ export function SnapshotForm({ source }: { source: SourceInfo }): ReactNode {
       />
       <ErrorNotice error={take.error ?? download.error} />
       <div className="flex flex-wrap justify-end gap-2">
-        <DownloadButton isPending={download.isPending} onClick={() => download.run(options)} />
-        {source.mayChange && (source.isDefault || !source.account) && (
-          <Button variant="primary" isPending={take.isPending} onClick={() => take.run()}>
-            {!take.isPending && <Camera />} Take a snapshot
+        <Button
+          variant={prefersFile ? 'primary' : 'plain'}
+          icon={Download}
+          isPending={download.isPending}
+          onClick={() => download.run(options)}
+        >
+          Download
+        </Button>
+        {mayStore && (
+          <Button
+            variant={prefersFile ? 'plain' : 'primary'}
+            icon={Camera}
+            isPending={take.isPending}
+            onClick={() => take.run()}
+          >
+            Take a snapshot
           </Button>
         )}
       </div>
+      <p className="text-muted text-xs">
+        A downloaded file opens on any Teardown: drop it on the page, or run{' '}
+        <code className="whitespace-nowrap">teardown --from FILE</code>.
+        {mayStore && ' A snapshot that you take is kept on this server, and has a link.'}
+      </p>
     </div>
   );
 }

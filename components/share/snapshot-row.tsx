@@ -1,4 +1,4 @@
-import { Trash2 } from 'lucide-react';
+import { Download, Trash2 } from 'lucide-react';
 import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { count } from '@/lib/model/wording';
@@ -9,10 +9,9 @@ import { useApiUrl } from '../api/use-api';
 import { useSource } from '../api/use-source';
 import { useUrl } from '../navigation/use-url';
 import { Button } from '../ui/button';
-import { Dialog } from '../ui/dialog';
+import { Dialog, DialogButtons } from '../ui/dialog';
 import { ErrorNotice } from '../ui/notice';
 import { LocalTime } from '../ui/time';
-import { DownloadButton } from './download-button';
 import { titleOfSnapshot } from './snapshot-title';
 import { useDownload } from './use-download';
 
@@ -42,7 +41,9 @@ export function SnapshotRow({ snapshot, onRemoved }: SnapshotRowProps): ReactNod
             {takenBy && ` by ${takenBy}`}
           </p>
         </div>
-        <DownloadButton isPending={download.isPending} onClick={() => download.run()} />
+        <Button icon={Download} isPending={download.isPending} onClick={() => download.run()}>
+          Download
+        </Button>
         {mayRemove && (
           <Button variant="quiet" square aria-label="Remove" onClick={() => setRemoving(true)}>
             <Trash2 />
@@ -77,12 +78,12 @@ function RemoveDialog({
       onClose={onClose}
     >
       <ErrorNotice error={remove.error} />
-      <div className="flex justify-end gap-2">
+      <DialogButtons>
         <Button onClick={onClose}>Keep it</Button>
         <Button variant="danger" isPending={remove.isPending} onClick={() => remove.run()}>
           Remove it
         </Button>
-      </div>
+      </DialogButtons>
     </Dialog>
   );
 }

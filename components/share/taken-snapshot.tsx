@@ -1,11 +1,11 @@
+import { Download } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
 import type { ListedSnapshot } from '@/lib/server/snapshot-shelf';
 import { useUrl, withParams } from '../navigation/use-url';
-import { ButtonLink } from '../ui/button';
+import { Button, ButtonLink } from '../ui/button';
 import { ErrorNotice, Notice } from '../ui/notice';
-import { DownloadButton } from './download-button';
 import { LinkField } from './link-field';
 import { useDownload } from './use-download';
 
@@ -19,10 +19,12 @@ export function TakenSnapshot({ snapshot }: { snapshot: ListedSnapshot }): React
   return (
     <div className="flex flex-col gap-3">
       <Notice role="status" tone="good" title="The snapshot is stored on this server." />
-      <LinkField label="Link to the snapshot" path={path} />
+      <LinkField label="Link to the snapshot" path={path} autoFocus />
       <ErrorNotice error={download.error} />
       <div className="flex flex-wrap justify-end gap-2">
-        <DownloadButton isPending={download.isPending} onClick={() => download.run()} />
+        <Button icon={Download} isPending={download.isPending} onClick={() => download.run()}>
+          Download
+        </Button>
         <Popover.Close asChild>
           <ButtonLink variant="primary" href={path}>
             Open it

@@ -3,19 +3,18 @@ import { Network } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Finding } from '@/lib/diagnose/finding';
 import { nameKey } from '@/lib/model/ref';
+import type { SourceInfo } from '@/lib/server/handlers/source';
 import { useSource } from '../api/use-source';
 import { ExportMenu } from '../export/export-menu';
 import { useUrl } from '../navigation/use-url';
 import { ButtonLink } from '../ui/button';
 import { MarkLabel } from '../ui/mark';
-import { FullRef } from '../ui/names';
-import { PagedList } from '../ui/paged-list';
 import { Quote } from '../ui/quote';
+import { RefList } from '../ui/ref-list';
 import { Section } from '../ui/section';
+import { Chain } from './chain';
 import { markOfFinding } from './finding-marks';
 import { RemedyCard } from './remedy-card';
-
-const SANDBOX_CAUTION = 'Use the buttons: kubectl cannot reach the sandbox.';
 
 interface FindingDetailProps {
   finding: Finding;
@@ -28,7 +27,7 @@ interface FindingDetailProps {
 /** The cause in one sentence, the proof, and the ways out. */
 export function FindingDetail({ finding, targets, heading: Heading }: FindingDetailProps): ReactNode {
   const { href } = useUrl();
-  const isSandbox = useSource().type === 'sandbox';
+  const source = useSource();
   const { subject, summary, message, remedies, affected, chain } = finding;
   const inChain = new Set(chain.map(({ ref }) => nameKey(ref)));
   const others = affected.filter((ref) => !inChain.has(nameKey(ref)));
@@ -65,7 +64,7 @@ export function FindingDetail({ finding, targets, heading: Heading }: FindingDet
           <Quote>{message}</Quote>
         </Section>
       )}
-      <Section title="Remedies" description={`The safest is first. ${isSandbox ? SANDBOX_CAUTION : ''}`}>
+      <Section title="Remedies" description={`The safest is first. ${howToApply(source)}`}>
         <ol className="flex flex-col gap-2">
           {remedies.map((remedy) => (
             <RemedyCard key={remedy.id} origin={{ findingId: finding.id, targets }} remedy={remedy} />
@@ -74,43 +73,18 @@ export function FindingDetail({ finding, targets, heading: Heading }: FindingDet
       </Section>
       {others.length > 0 && (
         <Section title="Also held up" count={others.length}>
-          <PagedList items={others} first={5} className="card divide-y">
-            {(ref) => (
-              <li key={ref.uid ?? nameKey(ref)} className="px-3 py-2">
-                <FullRef of={ref} />
-              </li>
-            )}
-          </PagedList>
+          <RefList refs={others} first={5} />
         </Section>
       )}
     </article>
   );
 }
 
-function Chain({ finding: { chain, cause } }: { finding: Finding }): ReactNode {
-  const causeIndex = chain.findLastIndex(({ ref }) => nameKey(ref) === nameKey(cause));
-  return (
-    <ol className="card p-3">
-      {chain.map(({ ref, note }, index) => (
-        <li key={index} className="group flex gap-3">
-          <span className="flex flex-col items-center">
-            <span
-              className={clsx(
-                'mt-1.5 size-2 shrink-0 rounded-full',
-                index === causeIndex ? 'bg-warn ring-warn/25 ring-3' : 'bg-edge',
-              )}
-            />
-            <span className="bg-line mt-1.5 w-px flex-1 group-last:hidden" />
-          </span>
-          <div className="min-w-0 pb-3 group-last:pb-0">
-            <FullRef of={ref} />
-            {index === causeIndex && (
-              <span className="text-warn ml-2 text-xs font-medium whitespace-nowrap">Root cause</span>
-            )}
-            <p className="text-muted wrap-anywhere">{note}</p>
-          </div>
-        </li>
-      ))}
-    </ol>
-  );
+/** Why a remedy has no button here, or why its command will not work. */
+function howToApply({ type, readOnly, arming }: SourceInfo): string {
+  if (type === 'dump' || type === 'snapshot')
+    return `A ${type} cannot be changed, so run the commands on the cluster itself.`;
+  if (arming?.isArmed === false) return 'They can be applied from here once this context is armed.';
+  if (readOnly) return 'This server is read-only, so they cannot be applied from here.';
+  return type === 'sandbox' ? 'Use the buttons: kubectl cannot reach the sandbox.' : '';
 }

@@ -24,7 +24,7 @@ export function FindingList({ findings, current, first, className }: FindingList
           <Link
             href={href('/stuck', { finding: finding.id })}
             aria-current={finding.id === current || undefined}
-            className="hover:bg-wash/60 aria-[current]:bg-wash flex flex-col gap-0.5 px-3 py-2.5 -outline-offset-2"
+            className="hover:bg-wash/60 aria-[current]:bg-wash flex flex-col gap-0.5 px-3 py-2.5 -outline-offset-2 aria-[current]:shadow-[inset_2px_0_var(--color-ink)]"
           >
             <span className="flex flex-wrap justify-between gap-x-2">
               <MarkLabel mark={markOfFinding(finding)} />

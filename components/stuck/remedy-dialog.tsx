@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Remedy } from '@/lib/diagnose/finding';
-import { label, nameKey } from '@/lib/model/ref';
+import { label } from '@/lib/model/ref';
 import { count, listOf } from '@/lib/model/wording';
 import type { RemedyRequest, RemedyResponse } from '@/lib/server/handlers/remedies';
 import { post, RequestError } from '../api/request';
@@ -8,10 +8,9 @@ import { useAction } from '../api/use-action';
 import { useApiUrl } from '../api/use-api';
 import { useSource } from '../api/use-source';
 import { Button } from '../ui/button';
-import { Dialog } from '../ui/dialog';
-import { FullRef } from '../ui/names';
+import { Dialog, DialogButtons } from '../ui/dialog';
 import { ErrorNotice } from '../ui/notice';
-import { PagedList } from '../ui/paged-list';
+import { RefList } from '../ui/ref-list';
 import { Section } from '../ui/section';
 import { TypedConfirmation } from '../ui/typed-confirmation';
 
@@ -41,34 +40,24 @@ export function RemedyDialog({ origin, remedy, onApplied, onClose }: RemedyDialo
   return (
     <Dialog title={title} description={consequence} onClose={onClose}>
       <Section title={`In the cluster ${cluster.name}`}>
-        <PagedList items={objects} first={8} className="card divide-y">
-          {(ref) => (
-            <li key={nameKey(ref)} className="px-3 py-2">
-              <FullRef of={ref} />
-            </li>
-          )}
-        </PagedList>
+        <RefList refs={objects} first={8} />
       </Section>
       <ErrorNotice error={apply.error} />
       {confirmation === undefined ? (
-        <div className="flex justify-end gap-2">
+        <DialogButtons>
           <Button onClick={onClose}>Not now</Button>
           <Button variant="primary" isPending={apply.isPending} onClick={() => apply.run()}>
             {action}
           </Button>
-        </div>
+        </DialogButtons>
       ) : (
-        <>
-          <TypedConfirmation
-            phrase={confirmation}
-            action={action}
-            isPending={apply.isPending}
-            onConfirm={apply.run}
-          />
-          <Button className="-mt-2" onClick={onClose}>
-            Not now
-          </Button>
-        </>
+        <TypedConfirmation
+          phrase={confirmation}
+          action={action}
+          isPending={apply.isPending}
+          onConfirm={apply.run}
+          onDecline={onClose}
+        />
       )}
     </Dialog>
   );

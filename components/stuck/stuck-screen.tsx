@@ -2,16 +2,14 @@
 
 import { CircleCheck } from 'lucide-react';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
-import { useSource } from '../api/use-source';
 import { useUrl } from '../navigation/use-url';
 import { Failure, Loading, Placeholder } from '../ui/placeholder';
 import { FindingDetail } from './finding-detail';
 import { FindingList } from './finding-list';
-import { describeNothingStuck } from './nothing-stuck';
+import { NothingStuck } from './nothing-stuck';
 import { useFindings } from './use-findings';
 
 export function StuckScreen(): ReactNode {
-  const source = useSource();
   const { params, update } = useUrl();
   const { findings, error } = useFindings();
   const wanted = params.get('finding') ?? findings?.[0]?.id;
@@ -27,7 +25,7 @@ export function StuckScreen(): ReactNode {
   if (findings.length === 0) {
     return (
       <Placeholder icon={CircleCheck} title="Nothing is stuck">
-        {describeNothingStuck(source)}
+        <NothingStuck />
       </Placeholder>
     );
   }
@@ -37,9 +35,12 @@ export function StuckScreen(): ReactNode {
     <div className="flex min-h-0 flex-1 max-md:flex-col">
       <nav
         aria-label="Findings"
-        className="bg-panel shrink-0 overflow-y-auto max-md:h-1/3 max-md:border-b md:w-64 md:border-r lg:w-88"
+        className="bg-panel shrink-0 overflow-y-auto max-md:h-1/3 max-md:border-b md:w-72 md:border-r lg:w-88"
       >
-        <FindingList findings={findings} current={wanted} className="divide-y border-b" />
+        <p className="border-b px-4 py-3.5 font-semibold">
+          Root causes <span className="text-muted ml-1 font-normal tabular-nums">{findings.length}</span>
+        </p>
+        <FindingList findings={findings} current={wanted} className="divide-y border-b [&_a]:px-4" />
       </nav>
       <div key={wanted} className="relative flex min-w-0 flex-1 flex-col overflow-y-auto">
         {finding ? (

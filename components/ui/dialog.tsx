@@ -14,7 +14,7 @@ interface DialogProps {
 }
 
 export const OVERLAY_CLASSES = 'bg-scrim fixed inset-0 z-40';
-const BOX_CLASSES = 'card fixed inset-x-4 z-50 mx-auto flex flex-col shadow-2xl outline-none';
+const BOX_CLASSES = 'floating fixed inset-x-4 z-50 mx-auto flex flex-col';
 export const DIALOG_CLASSES = `${BOX_CLASSES} top-[12dvh] max-h-[76dvh] max-w-xl`;
 
 /** Open for as long as it is rendered. */
@@ -51,4 +51,9 @@ export function Dialog({ title, description, isWide, onClose, children }: Dialog
       </Primitive.Portal>
     </Primitive.Root>
   );
+}
+
+/** The buttons that end a dialog, the one that changes nothing first. */
+export function DialogButtons({ children }: { children: ReactNode }): ReactNode {
+  return <div className="flex justify-end gap-2">{children}</div>;
 }

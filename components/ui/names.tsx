@@ -1,24 +1,27 @@
 import type { ReactNode } from 'react';
 import { label, type Ref } from '@/lib/model/ref';
+import { splitName } from './name-parts';
 
-const LONGEST_PLAIN_NAME = 24;
-const TAIL_LENGTH = 6;
-
-/** A long name is cut in the middle if it must be, because generated names differ only at the end. */
-export function Name({ name }: { name: string }): ReactNode {
-  if (name.length <= LONGEST_PLAIN_NAME)
+/** A long name is cut in the middle if it must be. */
+export function Name({ name, longestTail = 12 }: { name: string; longestTail?: number }): ReactNode {
+  const [head, tail] = splitName(name, longestTail);
+  if (!tail) {
     return (
       <span title={name} className="block truncate font-medium">
         {name}
       </span>
     );
+  }
   return (
-    <span title={name} className="relative flex min-w-0 overflow-hidden font-medium whitespace-pre">
+    <span
+      title={name}
+      className="relative grid grid-cols-[minmax(2rem,auto)_auto] justify-start font-medium whitespace-pre"
+    >
       <span className="sr-only select-none">{name}</span>
       <span aria-hidden className="overflow-hidden text-ellipsis">
-        {name.slice(0, -TAIL_LENGTH)}
+        {head}
       </span>
-      <span aria-hidden>{name.slice(-TAIL_LENGTH)}</span>
+      <span aria-hidden>{tail}</span>
     </span>
   );
 }
@@ -30,7 +33,7 @@ export function ShortRef({ of }: { of: Named }): ReactNode {
   return (
     <span
       title={label({ apiVersion: '', ...of })}
-      className="grid min-w-0 grid-cols-[minmax(0,auto)_minmax(0,auto)] justify-start gap-1.5 text-left"
+      className="grid min-w-0 grid-cols-[minmax(0,auto)_auto] justify-start gap-1.5 overflow-hidden text-left"
     >
       <span className="text-muted truncate">{of.kind}</span>
       <Name name={of.name} />

@@ -25,7 +25,7 @@ export function Notice({ tone, title, children, action, role }: NoticeProps): Re
   return (
     <div role={role} className={clsx('flex gap-2.5 rounded-lg border p-3', TINT_OF_TONE[tone])}>
       <Icon className={clsx('mt-0.5 size-4', TEXT_OF_TONE[tone])} />
-      <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-4 gap-y-2">
+      <div className="flex min-w-0 flex-1 flex-wrap content-start items-center gap-x-4 gap-y-2">
         <div className="min-w-0 flex-1 basis-72 wrap-anywhere">
           <p className="font-medium">{title}</p>
           {children && <div className="text-muted">{children}</div>}

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { useId, type ReactNode } from 'react';
 
 interface SectionProps {
@@ -12,7 +13,9 @@ export function Section({ title, count, description, action, children }: Section
   const titleId = useId();
   return (
     <section aria-labelledby={titleId} className="flex min-w-0 flex-col gap-2">
-      <div className="flex flex-wrap items-end justify-between gap-2">
+      <div
+        className={clsx('flex flex-wrap justify-between gap-2', description ? 'items-end' : 'items-center')}
+      >
         <div className="min-w-0 flex-1 basis-40">
           <h2 className="font-semibold">
             <span id={titleId}>{title}</span>

@@ -1,11 +1,14 @@
 import { useState, type ReactNode } from 'react';
 import { Button } from './button';
+import { DialogButtons } from './dialog';
 
 interface TypedConfirmationProps {
   phrase: string;
   action: string;
   isPending: boolean;
   onConfirm: () => void;
+  /** In a dialog, which then gets a button to leave it by. */
+  onDecline?: () => void;
 }
 
 /** The last step before something that cannot be undone. */
@@ -14,12 +17,18 @@ export function TypedConfirmation({
   action,
   isPending,
   onConfirm,
+  onDecline,
 }: TypedConfirmationProps): ReactNode {
   const [typed, setTyped] = useState('');
   const matches = typed.trim() === phrase;
+  const confirm = (
+    <Button type="submit" variant="danger" disabled={!matches} isPending={isPending}>
+      {action}
+    </Button>
+  );
   return (
     <form
-      className="flex flex-col gap-2"
+      className="flex flex-col gap-3"
       onSubmit={(event) => {
         event.preventDefault();
         if (matches && !isPending) onConfirm();
@@ -38,9 +47,14 @@ export function TypedConfirmation({
           spellCheck={false}
         />
       </label>
-      <Button type="submit" variant="danger" disabled={!matches} isPending={isPending}>
-        {action}
-      </Button>
+      {onDecline ? (
+        <DialogButtons>
+          <Button onClick={onDecline}>Not now</Button>
+          {confirm}
+        </DialogButtons>
+      ) : (
+        confirm
+      )}
     </form>
   );
 }

@@ -36,7 +36,12 @@ export function DetailsPanel({ id, view, lens, onSelect, onOpen }: DetailsPanelP
   const node = drawn ?? data?.node;
 
   return (
-    <section aria-label="Details" className="flex flex-1 flex-col">
+    <section
+      ref={adoptLostFocus}
+      tabIndex={-1}
+      aria-label="Details"
+      className="flex flex-1 flex-col outline-none"
+    >
       <div className="flex flex-col gap-3 border-b p-4">
         <div className="flex items-start gap-2">
           <div className="min-w-0 flex-1 wrap-anywhere">
@@ -69,6 +74,11 @@ export function DetailsPanel({ id, view, lens, onSelect, onOpen }: DetailsPanelP
       )}
     </section>
   );
+}
+
+/** What led here may be gone: a search, or a link in the details before these. The keyboard then goes on here. */
+function adoptLostFocus(panel: HTMLElement | null): void {
+  if (document.activeElement === document.body) panel?.focus();
 }
 
 /** Says what a node is when it is not an object that could be looked up. */

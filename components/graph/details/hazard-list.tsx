@@ -2,9 +2,11 @@ import { ChevronRight, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { label } from '@/lib/model/ref';
 import { listOf } from '@/lib/model/wording';
+import type { ResourceDetails } from '@/lib/view/details';
 import type { Hazard } from '@/lib/view/hazards/hazard';
 import { CopyButton } from '../../ui/copy-button';
 import { MarkLabel } from '../../ui/mark';
+import { withoutNamespace } from '../../ui/name-parts';
 import { Section } from '../../ui/section';
 
 const WORDS: Record<Hazard['code'], string> = {
@@ -13,7 +15,11 @@ const WORDS: Record<Hazard['code'], string> = {
   'unprotected-config-usage': 'Config usages go too early',
 };
 
-export function HazardList({ hazards, total }: { hazards: Hazard[]; total: number }): ReactNode {
+export function HazardList({
+  details: { hazards, hazardCount: total, node },
+}: {
+  details: ResourceDetails;
+}): ReactNode {
   if (total === 0) return null;
   return (
     <Section
@@ -23,7 +29,7 @@ export function HazardList({ hazards, total }: { hazards: Hazard[]; total: numbe
     >
       <ul className="card divide-y">
         {hazards.map((hazard) => (
-          <HazardRow key={hazard.message} hazard={hazard} />
+          <HazardRow key={hazard.message} hazard={hazard} namespace={node.ref?.namespace} />
         ))}
         {total > hazards.length && <li className="text-muted p-3">and {total - hazards.length} more</li>}
       </ul>
@@ -31,12 +37,13 @@ export function HazardList({ hazards, total }: { hazards: Hazard[]; total: numbe
   );
 }
 
-function HazardRow({ hazard: { code, message, stranded, fix } }: { hazard: Hazard }): ReactNode {
+function HazardRow({ hazard, namespace }: { hazard: Hazard; namespace?: string }): ReactNode {
+  const { code, message, stranded, fix } = hazard;
   return (
     <li className="flex flex-col gap-1.5 p-3 wrap-anywhere">
       <MarkLabel mark={{ tone: 'warn', icon: TriangleAlert, word: WORDS[code] }} />
-      <p>Could strand {listOf(stranded.map(label))}.</p>
-      <p className="text-muted">{message}</p>
+      <p>Could strand {withoutNamespace(listOf(stranded.map(label)), namespace)}.</p>
+      <p className="text-muted">{withoutNamespace(message, namespace)}</p>
       {fix === undefined ? <p className="text-muted">No Usage can prevent this.</p> : <Fix yaml={fix} />}
     </li>
   );

@@ -37,7 +37,7 @@ export function ResourceFacts({
           Reason: reason,
         }}
       />
-      <HazardList hazards={details.hazards} total={details.hazardCount} />
+      <HazardList details={details} />
       {conditions.length > 0 && (
         <Section title="Conditions">
           {conditions.map((condition, index) => (

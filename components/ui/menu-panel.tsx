@@ -1,7 +1,7 @@
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
 
-/** What opens under a button of the header. */
+/** What opens under a menu's button. */
 export function MenuPanel({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
     <Popover.Portal>
@@ -10,7 +10,7 @@ export function MenuPanel({ label, children }: { label: string; children: ReactN
         align="end"
         sideOffset={8}
         collisionPadding={8}
-        className="card z-30 flex max-h-[80dvh] w-96 flex-col gap-4 overflow-y-auto p-4 shadow-xl outline-none *:shrink-0"
+        className="floating z-30 flex max-h-(--radix-popover-content-available-height) w-104 max-w-[calc(100vw-1rem)] flex-col gap-4 overflow-y-auto p-4 *:shrink-0"
       >
         {children}
       </Popover.Content>

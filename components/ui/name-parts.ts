@@ -1,0 +1,20 @@
+const LONGEST_PLAIN_NAME = 24;
+/** How much of a name's end is kept if that is one long word, as a hash is. */
+const TAIL_OF_A_WORD = 6;
+
+/**
+ * A name as the part that may be cut short, and the part that may not. Generated names, paths and ARNs differ
+ * only at the end, so that is kept: in whole words where they fit.
+ */
+export function splitName(name: string, longestTail: number): [head: string, tail: string] {
+  if (name.length <= Math.max(LONGEST_PLAIN_NAME, longestTail)) return [name, ''];
+  const end = name.slice(-longestTail - 1);
+  const words = /[-./:_ ](.+)/.exec(end)?.[1];
+  const tail = words ?? name.slice(-TAIL_OF_A_WORD);
+  return [name.slice(0, -tail.length), tail];
+}
+
+/** Takes a namespace out of the labels in a sentence, where what stands beside it has already said it. */
+export function withoutNamespace(sentence: string, namespace: string | undefined): string {
+  return namespace ? sentence.replaceAll(` (in ${namespace})`, '') : sentence;
+}
