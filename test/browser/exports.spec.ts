@@ -19,9 +19,10 @@ async function download(page: Page, format: string) {
 
 test('exports a finding, a plan and a run from their pages', async ({ page, context, sandbox }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
-  const openMenu = () => page.getByRole('button', { name: 'Export' }).click();
+  const openMenu = () => page.getByRole('button', { name: 'Export' }).press('Enter');
   async function copyMarkdown() {
-    await exportButton(page, 'Markdown', 'Copy').click();
+    await sandbox.tabTo(exportButton(page, 'Markdown', 'Copy'));
+    await page.keyboard.press('Enter');
     await expect(exportButton(page, 'Markdown', 'Copied')).toBeVisible();
     return page.evaluate(() => navigator.clipboard.readText());
   }
@@ -34,6 +35,7 @@ test('exports a finding, a plan and a run from their pages', async ({ page, cont
   await expect(page.getByRole('article')).toContainText('Refused by the cloud');
   await openMenu();
   expect(await copyMarkdown()).toMatch(/^# Finding about.*```mermaid.*In the controller’s words/s);
+  await sandbox.expectPresentable();
   await page.getByRole('switch', { name: 'Include controller messages' }).click();
   expect(await copyMarkdown()).not.toContain('In the controller’s words');
 

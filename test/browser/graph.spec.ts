@@ -84,6 +84,7 @@ test('finds, walks and picks by keyboard alone', async ({ page, live }) => {
   await expect(page.getByRole('listbox')).toHaveAttribute('aria-busy', 'false');
   await page.keyboard.press('Enter');
   await expect(live.region('Details').getByRole('heading', { name: 'atlas-network' })).toBeVisible();
+  await expect(live.region('Details')).toBeFocused();
 
   await page.getByRole('radio', { name: 'Tree' }).press('Enter');
   const row = (name: string) => page.getByRole('treeitem').filter({ hasText: name });

@@ -1,4 +1,3 @@
-import AxeBuilder from '@axe-core/playwright';
 import { parse } from 'yaml';
 import { expect, test } from './support/fixtures';
 
@@ -13,6 +12,7 @@ test('rehearses the plan beside a plain delete, and changes nothing', async ({ p
   await expect(plain.locator(release)).toContainText('Stranded');
   await expect(plain.getByRole('listitem').first()).toContainText('"staging-kubeconfig" not found');
   await expect(sandbox.region('What was assumed')).toContainText('The cloud agrees');
+  await sandbox.expectPresentable();
 
   await sandbox.open('/');
   await expect(sandbox.card('Cluster/staging-platform')).toContainText('Ready');
@@ -71,10 +71,7 @@ for (const [colorScheme, width] of [
     async function check(landmark: string) {
       await expect(page.getByText(landmark).first()).toBeVisible();
       await expect(page.getByText('This cluster is simulated')).toBeVisible();
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+      await sandbox.expectPresentable();
     }
 
     await sandbox.open('/');

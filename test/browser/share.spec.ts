@@ -1,4 +1,3 @@
-import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { toTarget } from '@/components/navigation/targets';
 import { refOf } from '@/lib/model/kube-object';
@@ -21,12 +20,6 @@ async function openAfresh(page: Page, link: string) {
   const fresh = await page.context().newPage();
   await fresh.goto(link);
   return fresh;
-}
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
 }
 
 test('a link opens the same view in a fresh page', async ({ page, sandbox }) => {
@@ -82,20 +75,26 @@ test('a link opens the same view in a fresh page', async ({ page, sandbox }) => 
 });
 
 test('takes a snapshot of a stack, which stays as it was until it is removed', async ({ page, sandbox }) => {
-  await page.setViewportSize({ width: 800, height: 900 });
+  await sandbox.goDarkAndNarrow();
   await sandbox.open('/stuck');
   await page
     .getByRole('navigation', { name: 'Findings' })
     .getByRole('link', { name: /analytics-exports/ })
     .click();
-  await page.getByRole('button', { name: 'Share' }).click();
+  await page.getByRole('button', { name: 'Share' }).press('Enter');
   await expect(page.getByText('Bucket/analytics-exports, with what')).toBeVisible();
-  await page.getByLabel('Note').pressSequentially('a/b <b>');
-  await page.getByRole('switch', { name: 'Leave out controller messages' }).click();
-  await expectAccessible(page);
-  await page.getByRole('button', { name: 'Take a snapshot' }).click();
+  await sandbox.tabTo(page.getByLabel('Note'));
+  await page.keyboard.type('a/b <b>');
+  await sandbox.tabTo(page.getByRole('switch', { name: 'Leave out controller messages' }));
+  await page.keyboard.press('Space');
+  await expect(page.getByText('This link opens only on your machine')).toBeVisible();
+  await sandbox.expectPresentable();
+  await sandbox.tabTo(page.getByRole('button', { name: 'Take a snapshot' }));
+  await page.keyboard.press('Enter');
   await expect(page.getByRole('textbox', { name: 'Link to the snapshot' })).toHaveValue(/source=snapshot-/);
-  await page.getByRole('link', { name: 'Open it' }).click();
+  await expect(page.getByRole('textbox', { name: 'Link to the snapshot' })).toBeFocused();
+  await sandbox.tabTo(page.getByRole('link', { name: 'Open it' }));
+  await page.keyboard.press('Enter');
   const banner = page.getByRole('status').filter({ hasText: 'Ages are as of then' });
   await expect(banner).toContainText(
     /a\/b <b>.*Bucket\/analytics-exports.*, taken .* by you.*messages were left out/,
@@ -103,6 +102,7 @@ test('takes a snapshot of a stack, which stays as it was until it is removed', a
 
   await page.clock.setSystemTime(Date.now() + 30 * 86_400_000);
   await expect(page.getByRole('heading', { level: 1 })).toContainText('analytics-exports');
+  await expect(sandbox.region('Remedies')).toContainText('A snapshot cannot be changed');
   await page.getByRole('link', { name: 'Graph', exact: true }).click();
   await page.getByRole('radio', { name: 'Tree' }).click();
   await page
@@ -113,13 +113,15 @@ test('takes a snapshot of a stack, which stays as it was until it is removed', a
     /^[23]h ago$/,
     /^\d+[mh] ago$/,
   ]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(800);
 
   await page.getByRole('button', { name: /^Snapshot sandbox/ }).click();
-  await page.getByRole('link', { name: 'See all' }).click();
+  await sandbox.tabTo(page.getByRole('link', { name: 'See all' }));
+  await sandbox.expectPresentable();
+  await page.keyboard.press('Enter');
   const downloading = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Download' }).click();
   const download = await downloading;
+  await sandbox.expectPresentable();
   expect(download.suggestedFilename()).toMatch(/^snapshot-analytics-exports-.*\.json$/);
   // The page is on this snapshot, and may ask about it once more.
   sandbox.expectedErrors.push(/status of 404/);

@@ -4,15 +4,34 @@ import { nameRefOf } from '@/lib/sandbox/objects';
 import { databaseNamespace } from '@/lib/sandbox/platforms/topologies';
 import { expect, test } from './support/fixtures';
 
-test('a stalled run shows its cause in place, and goes on once that is mended', async ({ live, plane }) => {
-  const team = databaseNamespace({ prefix: 'team', timeScale: 0.05, holdsTable: true });
+test('a stalled run shows its cause in place, and goes on once that is mended', async ({
+  page,
+  live,
+  plane,
+}) => {
+  // Its longest name has the 63 characters that Kubernetes allows.
+  const prefix = 'payments-reconciliation-eu-central-1-blue-prod-7';
+  const team = databaseNamespace({ prefix, timeScale: 0.05, holdsTable: true });
   await plane.apply(team.objects);
+  await live.goDarkAndNarrow();
   await live.review(team.namespace);
-  await live.confirm('team');
+  await expect(page.getByLabel('to confirm')).toBeInViewport();
+  await live.expectPresentable();
+  await live.confirm(prefix);
 
   const stall = live.region('Holding up the run');
   await expect(stall).toContainText('Refused by the cloud');
   await expect(stall.getByRole('blockquote')).toContainText('other objects depend on it');
+  await expect(live.card(team.schema)).toBeInViewport();
+  await live.expectPresentable();
+
+  // For a minute only the run knows. Before that or after, the overview must not say that all is well.
+  await page.getByRole('link', { name: 'Overview' }).click();
+  await expect(live.region('Stuck, by root cause')).toContainText(
+    /a run is waiting on 1 stuck object|Refused by the cloud/,
+  );
+  await page.goBack();
+  await expect(stall).toBeVisible();
 
   await plane.admin.patch(nameRefOf(team.schema), { spec: { forProvider: { dropBehavior: 'CASCADE' } } });
   await live.expectRunStatus('Done');
@@ -61,6 +80,7 @@ test('removes a finalizer only after the name is typed', async ({ page, sandbox 
   const apply = page.getByRole('button', { name: 'Apply to 1 object' });
   await page.getByLabel('to confirm').fill('backup');
   await expect(apply).toBeDisabled();
+  await sandbox.expectPresentable();
   await page.getByLabel('to confirm').fill('backup-schedule');
   await apply.click();
   await expect(page.getByRole('heading', { name: 'This cause is gone' })).toBeVisible();

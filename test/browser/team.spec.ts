@@ -44,8 +44,11 @@ test('signs in, shows only what is theirs, signs out, and leads back in on expir
     dashboard.expectedErrors.push(/status of 401/);
     await page.getByRole('link', { name: 'Graph' }).click();
     await expect(dashboard.card(teams.used)).toBeVisible();
-    await page.getByRole('button', { name: 'Signed in as ada@example.org' }).click();
-    await page.getByRole('button', { name: 'Sign out' }).click();
+    await dashboard.goDarkAndNarrow();
+    await page.getByRole('button', { name: 'Signed in as ada@example.org' }).press('Enter');
+    await expect(page.getByRole('button', { name: 'Sign out' })).toBeFocused();
+    await dashboard.expectPresentable();
+    await page.keyboard.press('Enter');
     await expect(page.getByRole('heading', { name: 'You have signed out.' })).toBeVisible();
 
     await page.goto(`${dashboard.url}/graph?lens=usage`);

@@ -78,11 +78,22 @@ test('says what a cancel makes again, and then lifts its pauses', async ({ page,
   await live.review(undo.root);
   await live.confirm('undo-platform');
   await expect(live.card(undo.release)).toContainText('Deleting');
+
+  // A second teardown of the same stack is refused, and leads back here.
+  const { pathname } = new URL(page.url());
+  live.expectedErrors.push(/status of 409/);
+  await live.review(undo.root);
+  await live.confirm('undo-platform');
+  await expect(page.getByText(/is already being torn down by run/)).toBeVisible();
+  await page.getByRole('link', { name: 'Follow that run' }).click();
+  await expect(page).toHaveURL((url) => url.pathname === pathname);
+
   await page.getByRole('button', { name: 'Cancel run…' }).click();
   await expect(live.region('Will be unpaused')).toContainText(
     /undo-platform.*Makes again: XServices\/undo-services/,
   );
   expect(await pauseOfRoot()).toBe('true');
+  await live.expectPresentable();
 
   await page.getByRole('button', { name: 'Cancel the run' }).click();
   await live.expectRunStatus('Cancelled');
@@ -95,27 +106,27 @@ test('says what a cancel makes again, and then lifts its pauses', async ({ page,
 
 test('outlives a restart of the server, lists the pauses held, and resumes', async ({
   page,
-  live,
+  dashboard,
   plane,
 }) => {
   const again = nestedPlatform({ ...QUICK, prefix: 'again' });
-  await plane.apply(again.objects);
+  await Promise.all([plane.apply(again.objects), dashboard.start('--kubeconfig', plane.kubeconfig)]);
   const release = await hold(plane, again.release);
-  await live.review(again.root);
-  await live.confirm('again-platform');
-  await expect(live.card(again.release)).toContainText('Deleting');
+  await dashboard.review(again.root);
+  await dashboard.confirm('again-platform');
+  await expect(dashboard.card(again.release)).toContainText('Deleting');
 
-  live.expectedErrors.push(/net::ERR_/);
-  await live.stop();
+  dashboard.expectedErrors.push(/net::ERR_/);
+  await dashboard.stop();
   await expect(page.getByText('Disconnected')).toBeVisible();
-  await live.start('--kubeconfig', plane.kubeconfig);
+  await dashboard.start('--kubeconfig', plane.kubeconfig);
   await expect(page.getByText('Disconnected')).toHaveCount(0);
-  await live.expectRunStatus('Interrupted');
-  await expect(live.region('Pauses still held')).toContainText('again-platform');
+  await dashboard.expectRunStatus('Interrupted');
+  await expect(dashboard.region('Pauses still held')).toContainText('again-platform');
 
   await release();
   await page.getByRole('button', { name: 'Resume' }).click();
-  await live.expectRunStatus('Done');
+  await dashboard.expectRunStatus('Done');
   expect(plane.cloud.remaining('/again-')).toEqual([]);
 });
 

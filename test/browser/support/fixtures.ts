@@ -1,16 +1,17 @@
 import { test as base, expect } from '@playwright/test';
 import { startControlPlane, type ControlPlane } from '../../support/control-plane';
-import { Dashboard } from './dashboard';
+import { startServer } from '../../support/server';
+import { Dashboard, type Server } from './dashboard';
 
 interface Fixtures {
   /** Not started yet. The test fails if the page logs an error or asks another host for anything. */
   dashboard: Dashboard;
-  /** Started on the real control plane. */
+  /** On the real control plane, by a server that the tests share. */
   live: Dashboard;
   sandbox: Dashboard;
 }
 
-export const test = base.extend<Fixtures, { plane: ControlPlane }>({
+export const test = base.extend<Fixtures, { plane: ControlPlane; liveServer: Server }>({
   plane: [
     // Playwright reads a fixture's needs from this pattern, so it has to be there even when empty.
     async ({}, provide) => {
@@ -19,6 +20,15 @@ export const test = base.extend<Fixtures, { plane: ControlPlane }>({
       await plane.stop();
     },
     { scope: 'worker', timeout: 180_000 },
+  ],
+
+  liveServer: [
+    async ({ plane }, provide) => {
+      const server = await startServer({ args: ['--kubeconfig', plane.kubeconfig] });
+      await provide(server);
+      await server.stop();
+    },
+    { scope: 'worker', timeout: 120_000 },
   ],
 
   async dashboard({ page }, provide) {
@@ -39,8 +49,8 @@ export const test = base.extend<Fixtures, { plane: ControlPlane }>({
     expect(faults).toEqual([]);
   },
 
-  async live({ dashboard, plane }, provide) {
-    await dashboard.start('--kubeconfig', plane.kubeconfig);
+  async live({ dashboard, liveServer }, provide) {
+    dashboard.use(liveServer);
     await provide(dashboard);
   },
 

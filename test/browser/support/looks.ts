@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
-import { expect, type Page } from '@playwright/test';
+import type { Page } from '@playwright/test';
 
 /** Text that is cut with no ellipsis, cut down to nothing, or out of its box, and whatever scrolls sideways. */
 export function layoutFaults(page: Page) {
@@ -10,8 +10,7 @@ export function layoutFaults(page: Page) {
       const { clientWidth, scrollWidth, offsetWidth, textContent } = element;
       if (scrollWidth <= clientWidth + 1 || !textContent.trim() || !element.checkVisibility()) continue;
       // Code keeps its lines, and a graph is there to be panned.
-      if (element.matches('pre, .dotted, .dotted :has([data-card])'))
-        continue;
+      if (element.matches('pre, .dotted, .dotted :has([data-card])')) continue;
       const { overflowX, textOverflow } = getComputedStyle(element);
       const isForScreenReaders = offsetWidth === 1;
       if (isForScreenReaders) continue;
@@ -28,14 +27,15 @@ export function layoutFaults(page: Page) {
 export async function seriousViolations(page: Page) {
   // The other mode opens a page of its own for each run, for the sake of frames, and there are none.
   const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+  // A colour that is on its way to another is not what anyone reads.
+  await page.evaluate(() =>
+    document
+      .getAnimations()
+      .filter((one) => one instanceof CSSTransition)
+      .forEach((one) => one.finish()),
+  );
   const { violations } = await axe.analyze();
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-}
-
-/** What is on the screen now fits, and is accessible. */
-export async function expectPresentable(page: Page) {
-  await expect.poll(() => layoutFaults(page)).toEqual([]);
-  expect(await seriousViolations(page)).toEqual([]);
 }
