@@ -12,8 +12,8 @@ import type { RunStore } from '../store';
 import { witnessed, type Witness } from '../witness';
 import { cancelOurs } from './cancel';
 import { Executions } from './executions';
+import { takeOver } from './start';
 import { Supervisor, type Supervision } from './supervisor';
-import { takeOver } from './take-over';
 
 interface Hooks {
   witness?: Witness;

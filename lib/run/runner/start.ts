@@ -2,9 +2,19 @@ import { Problem } from '@/lib/model/problem';
 import type { Plan } from '@/lib/plan/plan';
 import { JOURNAL_FORMAT } from '../events';
 import type { RunOptions } from '../execution';
+import { Journal } from '../journal/journal';
 import { isUnfinished, type Run } from '../run';
-import { refuseIfBlocked, refuseIfDrifted, refuseIfShared, supersededBy, withRightsOf } from './admission';
+import {
+  overlapWith,
+  refuseIfBlocked,
+  refuseIfDrifted,
+  refuseIfShared,
+  supersededBy,
+  withRightsOf,
+} from './admission';
 import type { Runner } from './runner';
+
+/** The three ways in which this process comes to execute a run. */
 
 export async function startRun(runner: Runner, reviewed: Plan, options: RunOptions): Promise<void> {
   const { store, history, executions } = runner;
@@ -48,6 +58,29 @@ export async function resumeRun(runner: Runner, id: string, options: RunOptions)
     executions.begin(source, journal, options);
     return journal.run;
   });
+}
+
+/** Goes on with a run whose server has gone. The executor checks for drift before it sends anything. */
+export async function takeOver(runner: Runner, id: string): Promise<void> {
+  const { store, executions, supervisor } = runner;
+  if (await store.hasWriter(id)) return;
+  const journal = new Journal(await store.open(id), runner.source.clock);
+  try {
+    const takeover = supervisor?.takeoverOf(journal.events);
+    if (!takeover) return;
+    const source = runner.actingIn(id, takeover.person);
+    const overlap = overlapWith(source.graph, await runner.othersThan(id), journal.run.steps);
+    await journal.begin(
+      overlap
+        ? { type: 'status', status: 'interrupted', message: overlap.message }
+        : { type: 'status', status: 'running', ...runner.executedBy(source, takeover), takenOver: true },
+    );
+    if (overlap || supervisor?.isStopped) return;
+    runner.hooks.witness?.tookOver({ run: id, ...takeover });
+    executions.begin(source, journal, takeover);
+  } finally {
+    if (executions.get(id)?.journal !== journal) await journal.close();
+  }
 }
 
 async function supersede(runner: Runner, earlier: Run, successor: string): Promise<void> {
