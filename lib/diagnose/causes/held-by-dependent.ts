@@ -13,7 +13,10 @@ export const heldByDependent: Cause = (resource, scene) => {
   const waits = scene.waitsOf(resource).filter(({ finalizer }) => finalizer !== undefined);
   const live = waits.filter(({ on }) => !scene.fate.isGoing(on));
   const holding = live.length > 0 ? live : overdue(resource, waits, scene);
-  const [first] = holding;
+  // By name, because the order of edges changes as the cluster does, and the finding would change its id.
+  const [first] = holding
+    .filter(({ note }) => note === holding[0]?.note)
+    .sort((a, b) => (label(a.on.ref) < label(b.on.ref) ? -1 : 1));
   if (!first) return [];
 
   const { on: holder, note, finalizer = '' } = first;
