@@ -1,5 +1,6 @@
 import { assertCovered, isCovered } from '@/lib/graph/excerpt';
 import type { Graph } from '@/lib/graph/graph';
+import { selection } from '@/lib/graph/kept-current';
 import { nameKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { count } from '@/lib/model/wording';
@@ -49,11 +50,14 @@ export function diagnose(graph: Graph, { context, ...question }: DiagnoseOptions
   );
 }
 
-/** What is awaited, and then what can be wrong with nobody waiting: a Usage, or an owner that cannot take over. */
+/** What can be wrong with nobody waiting: a Usage, or an owner that cannot take over. */
+const mayFailAlone = selection((resource) => resource.role === 'usage' || takesOwnership(resource));
+
+/** What is awaited comes first. */
 function candidates({ graph, targets, asked }: Scene, trails: Trails): Set<Resource> {
   const others = targets
     ? [...asked].flatMap((resource) => objectsTo(graph, resource, 'protects'))
-    : [...graph.resources()].filter((resource) => resource.role === 'usage' || takesOwnership(resource));
+    : mayFailAlone(graph);
   return new Set([...trails.objects(), ...others].filter((resource) => isCovered(graph, resource)));
 }
 

@@ -1,6 +1,7 @@
 import type { End } from '@/lib/graph/edge';
 import { ownersOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
+import { selection } from '@/lib/graph/kept-current';
 import { hasRefusedDelete, isPaused } from '@/lib/model/crossplane';
 import { isDeletingInForeground, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Absence } from './evidence/absence';
@@ -8,6 +9,22 @@ import { latest } from './evidence/timing';
 import { blockingUsagesOf, mayHaveUnseenUsage } from './evidence/usages';
 import { objectsFrom, objectsTo } from './neighbours';
 import { below, contentOf } from './scope';
+
+/** In a healthy cluster this is next to nothing, so the rest need not be looked at. */
+const mayBeUnderWay = selection((resource, graph) => {
+  const mayLetGo = ({ id }: End): boolean => {
+    const keeper = graph.get(id);
+    return !keeper || isTerminating(keeper);
+  };
+  return isTerminating(resource) || hasRefusedDelete(resource) || keepersOf(graph, resource).some(mayLetGo);
+});
+
+/** Its owners, or the claim that stands in for one. */
+function keepersOf(graph: Graph, resource: Resource): End[] {
+  if (resource.metadata.ownerReferences?.length) return ownersOf(graph, resource);
+  if (resource.role !== 'composite') return [];
+  return graph.edgesTo(resource.ref.uid, 'claims').map(({ from }) => from);
+}
 
 /** Which objects are on their way out. A `deletionTimestamp` shows only those whose DELETE was accepted. */
 export class Fate {
@@ -19,7 +36,7 @@ export class Fate {
     private readonly graph: Graph,
     private readonly absence: Absence,
   ) {
-    for (const resource of graph.resources()) {
+    for (const resource of mayBeUnderWay(graph)) {
       if (isTerminating(resource) || this.isRefused(resource) || this.isCollectable(resource)) {
         this.underWay.add(resource);
       }
@@ -64,11 +81,8 @@ export class Fate {
     return blockingUsagesOf(this.graph, resource).length > 0 || mayHaveUnseenUsage(this.graph, resource);
   }
 
-  /** Its owners, or the claim that stands in for one. */
   keepersOf(resource: Resource): End[] {
-    if (resource.metadata.ownerReferences?.length) return ownersOf(this.graph, resource);
-    if (resource.role !== 'composite') return [];
-    return this.graph.edgesTo(resource.ref.uid, 'claims').map(({ from }) => from);
+    return keepersOf(this.graph, resource);
   }
 
   /** It had owners, and each is gone or is waiting for it to go. */

@@ -3,6 +3,7 @@ import type { Resource } from '@/lib/model/resource';
 import { findCycles, type Cycle } from './cycles';
 import { Absence } from './evidence/absence';
 import { Reports } from './evidence/reports';
+import { heirsIn } from './evidence/takeovers';
 import { Timing } from './evidence/timing';
 import { Webhooks } from './evidence/webhooks';
 import { Fate } from './fate';
@@ -29,6 +30,7 @@ export class Scene {
   readonly timing: Timing;
   readonly controllers: ControllerFinder;
   readonly webhooks: Webhooks;
+  readonly heirs: ReadonlySet<Resource>;
   /** The targets and all below them. Empty when the question is about the whole source. */
   readonly asked: ReadonlySet<Resource>;
   /** What is being deleted or was asked about, and all that this waits for. */
@@ -49,6 +51,7 @@ export class Scene {
     this.controllers = new ControllerFinder(graph, now);
     this.webhooks = new Webhooks(graph, this.absence);
     this.fate = new Fate(graph, this.absence);
+    this.heirs = heirsIn(graph);
     this.asked = scopeOf(graph, targets ?? []);
 
     const awaited = new Set(targets ? this.asked : this.fate.underWay);

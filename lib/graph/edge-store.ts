@@ -1,4 +1,5 @@
 import type { Resource } from '@/lib/model/resource';
+import type { ChangeLog } from './change-log';
 import type { Edge } from './edge';
 import type { Lookup } from './lookup';
 import { MultiMap } from './multi-map';
@@ -14,6 +15,9 @@ export class EdgeStore {
   private readonly readings = new Map<string, { edges: Edge[]; lookedUp: string[] }>();
   private readonly readersByKey = new MultiMap<string>();
   private readonly outdated = new Set<string>();
+
+  /** The log is told of the far end of every edge that comes or goes. */
+  constructor(private readonly log: ChangeLog) {}
 
   invalidate(uid: string, changedKeys: Iterable<string> = []): void {
     this.outdated.add(uid);
@@ -59,6 +63,7 @@ export class EdgeStore {
     for (const edge of edges) {
       this.outgoing.add(edge.from.id, edge);
       this.incoming.add(edge.to.id, edge);
+      this.log.add(edge.to.id);
     }
   }
 
@@ -69,6 +74,7 @@ export class EdgeStore {
     for (const edge of reading.edges) {
       this.outgoing.delete(edge.from.id, edge);
       this.incoming.delete(edge.to.id, edge);
+      this.log.add(edge.to.id);
     }
     this.readings.delete(uid);
   }

@@ -3,17 +3,26 @@ import { isSameJson } from '@/lib/model/same-json';
 import type { ExactRef, Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { Catalog } from './catalog';
+import { ChangeLog } from './change-log';
 import type { Edge, End, Relation } from './edge';
 import { EdgeStore } from './edge-store';
 import { indexKeysOf } from './index-keys';
 import { findNamed, resolve, type Lookup } from './lookup';
 import { MultiMap } from './multi-map';
 
+export interface Changes {
+  /** To ask with the next time. */
+  mark: number;
+  /** Absent if too much has changed to list. */
+  uids?: ReadonlySet<string>;
+}
+
 /** Every resource of one source by UID, with the relations between them. Updated by deltas. */
 export class Graph implements Lookup {
   private readonly byUid = new Map<string, Resource>();
   private readonly index = new MultiMap<string>();
-  private readonly edges = new EdgeStore();
+  private readonly log = new ChangeLog();
+  private readonly edges = new EdgeStore(this.log);
   private catalogVersion = 0;
   private changes = 0;
 
@@ -74,6 +83,16 @@ export class Graph implements Lookup {
     return select(this.currentEdges().incoming.get(id), relations);
   }
 
+  /** The objects that have changed, or that an edge leads to which has changed at either end. */
+  changesSince(mark?: number): Changes {
+    const { outgoing } = this.currentEdges();
+    const changed = mark === undefined ? undefined : this.log.since(mark);
+    if (!changed) return { mark: this.log.end };
+    const uids = new Set(changed);
+    for (const uid of [...uids]) for (const { to } of outgoing.get(uid)) uids.add(to.id);
+    return { mark: this.log.end, uids };
+  }
+
   upsert(resource: Resource): void {
     const { uid } = resource.ref;
     const earlier = this.byUid.get(uid);
@@ -84,7 +103,7 @@ export class Graph implements Lookup {
       this.edges.invalidate(uid, [uid, ...keys]);
     }
     this.byUid.set(uid, resource);
-    this.changes += 1;
+    this.noteChange(uid);
   }
 
   remove(uid: string): void {
@@ -95,7 +114,12 @@ export class Graph implements Lookup {
     this.edges.invalidate(uid, [uid, ...keys]);
     this.edges.drop(uid);
     this.byUid.delete(uid);
+    this.noteChange(uid);
+  }
+
+  private noteChange(uid: string): void {
     this.changes += 1;
+    this.log.add(uid);
   }
 
   private currentEdges(): EdgeStore {

@@ -1,5 +1,7 @@
-import { parentOf } from '@/lib/graph/family';
+import { parentOf, presentParentOf } from '@/lib/graph/family';
+import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
+import { selection } from '@/lib/graph/kept-current';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import { objectsFrom, objectsTo } from '../neighbours';
 import type { Scene } from '../scene';
@@ -14,9 +16,21 @@ export interface Takeover {
 const REFUSAL =
   /is not controlled by UID|(\S+) is already controlled by|Only one reference can have Controller/;
 
+const withParentMissing = selection(
+  (resource, graph) => !presentParentOf(graph, resource) && parentOf(graph, resource)?.presence === 'missing',
+);
+
+/** Those that want an object whose parent is missing. It spares a look at all that every healthy XR lists. */
+export function heirsIn(graph: Graph): Set<Resource> {
+  return new Set(
+    withParentMissing(graph).flatMap((orphan) => objectsTo(graph, orphan, 'composes', 'writes')),
+  );
+}
+
 export function takeoversBy(newOwner: Resource, scene: Scene): Takeover[] {
   if (!takesOwnership(newOwner) || isTerminating(newOwner)) return [];
   const refusal = scene.reports.find(newOwner, REFUSAL);
+  if (!refusal && newOwner.role !== 'xrd' && !scene.heirs.has(newOwner)) return [];
   const isAnothers = ({ metadata }: Resource): boolean =>
     (metadata.ownerReferences ?? []).some(({ controller, uid }) => controller && uid !== newOwner.ref.uid);
   const hasLostItsController = (wanted: Resource): boolean => {

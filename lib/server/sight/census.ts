@@ -18,6 +18,7 @@ export class Census {
   private readonly counted = new Set<string>();
   private isOutdated = true;
   private wasSynced = false;
+  private mark?: number;
 
   constructor(private readonly source: Source) {
     source.subscribe(() => (this.isOutdated = true));
@@ -37,10 +38,20 @@ export class Census {
       for (const index of [this.counted, this.scopesByKey, this.scopesByName]) index.clear();
       this.scopes = [];
       this.arrivals = [];
+      this.mark = undefined;
     }
-    for (const resource of graph.resources()) if (!this.counted.has(resource.ref.uid)) this.count(resource);
+    for (const resource of this.changed()) if (!this.counted.has(resource.ref.uid)) this.count(resource);
     if (this.scopes.length !== this.scopesByKey.size) this.scopes = [...this.scopesByKey.values()];
     return this;
+  }
+
+  private changed(): Iterable<Resource> {
+    const { graph, isSynced } = this.source;
+    // Asking for changes reads the edges, which is costly while every kind that arrives outdates them.
+    if (!isSynced) return graph.resources();
+    const { mark, uids } = graph.changesSince(this.mark);
+    this.mark = mark;
+    return uids ? [...uids].flatMap((uid) => graph.get(uid) ?? []) : graph.resources();
   }
 
   private count({ ref, role }: Resource): void {

@@ -1,5 +1,5 @@
 import type { Edge, End, Relation } from '@/lib/graph/edge';
-import { Graph } from '@/lib/graph/graph';
+import { Graph, type Changes } from '@/lib/graph/graph';
 import { absentId } from '@/lib/graph/lookup';
 import type { ExactRef, Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
@@ -58,6 +58,11 @@ export class SeenGraph extends Graph {
 
   override edgesTo(id: string, ...relations: Relation[]): Edge[] {
     return this.showEdges(this.whole.edgesTo(id, ...relations), 'to', 'from');
+  }
+
+  /** Hidden objects are among them, and look as if they were gone. */
+  override changesSince(mark?: number): Changes {
+    return this.whole.changesSince(mark);
   }
 
   /** Remembered, because a view asks it of every object, several times. */

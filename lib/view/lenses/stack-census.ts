@@ -1,68 +1,69 @@
-import { presentParentOf, rootOf } from '@/lib/graph/family';
+import { rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
-import { isTerminating, type Resource } from '@/lib/model/resource';
+import { by } from '@/lib/graph/index-keys';
+import type { Resource } from '@/lib/model/resource';
 import type { Tally } from '../nodes';
-import { isEvent } from '../scope';
+import { broodsOf, type Brood, type Broods } from './broods';
 
-/** The objects that have one parent and one namespace, and so are below the same things. */
-type Broods = Map<Resource | undefined, Map<string | undefined, Tally>>;
+/** Owners may form a cycle, which no real family is deep enough to be taken for. */
+const DEEPEST_FAMILY = 50;
 
 /**
- * What `allBelow` would find under each object, counted in one pass. The Overview needs that for every stack
- * after every change, and walking down from each costs ten times as much.
+ * What `allBelow` would find under each object, added up from the broods. The Overview needs that for every stack
+ * after every change, and walking down from each costs fifty times as much.
  */
 export class StackCensus {
-  private readonly tallies = new Map<Resource, Tally>();
   /** The top of every family. */
   readonly roots = new Set<Resource>();
+  private readonly broods: Broods;
+  private readonly tallies = new Map<string, Tally>();
+  /** UIDs by name. */
+  private readonly namespaces: Map<string | undefined, string>;
 
   constructor(private readonly graph: Graph) {
-    for (const [parent, byNamespace] of this.broods()) {
-      if (parent) this.roots.add(rootOf(graph, parent));
-      for (const [namespace, brood] of byNamespace) {
-        for (const holder of this.holders(parent, namespace)) add(this.tallyFor(holder), brood);
+    this.broods = broodsOf(graph);
+    this.namespaces = new Map(graph.all(by.role('namespace')).map(({ ref }) => [ref.name, ref.uid]));
+    for (const brood of this.broods.all()) {
+      for (const uid of brood.parent === undefined ? brood.members : [brood.parent]) {
+        const root = this.rootOf(uid);
+        if (root) this.roots.add(root);
       }
+      for (const holder of this.holdersOf(brood)) this.count(brood, holder);
     }
   }
 
-  below(resource: Resource): Tally {
-    return this.tallies.get(resource) ?? { all: 0, deleting: 0 };
+  below({ ref }: Resource): Tally {
+    return this.tallies.get(ref.uid) ?? { all: 0, deleting: 0 };
   }
 
-  private broods(): Broods {
-    const broods: Broods = new Map();
-    for (const resource of this.graph.resources()) {
-      if (isEvent(resource.ref)) continue;
-      const parent = presentParentOf(this.graph, resource);
-      if (!parent) this.roots.add(resource);
-      const byNamespace = broods.get(parent) ?? new Map<string | undefined, Tally>();
-      const brood = byNamespace.get(resource.ref.namespace) ?? { all: 0, deleting: 0 };
-      add(brood, { all: 1, deleting: Number(isTerminating(resource)) });
-      broods.set(parent, byNamespace.set(resource.ref.namespace, brood));
+  /** As `rootOf`, without a look at any object on the way. */
+  rootOf(uid: string): Resource | undefined {
+    let top = uid;
+    for (let depth = 0; depth < DEEPEST_FAMILY; depth += 1) {
+      const parent = this.broods.of(top)?.parent;
+      if (parent === undefined) return this.graph.get(top);
+      top = parent;
     }
-    return broods;
+    const start = this.graph.get(uid);
+    return start && rootOf(this.graph, start);
   }
 
-  private holders(parent: Resource | undefined, namespace: string | undefined): Set<Resource> {
-    const holders = new Set<Resource>();
-    const note = (above: Resource | undefined, name: string | undefined): void => {
-      const home = name && this.graph.find({ apiVersion: 'v1', kind: 'Namespace', name });
-      if (above) holders.add(above);
-      if (home) holders.add(home);
+  private holdersOf(brood: Brood): Set<string> {
+    const holders = new Set<string>();
+    const noteThoseAbove = ({ parent, namespace }: Partial<Brood> = {}): void => {
+      const home = this.namespaces.get(namespace);
+      if (parent !== undefined) holders.add(parent);
+      if (home !== undefined) holders.add(home);
     };
-    note(parent, namespace);
-    for (const holder of holders) note(presentParentOf(this.graph, holder), holder.ref.namespace);
+    noteThoseAbove(brood);
+    for (const holder of holders) noteThoseAbove(this.broods.of(holder));
     return holders;
   }
 
-  private tallyFor(holder: Resource): Tally {
-    const tally = this.below(holder);
+  private count({ members, deleting }: Brood, holder: string): void {
+    const tally = this.tallies.get(holder) ?? { all: 0, deleting: 0 };
+    tally.all += members.size;
+    tally.deleting += deleting.size;
     this.tallies.set(holder, tally);
-    return tally;
   }
-}
-
-function add(tally: Tally, { all, deleting }: Tally): void {
-  tally.all += all;
-  tally.deleting += deleting;
 }

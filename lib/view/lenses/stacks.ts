@@ -22,8 +22,8 @@ export function stacksLens(graph: Graph, query: ViewQuery): Scene {
   const addStack = (root: Resource): string =>
     scene.nodes.has(root.ref.uid) ? root.ref.uid : scene.add(nodeOf(root, census.below(root)));
   const topOf = (end: End): End => {
-    const resource = graph.get(end.id);
-    return resource ? endOf(rootOf(graph, resource)) : end;
+    const root = census.rootOf(end.id);
+    return root ? endOf(root) : end;
   };
   const addTop = (end: End): string => {
     const root = graph.get(end.id);
