@@ -1,5 +1,6 @@
 import { groupBy } from './group-by';
-import { mergeGroups, openGroup, type Groups } from './groups';
+import { mergeGroups, openGroup, PAGE_SIZE, type Groups } from './groups';
+import { namespaceOf } from './nodes';
 import type { Scene, SceneNode } from './scene';
 import type { ViewQuery } from './view';
 
@@ -17,12 +18,13 @@ interface Rule {
 /** From the fold that hides least to the one that hides most. None looks at state, which changes too often. */
 const RULES: Rule[] = [
   { until: COMFORTABLE_NODES, smallestGroup: 5, keyOf: byKindAndNeighbours },
+  { until: MOST_NODES, smallestGroup: 2, keyOf: () => byKindAndNamespace },
   { until: MOST_NODES, smallestGroup: 2, keyOf: () => (node) => node.kind },
   { until: MOST_NODES, smallestGroup: 2, keyOf: () => () => 'rest' },
 ];
 
 /** Makes a scene small enough to draw. Every object stays in it, alone or in a group. */
-export function fold(whole: Scene, { focus, expand }: ViewQuery = {}): Scene {
+export function fold(whole: Scene, { focus, expand = [] }: ViewQuery = {}): Scene {
   const kept = new Set(focus === undefined ? [] : [focus]);
   let scene = whole;
   for (const { until, smallestGroup, keyOf } of RULES) {
@@ -36,7 +38,10 @@ export function fold(whole: Scene, { focus, expand }: ViewQuery = {}): Scene {
     for (const [key, members] of largestFirst) {
       if (excess <= 0) break;
       excess -= members.length - 1;
-      const { id, folded, opened } = openGroup(`group:${key}`, members, expand);
+      // A fold that would leave next to nothing to look at shows its first page unasked.
+      const isTooBare = until === MOST_NODES && until + excess + PAGE_SIZE <= COMFORTABLE_NODES;
+      const open = isTooBare ? [...expand, `group:${key}`] : expand;
+      const { id, folded, opened } = openGroup(`group:${key}`, members, open);
       for (const node of opened) kept.add(node.id);
       if (folded.length > 0) groups.set(id, folded);
     }
@@ -56,6 +61,12 @@ function byKindAndNeighbours(scene: Scene): (node: SceneNode) => string {
     ];
     return `${kind}:${digest(neighbours.sort().join())}`;
   };
+}
+
+/** A namespace is usually a team. What has none is left to the next rule, by a key of its own. */
+function byKindAndNamespace(node: SceneNode): string {
+  const namespace = namespaceOf(node);
+  return namespace === undefined ? node.id : `${node.kind}/${namespace}`;
 }
 
 /** Keeps a group's id short enough for a URL. A collision only makes one group of two. */

@@ -1,9 +1,10 @@
-import { count } from '@/lib/model/wording';
-import { byKindAndName, foldCounts } from './nodes';
+import { byKindAndName, foldCounts, namespaceOf } from './nodes';
 import { Scene, type SceneNode } from './scene';
 
 /** How many members come out each time that a group is opened. */
 export const PAGE_SIZE = 25;
+
+const NUMBER = new Intl.NumberFormat('en');
 
 /** Nodes to be drawn as one, by the id that the group will have. */
 export type Groups = Map<string, SceneNode[]>;
@@ -23,18 +24,20 @@ export function openGroup(
 }
 
 export function groupNode(id: string, nodes: SceneNode[]): SceneNode {
-  const members = nodes.flatMap((node) => node.members ?? [node.id]);
-  const deletingIn = (node: SceneNode): number =>
-    node.members ? (node.deleting ?? 0) : Number(node.state === 'deleting');
-  const deleting = nodes.reduce((sum, node) => sum + deletingIn(node), 0);
+  // An object can be drawn by itself and also be among the users of a config.
+  const members = [...new Set(nodes.flatMap((node) => node.members ?? [node.id]))];
+  const deletingMembers = [...new Set(nodes.flatMap(deletingIn))];
+  const namespace = commonTo(nodes.map(namespaceOf));
   return {
     id,
     type: 'group',
     kind: commonTo(nodes.map((node) => node.kind)) ?? 'Several kinds',
-    name: count(members.length, 'object'),
+    name: members.length === 1 ? '1 object' : `${NUMBER.format(members.length)} objects`,
     state: commonTo(nodes.map((node) => node.state)) ?? 'mixed',
     members,
-    ...foldCounts(members.length, deleting),
+    deletingMembers,
+    ...(namespace && { namespace }),
+    ...foldCounts(members.length, deletingMembers.length),
   };
 }
 
@@ -53,6 +56,10 @@ export function mergeGroups(scene: Scene, groups: Groups): Scene {
     merged.link(groupOf.get(from) ?? from, relation, groupOf.get(to) ?? to, inferred);
   }
   return merged;
+}
+
+function deletingIn({ id, state, deletingMembers }: SceneNode): string[] {
+  return deletingMembers ?? (state === 'deleting' ? [id] : []);
 }
 
 function commonTo<Value>(values: Value[]): Value | undefined {

@@ -46,6 +46,10 @@ export function nodeOfEnd(graph: Graph, { id, ref, presence }: End): ViewNode {
   return { id, type: 'resource', kind: ref.kind, name: ref.name, state, ref };
 }
 
+export function namespaceOf({ ref, namespace }: ViewNode): string | undefined {
+  return ref?.namespace ?? namespace;
+}
+
 export function foldCounts(folded: number, deleting: number): Pick<ViewNode, 'folded' | 'deleting'> {
   return { ...(folded > 0 && { folded }), ...(deleting > 0 && { deleting }) };
 }
@@ -54,5 +58,14 @@ const collator = new Intl.Collator('en', { numeric: true });
 
 /** An order that no change of state disturbs. */
 export function byKindAndName(a: ViewNode, b: ViewNode): number {
-  return collator.compare(a.kind, b.kind) || collator.compare(a.name, b.name) || collator.compare(a.id, b.id);
+  return (
+    compare(a.kind, b.kind) ||
+    compare(a.namespace, b.namespace) ||
+    compare(a.name, b.name) ||
+    compare(a.id, b.id)
+  );
+}
+
+function compare(a = '', b = ''): number {
+  return a === b ? 0 : collator.compare(a, b);
 }

@@ -4,6 +4,7 @@ import type { View, ViewEdge, ViewNode, ViewRelation } from './view';
 export interface SceneNode extends ViewNode {
   /** The ids that a group stands for. They stay behind when the scene becomes a view. */
   members?: string[];
+  deletingMembers?: string[];
 }
 
 /** A view in the making, of any size. */
@@ -26,7 +27,9 @@ export class Scene {
   }
 
   toView(): View {
-    const nodes = [...this.nodes.values()].map(({ members, ...node }) => node).sort(byKindAndName);
+    const nodes = [...this.nodes.values()]
+      .map(({ members, deletingMembers, ...node }) => node)
+      .sort(byKindAndName);
     return { nodes, edges: [...this.edges.values()] };
   }
 }

@@ -45,6 +45,8 @@ export interface ViewNode {
   name: string;
   state: NodeState;
   ref?: Ref;
+  /** Of a group whose members are all in one. */
+  namespace?: string;
   /** How many objects are folded into it. */
   folded?: number;
   /** How many of those are being deleted. */

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { buildView } from '@/lib/view/build-view';
 import { fold, MOST_NODES } from '@/lib/view/fold';
-import { PAGE_SIZE } from '@/lib/view/groups';
+import { groupNode, PAGE_SIZE } from '@/lib/view/groups';
+import { nodeOf } from '@/lib/view/nodes';
 import { Scene } from '@/lib/view/scene';
 import { arrowsOf, card, graphOf, object, times } from './support';
 
@@ -81,4 +82,38 @@ it('bounds any scene, keeps the focus, and loses no object and no edge', () => {
     expect(cut).toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+it('folds a kind by namespace before it folds it whole, and names the namespace', () => {
+  const scene = new Scene();
+  for (const n of times(600, (index) => index)) {
+    const ref = { apiVersion: 'v1', kind: 'Claim', name: `${n}`, namespace: `team-${Math.floor(n / 6)}` };
+    scene.add({ id: `${n}`, type: 'resource', kind: ref.kind, name: ref.name, state: 'ready', ref });
+    if (n % 6 > 0) scene.link(`${n}`, 'uses', `${n - 1}`);
+  }
+  const groups = [...fold(scene).nodes.values()].filter(({ type }) => type === 'group');
+  expect(groups.length).toBeGreaterThan(90);
+  for (const group of groups)
+    expect(group).toMatchObject({ folded: 6, namespace: expect.stringMatching(/^team-/) });
+});
+
+it('shows a first page where a fold would leave only one card', () => {
+  const graph = graphOf(times(300, (index) => object('Namespace', `team-${index}`)));
+  const scene = new Scene();
+  for (const resource of graph.resources()) scene.add(nodeOf(resource));
+  for (const index of times(299, (n) => n)) scene.link(`team-${index}`, 'uses', `team-${index + 1}`);
+  const view = fold(scene).toView();
+  expect(view.nodes).toHaveLength(PAGE_SIZE + 1);
+  const rest = card(view, `Namespace/${300 - PAGE_SIZE} objects`)!;
+  expect(fold(scene, { expand: [rest.id] }).nodes.size).toBe(2 * PAGE_SIZE + 1);
+});
+
+it('counts an object once, though it is in a group that it is folded together with', () => {
+  const users = times(1200, (n) => ({ id: `${n}`, type: 'resource', kind: 'Pod', name: `${n}` }) as const);
+  const nodes = users.map((user, n) => ({ ...user, state: n < 7 ? 'deleting' : 'ready' }) as const);
+  expect(groupNode('all', [...nodes, groupNode('users', nodes)])).toMatchObject({
+    name: '1,200 objects',
+    folded: 1200,
+    deleting: 7,
+  });
 });
