@@ -37,7 +37,10 @@ export function statusOfProblem({ code }: Problem): number {
 export function json(body: unknown, status = 200): Response {
   // The rest of a body that is too large stays unread, so its connection cannot carry another request.
   const closing = status === HTTP_STATUS['too-large'] && { connection: 'close' };
-  return Response.json(body, { status, headers: { 'cache-control': 'no-store', ...closing } });
+  const bytes = Buffer.from(JSON.stringify(body));
+  // Next.js compresses whatever has no known length, which costs more than making a short answer does.
+  const content = { 'content-type': 'application/json', 'content-length': String(bytes.length) };
+  return new Response(bytes, { status, headers: { ...content, 'cache-control': 'no-store', ...closing } });
 }
 
 export function errorResponse(error: unknown, signIn?: string): Response {

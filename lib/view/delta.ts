@@ -1,3 +1,4 @@
+import { isSameJson } from '@/lib/model/same-json';
 import { byKindAndName } from './nodes';
 import type { View } from './view';
 
@@ -8,8 +9,8 @@ export interface ViewDelta extends View {
 
 /** Returns nothing if the views are the same. */
 export function diffViews(before: View, after: View): ViewDelta | undefined {
-  const earlier = new Map([...before.nodes, ...before.edges].map((item) => [item.id, JSON.stringify(item)]));
-  const hasChanged = (item: { id: string }): boolean => earlier.get(item.id) !== JSON.stringify(item);
+  const earlier = new Map([...before.nodes, ...before.edges].map((item) => [item.id, item]));
+  const hasChanged = (item: { id: string }): boolean => !isSameJson(earlier.get(item.id), item);
   const remaining = new Set([...after.nodes, ...after.edges].map(({ id }) => id));
   const nodes = after.nodes.filter(hasChanged);
   const edges = after.edges.filter(hasChanged);

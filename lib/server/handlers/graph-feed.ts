@@ -1,3 +1,4 @@
+import { isSameJson } from '@/lib/model/same-json';
 import type { Source } from '@/lib/source/source';
 import { statusOf, type SourceStatus } from '@/lib/source/source-status';
 import { buildView } from '@/lib/view/build-view';
@@ -10,6 +11,8 @@ type Watcher = (event: ServerEvent) => void;
 const COALESCE_MS = 50;
 /** A costly view is worked out less often, so that it takes at most a third of the server's time. */
 const REST_PER_MS_OF_WORK = 2;
+/** Each kind that arrives outdates every edge, and the first sync needs the time more than half a view does. */
+const REST_PER_MS_OF_WORK_WHILE_SYNCING = 20;
 
 const feedsBySource = new WeakMap<Source, Map<string, Feed>>();
 
@@ -36,6 +39,8 @@ class Feed {
   private status: SourceStatus;
   private timer?: NodeJS.Timeout;
   private restMs = COALESCE_MS;
+  private lastWorkMs = Infinity;
+  private nextPartialViewAt = 0;
 
   constructor(
     private readonly source: Source,
@@ -43,9 +48,7 @@ class Feed {
   ) {
     this.view = buildView(source.graph, query, source.clock.now());
     this.status = statusOf(source);
-    this.unsubscribe = source.subscribe(() => {
-      this.timer ??= setTimeout(() => this.refresh(), this.restMs);
-    });
+    this.unsubscribe = source.subscribe(() => this.refreshSoon());
   }
 
   join(watcher: Watcher): void {
@@ -61,16 +64,30 @@ class Feed {
 
   private refresh(): void {
     this.timer = undefined;
+    if (this.source.isSynced || performance.now() >= this.nextPartialViewAt) this.refreshView();
+    else this.refreshSoon();
+    const status = statusOf(this.source);
+    if (isSameJson(status, this.status)) return;
+    this.status = status;
+    this.tellAll({ event: 'status', data: status });
+  }
+
+  private refreshSoon(): void {
+    this.timer ??= setTimeout(() => this.refresh(), this.restMs);
+  }
+
+  private refreshView(): void {
     const startedAt = performance.now();
     const view = buildView(this.source.graph, this.query, this.source.clock.now());
     const delta = diffViews(this.view, view);
-    const status = statusOf(this.source);
-    const hasNewStatus = JSON.stringify(status) !== JSON.stringify(this.status);
+    const workMs = performance.now() - startedAt;
+    // One slow turn is more likely a garbage collection than a costly view.
+    this.restMs = Math.max(COALESCE_MS, Math.min(workMs, this.lastWorkMs) * REST_PER_MS_OF_WORK);
+    this.lastWorkMs = workMs;
+    this.nextPartialViewAt = startedAt + workMs * REST_PER_MS_OF_WORK_WHILE_SYNCING;
+    if (!delta) return;
     this.view = view;
-    this.status = status;
-    this.restMs = Math.max(COALESCE_MS, (performance.now() - startedAt) * REST_PER_MS_OF_WORK);
-    if (delta) this.tellAll({ event: 'delta', data: delta });
-    if (hasNewStatus) this.tellAll({ event: 'status', data: status });
+    this.tellAll({ event: 'delta', data: delta });
   }
 
   private tellAll(event: ServerEvent): void {

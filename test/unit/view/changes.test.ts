@@ -31,7 +31,7 @@ function changingSource() {
     const deltas = () => events.filter(({ event }) => event === 'delta').map(({ data }) => data as ViewDelta);
     return { events, deltas, stop };
   }
-  return { listeners, add, watch };
+  return { source, listeners, add, watch };
 }
 
 it('a delta has only what changed, and brings the old view up to the new one', () => {
@@ -76,4 +76,24 @@ it('viewers of one view share its work, which stops with the last of them', () =
   expect(listeners.size).toBe(1);
   late.stop();
   expect(listeners.size).toBe(0);
+});
+
+it('during the first sync, progress comes at once and a costly view only now and then', () => {
+  const { source, add, watch } = changingSource();
+  source.isSynced = false;
+  const { events, deltas } = watch();
+  const resources = source.graph.all.bind(source.graph);
+  const now = performance.now.bind(performance);
+  let worked = 0;
+  vi.spyOn(performance, 'now').mockImplementation(() => now() + worked);
+  vi.spyOn(source.graph, 'all').mockImplementation((key) => ((worked += 100), resources(key)));
+  for (const name of ['second', 'third']) {
+    add(object('Namespace', name));
+    vi.advanceTimersToNextTimer();
+  }
+  expect(deltas().map(cardsOf)).toEqual([['Namespace/second']]);
+  expect(events.at(-1)).toMatchObject({ event: 'status', data: { state: 'syncing', objects: 3 } });
+  source.isSynced = true;
+  vi.advanceTimersToNextTimer();
+  expect(deltas().map(cardsOf)).toEqual([['Namespace/second'], ['Namespace/third']]);
 });
