@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { ViewEdge } from '@/lib/view/view';
 import { wordsOfEdge } from '../relation-words';
-import type { Layout } from './layout';
+import type { Layout } from './geometry';
 
 interface EdgeLabelsProps {
   edges: ViewEdge[];

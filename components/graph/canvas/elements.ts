@@ -1,7 +1,6 @@
 import type { ElementDefinition, StylesheetJson } from 'cytoscape';
 import type { View } from '@/lib/view/view';
-import { CARD } from './elk-graph';
-import type { Layout, Point } from './layout';
+import { CARD, type Layout, type Point } from './geometry';
 
 /** Cytoscape draws the edges and takes the gestures. Its nodes are unseen, and lie under the cards. */
 

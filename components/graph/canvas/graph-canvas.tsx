@@ -7,7 +7,7 @@ import { Button } from '../../ui/button';
 import type { Mark } from '../../ui/mark';
 import { Loading } from '../../ui/placeholder';
 import { EdgeLabels } from './edge-labels';
-import type { Direction } from './elk-graph';
+import type { Direction } from './geometry';
 import { NodeCard } from './node-card';
 import { Surface } from './surface';
 import { useLayout } from './use-layout';
@@ -24,7 +24,7 @@ export interface GraphProps {
   onPick?: (node: ViewNode) => void;
 }
 
-interface GraphCanvasProps extends GraphProps {
+export interface GraphCanvasProps extends GraphProps {
   direction: Direction;
   /** The node to keep in sight, if the drawing is too large to show whole. */
   subject?: string;
@@ -32,7 +32,7 @@ interface GraphCanvasProps extends GraphProps {
   faded?: ReadonlySet<string>;
 }
 
-export default function GraphCanvas(props: GraphCanvasProps): ReactNode {
+export function GraphCanvas(props: GraphCanvasProps): ReactNode {
   const { view, direction, markOf, selected, faded, isPicked } = props;
   const container = useRef<HTMLDivElement>(null);
   const [surface, setSurface] = useState<Surface>();

@@ -1,12 +1,12 @@
 import clsx from 'clsx';
 import { Check, Layers } from 'lucide-react';
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, memo, type ReactNode } from 'react';
+import { namespaceOf } from '@/lib/view/nodes';
 import type { ViewNode } from '@/lib/view/view';
 import { MarkLabel, type Mark, type Tone } from '../../ui/mark';
 import { Name } from '../../ui/names';
 import { isAbsent } from '../node-marks';
-import { CARD } from './elk-graph';
-import type { Point } from './layout';
+import { CARD, type Point } from './geometry';
 
 const BORDER_OF_TONE: Record<Tone, string> = {
   neutral: 'border-edge/50',
@@ -25,7 +25,8 @@ interface NodeCardProps {
   isDimmed: boolean;
 }
 
-export function NodeCard({ node, mark, place, isSelected, isPicked, isDimmed }: NodeCardProps): ReactNode {
+export const NodeCard = memo(function NodeCard(props: NodeCardProps): ReactNode {
+  const { node, mark, place, isSelected, isPicked, isDimmed } = props;
   const isRemark = node.type === 'finalizer' || node.type === 'controller';
   return (
     <div
@@ -33,14 +34,17 @@ export function NodeCard({ node, mark, place, isSelected, isPicked, isDimmed }: 
       data-dimmed={isDimmed || undefined}
       style={{ ...CARD, left: place.x - CARD.width / 2, top: place.y - CARD.height / 2 }}
       className={clsx(
-        'hover:border-ink absolute flex cursor-pointer flex-col justify-center rounded-lg border px-3 transition-opacity select-none data-dimmed:opacity-35',
+        'hover:border-ink absolute cursor-pointer rounded-lg border transition-opacity select-none data-dimmed:opacity-35',
         BORDER_OF_TONE[mark.tone],
         isAbsent(node) ? 'bg-page border-dashed' : isRemark ? 'bg-wash' : 'bg-panel shadow-xs',
         node.type === 'group' && 'shadow-[4px_4px_0_-1px_var(--color-panel),4px_4px_0_0_var(--color-edge)]!',
         isSelected && 'outline-ink outline-2 -outline-offset-1',
       )}
     >
-      {isRemark ? <Remark node={node} mark={mark} /> : <Summary node={node} mark={mark} />}
+      {/* The browser spares itself the text of cards that are out of sight. */}
+      <div className="flex size-full flex-col justify-center px-3 [content-visibility:auto]">
+        {isRemark ? <Remark node={node} mark={mark} /> : <Summary node={node} mark={mark} />}
+      </div>
       {isPicked && (
         <span title="Picked" className="bg-ink text-panel absolute -top-2 -right-2 rounded-full p-0.5">
           <Check />
@@ -48,14 +52,15 @@ export function NodeCard({ node, mark, place, isSelected, isPicked, isDimmed }: 
       )}
     </div>
   );
-}
+});
 
 function Summary({ node, mark }: { node: ViewNode; mark: Mark }): ReactNode {
+  const namespace = namespaceOf(node);
   return (
     <>
       <p className="text-muted truncate text-xs">
         {node.kind}
-        {node.ref?.namespace && ` · ${node.ref.namespace}`}
+        {namespace && ` · ${namespace}`}
       </p>
       <Name name={node.name} />
       <p className="mt-0.5 flex items-center justify-between gap-2">

@@ -1,7 +1,8 @@
 import cytoscape, { type Core, type EventObject, type NodeSingular } from 'cytoscape';
 import type { View } from '@/lib/view/view';
+import { Drawing } from './drawing';
 import { elementsOf, stylesheetFor } from './elements';
-import type { Layout } from './layout';
+import type { Layout } from './geometry';
 import { Viewport } from './viewport';
 
 export interface Gestures {
@@ -17,7 +18,7 @@ export class Surface {
   readonly viewport: Viewport;
   private readonly cy: Core;
   private readonly closing = new AbortController();
-  private drawn = '';
+  private readonly drawing: Drawing;
 
   constructor(container: HTMLElement, { onTap, onDoubleTap }: Gestures) {
     const cy = cytoscape({
@@ -30,6 +31,7 @@ export class Surface {
       autounselectify: true,
     });
     this.cy = cy;
+    this.drawing = new Drawing(cy);
     this.viewport = new Viewport(cy);
 
     // It is inside the container, so a drag or a scroll that starts on a card still reaches Cytoscape.
@@ -53,15 +55,12 @@ export class Surface {
   }
 
   draw(view: View, layout: Layout, dimmed: ReadonlySet<string>): void {
-    const elements = elementsOf(view, layout, dimmed);
-    const drawing = JSON.stringify(elements);
-    if (drawing === this.drawn) return;
-    this.drawn = drawing;
-    this.cy.json({ elements });
+    this.drawing.show(elementsOf(view, layout, dimmed));
   }
 
   close(): void {
     this.closing.abort();
+    this.drawing.stop();
     this.cy.destroy();
   }
 }

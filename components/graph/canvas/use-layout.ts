@@ -1,8 +1,8 @@
 import { useEffect, useEffectEvent, useState, type RefObject } from 'react';
 import { messageOf } from '@/lib/model/problem';
 import type { View } from '@/lib/view/view';
-import type { Direction } from './elk-graph';
-import { layOut, type Layout } from './layout';
+import type { Direction, Layout } from './geometry';
+import { layOut } from './layout';
 import { widthThatFits } from './viewport';
 
 /**

@@ -1,6 +1,5 @@
 import type { Core } from 'cytoscape';
-import { CARD } from './elk-graph';
-import type { Layout, Point } from './layout';
+import { CARD, type Layout, type Point } from './geometry';
 
 /** Any smaller and the cards cannot be read, so a larger drawing opens on a part of itself. */
 const LEAST_OPENING_ZOOM = 0.85;

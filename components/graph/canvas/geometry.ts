@@ -1,0 +1,22 @@
+export type Direction = 'DOWN' | 'RIGHT';
+
+export const CARD = { width: 208, height: 68 };
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Route {
+  points: Point[];
+  /** The middle of its label, if it has one. */
+  label?: Point;
+}
+
+export interface Layout {
+  width: number;
+  height: number;
+  /** The middle of each card. */
+  places: Map<string, Point>;
+  routes: Map<string, Route>;
+}
