@@ -16,9 +16,21 @@ const LICENCE_FILE = /^(licen[cs]e|notice|copying)(\.|-|$)/i;
 const HEADING = `Teardown is built with the packages below, and ships all or a part of each.
 The source of each is at the address given, and at that version in the npm registry.`;
 
-/** Lists every package that the source imports, and all that those depend on, with their licence texts. */
+/** Bundles only to learn what is imported. */
+const DRY_RUN = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  format: 'esm',
+  outdir: 'unused',
+  write: false,
+  metafile: true,
+  logLevel: 'error',
+} as const;
+
+/** Lists every package that the source imports, and all that those depend on or bring in, with their licence texts. */
 export async function writeNotices(output: string): Promise<void> {
-  const folders = new Set((await importedPackages()).flatMap((name) => folderOf(name, ROOT) ?? []));
+  const imported = (await importedPackages()).flatMap((name) => folderOf(name, ROOT) ?? []);
+  const folders = new Set([...imported, ...(await foldersInCommand())]);
   for (const folder of folders) {
     for (const name of Object.keys(manifestIn(folder).dependencies ?? {})) {
       const found = folderOf(name, folder);
@@ -31,20 +43,22 @@ export async function writeNotices(output: string): Promise<void> {
 
 async function importedPackages(): Promise<string[]> {
   const { metafile } = await build({
-    absWorkingDir: ROOT,
+    ...DRY_RUN,
     entryPoints: ['lib/cli/main.ts', 'proxy.ts', 'app/**/*.ts', 'app/**/*.tsx'],
-    bundle: true,
     packages: 'external',
     jsx: 'automatic',
-    format: 'esm',
-    outdir: 'unused',
-    write: false,
-    metafile: true,
-    logLevel: 'error',
   });
   return Object.values(metafile.inputs)
     .flatMap(({ imports }) => imports.filter(({ external }) => external))
     .flatMap((imported) => /^(@[^/]+\/)?[\w.-]+(?=\/|$)/.exec(imported.path)?.[0] ?? []);
+}
+
+/** A package may load one that it does not depend on, as `debug` does `supports-color`, and the bundler takes that too. */
+async function foldersInCommand(): Promise<string[]> {
+  const { metafile } = await build({ ...DRY_RUN, entryPoints: ['lib/cli/main.ts'], platform: 'node' });
+  return Object.keys(metafile.inputs)
+    .flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [])
+    .map((folder) => path.join(ROOT, folder));
 }
 
 function folderOf(name: string, from: string): string | undefined {

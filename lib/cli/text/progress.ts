@@ -86,8 +86,9 @@ function panelFor({ steps }: Run): string {
   const gone = steps.filter(isOver).length;
   const filled = Math.round((BAR_WIDTH * gone) / Math.max(steps.length, 1));
   const bar = color.green('█'.repeat(filled)) + color.dim('░'.repeat(BAR_WIDTH - filled));
+  // A ProviderConfigUsage only ever waits for its resource, which has a row of its own.
   const open = (['failed', 'stuck', 'deleting', 'waiting'] as const).flatMap((wanted) =>
-    steps.filter(({ state }) => state === wanted),
+    steps.filter(({ state, role }) => state === wanted && !(state === 'waiting' && role === 'config-usage')),
   );
   const more = open.length > MOST_ROWS ? [color.dim(`and ${open.length - MOST_ROWS} more`)] : [];
   return ['', `${bar} ${gone} of ${steps.length}`, ...open.slice(0, MOST_ROWS).map(formatStep), ...more].join(
