@@ -82,3 +82,5 @@ export function doctorOn(plane: ControlPlane) {
     },
   };
 }
+
+export type Doctor = ReturnType<typeof doctorOn>;

@@ -7,6 +7,7 @@ import { nestedPlatform } from '@/lib/sandbox/platforms/topologies';
 import { eventually } from '../../support/control-plane';
 import { targetsOf, teardownOn } from '../../support/on-plane';
 import { planeForFile } from '../../support/plane-for-file';
+import { describeLeftovers } from '../diagnose/leftovers';
 
 const plane = planeForFile({ controllerManager: false });
 const teardown = teardownOn(plane);
@@ -106,3 +107,6 @@ describe.concurrent('a control plane with no garbage collector', () => {
     expect(code).toBe(3);
   });
 });
+
+// Not beside the others, one of which expects no ProviderConfigUsage at all to be left.
+describe('a diagnosis there', () => describeLeftovers(plane));
