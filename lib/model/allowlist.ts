@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { PROTECTION_PATH } from './deletion-protection';
-import { amount, flag, maybe, pointer, text, texts } from './fields';
-import { isRecord } from './kube-object';
+import { amount, compiledOnUse, flag, maybe, pointer, sparse, text, texts } from './fields';
 import { keepFinalizerFields } from './managed-fields';
 import { managerSpec, managerStatus, operation } from './managers/fields';
 import { ANNOTATION } from './marks';
@@ -11,27 +10,6 @@ import { keepReferences } from './references';
  * The only fields that are kept from an object, in the shape that Kubernetes gives them.
  * Everything else is dropped as the object is parsed, so it can reach no page, log or file.
  */
-
-/** Compiled, a schema parses twice as fast. A page imports this file too, and parses nothing. */
-function compiledOnUse<Schema extends z.ZodType>(schema: Schema): (input: unknown) => z.output<Schema> {
-  let compiled: Schema | undefined;
-  return (input) => (compiled ??= z.compile(schema)).parse(input);
-}
-
-/** An object of optional fields, of which any one kind has few. Only those that are there are looked at. */
-function sparse<Shape extends Record<string, z.ZodType>>(
-  shape: Shape,
-): z.ZodType<z.output<z.ZodObject<Shape>>> {
-  const fields = new Map(Object.entries(shape).map(([key, field]) => [key, compiledOnUse(field)]));
-  return z.custom<Record<string, unknown>>(isRecord).transform((all) => {
-    const kept: Record<string, unknown> = {};
-    for (const key in all) {
-      const value = fields.get(key)?.(all[key]);
-      if (value !== undefined) kept[key] = value;
-    }
-    return kept as z.output<z.ZodObject<Shape>>;
-  });
-}
 
 const MAX_MESSAGE_LENGTH = 4000;
 const KEPT_ANNOTATIONS = new Set<string>(Object.values(ANNOTATION));

@@ -60,7 +60,8 @@ export function composedRefs({ spec, ref }: Resource): Ref[] {
 /** The object at one end of a Usage, once its selector is resolved. */
 export function usageEnd(usage: Resource, end: 'of' | 'by'): Ref | undefined {
   const { apiVersion, kind, resourceRef } = usage.spec?.[end] ?? {};
-  return pointerToRef({ ...resourceRef, apiVersion, kind }, usage.ref.namespace);
+  const { name, namespace } = resourceRef ?? {};
+  return pointerToRef({ apiVersion, kind, name, namespace }, usage.ref.namespace);
 }
 
 export function secretRef(name: string, namespace: string | undefined): Ref {

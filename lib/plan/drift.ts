@@ -11,7 +11,7 @@ import { consentOfSteps } from './consent';
 import { externalOf } from './external';
 import { needsOn } from './needs';
 import type { Blocker, Step, Wait } from './plan';
-import { reachOf, type Reach } from './reach';
+import { Reach } from './reach';
 
 export interface Drift {
   /** Changes that the approval does not cover. */
@@ -31,7 +31,7 @@ export function driftOf(graph: Graph, targets: readonly Ref[], steps: ReadonlyMa
     else if (graph.isGone(step.ref)) goneUids.push(step.ref.uid);
     else unseenSteps.push(step);
   }
-  const reach = reachOf(graph, remaining, goneUids);
+  const reach = new Reach(graph, remaining, goneUids);
   const newcomers = reach.members.filter(({ ref }) => !steps.has(ref.uid));
   const unapproved = newcomers.filter((newcomer) => !isIncidental(graph, newcomer));
   const blockers = [

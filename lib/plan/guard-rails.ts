@@ -53,7 +53,8 @@ function toolNamedBy({ metadata }: Resource, ownName?: string): Tool | undefined
 
 /** The tool that other teardowns depend on and that this Deployment or StatefulSet runs. */
 export function toolOf(workload: Resource): Tool | undefined {
-  return WORKLOADS.includes(typeKey(workload.ref)) ? toolNamedBy(workload, workload.ref.name) : undefined;
+  const { ref, role } = workload;
+  return role === 'plain' && WORKLOADS.includes(typeKey(ref)) ? toolNamedBy(workload, ref.name) : undefined;
 }
 
 /** The tool that runs in this namespace, with the workload or the Pod that shows it. */

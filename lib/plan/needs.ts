@@ -1,6 +1,5 @@
-import type { End } from '@/lib/graph/edge';
+import type { Edge, End, Relation } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
-import { memoize } from '@/lib/graph/memoize';
 import { typeKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 
@@ -15,12 +14,13 @@ const NEEDING_RELATIONS = [
   'binds',
   'runs-under',
 ] as const;
+type NeedingRelation = (typeof NEEDING_RELATIONS)[number];
 
 /** `user` has to be gone before `needed` starts to go. */
 export interface Need {
   user: End;
   needed: Resource;
-  reason: (typeof NEEDING_RELATIONS)[number] | 'run-by';
+  reason: NeedingRelation | 'run-by';
   /** A guess: it orders the plan where it can, and never blocks it. */
   inferred?: boolean;
   /** The Usage behind a `uses`. */
@@ -28,24 +28,34 @@ export interface Need {
 }
 
 /** Everything that needs this resource, in the plan or not. */
-export function needsOn(graph: Graph, needed: Resource): readonly Need[] {
-  return needsOnUid(graph, needed.ref.uid);
+export function needsOn(graph: Graph, needed: Resource): Need[] {
+  const { uid } = needed.ref;
+  return needsAmong(graph, needed, graph.edgesTo(uid), graph.edgesFrom(uid));
 }
 
-const needsOnUid = memoize((graph, uid): readonly Need[] => {
-  const needed = graph.get(uid);
-  if (!needed) return [];
-  const edges = graph.edgesTo(uid, ...NEEDING_RELATIONS);
-  // Whoever reads a Secret needs its writer too, even if the Secret itself cannot be seen.
-  for (const { to } of graph.edgesFrom(uid, 'writes'))
-    edges.push(...graph.edgesTo(to.id, 'reads', 'refers-to'));
+/** The same, for a caller that has the resource's edges at hand. */
+export function needsAmong(
+  graph: Graph,
+  needed: Resource,
+  incoming: readonly Edge[],
+  outgoing: readonly Edge[],
+): Need[] {
   const needs: Need[] = [];
-  for (const { from: user, relation, inferred, via } of edges) {
-    if (user.id !== uid) needs.push({ user, needed, reason: relation as Need['reason'], inferred, via });
+  const add = ({ from: user, relation: reason, inferred, via }: Edge): void => {
+    if (isNeeding(reason) && user.id !== needed.ref.uid) needs.push({ user, needed, reason, inferred, via });
+  };
+  incoming.forEach(add);
+  for (const { relation, to } of outgoing) {
+    // Whoever reads a Secret needs its writer too, even if the Secret itself cannot be seen.
+    if (relation === 'writes') graph.edgesTo(to.id, 'reads', 'refers-to').forEach(add);
   }
   for (const user of servedBy(graph, needed)) needs.push({ user, needed, reason: 'run-by' });
   return needs;
-});
+}
+
+function isNeeding(relation: Relation): relation is NeedingRelation {
+  return NEEDING_RELATIONS.some((needing) => needing === relation);
+}
 
 /** A revision owns both a provider's Deployment and the CRDs whose instances that Deployment finalizes. */
 function servedBy(graph: Graph, { ref }: Resource): End[] {

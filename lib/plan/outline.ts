@@ -7,7 +7,7 @@ import { findBlockers } from './blockers';
 import { consentOfOptions, withConsent } from './consent';
 import { outsideNeeds } from './outside-users';
 import type { Outline, PlanOptions } from './plan';
-import { reachOf, type Reach } from './reach';
+import { Reach } from './reach';
 import { sequence } from './sequence';
 import { resolveTarget } from './targets';
 import { findWarnings } from './warnings';
@@ -27,7 +27,7 @@ export function outline(
   const resolved = wanted.map((target) => resolveTarget(graph, target, options.remainsOf));
   const targets = resolved.map(({ ref }) => ref);
   const seeds = resolved.map((target) => target.seeds);
-  const reach = options.includeUsers ? reachWithUsers(graph, seeds.flat()) : reachOf(graph, seeds.flat());
+  const reach = options.includeUsers ? reachWithUsers(graph, seeds.flat()) : new Reach(graph, seeds.flat());
   assertCovered(graph, reach.members);
   const ordered = sequence(graph, reach, options.inOrder ? seeds : []);
   const consent = consentOfOptions(options, reach);
@@ -47,8 +47,8 @@ export function outline(
 
 /** Users of a config or a Secret are never added: those can be everything in the cluster. */
 function reachWithUsers(graph: Graph, seeds: readonly Resource[]): Reach {
-  const reach = reachOf(graph, seeds);
-  const roots = outsideNeeds(graph, reach.byUid)
+  const reach = new Reach(graph, seeds);
+  const roots = outsideNeeds(graph, reach)
     .filter(({ reason }) => reason === 'uses' || reason === 'defined-by')
     .flatMap(({ user }) => graph.get(user.id) ?? [])
     .map((user) => rootOf(graph, user))

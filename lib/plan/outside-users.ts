@@ -3,18 +3,17 @@ import type { Graph } from '@/lib/graph/graph';
 import { endOf } from '@/lib/graph/lookup';
 import type { Resource } from '@/lib/model/resource';
 import { needsOn, type Need } from './needs';
+import type { Reach } from './reach';
 import { partsOf } from './stack';
 
-/** The needs on the plan that something outside it has. */
-export function outsideNeeds(graph: Graph, reach: ReadonlyMap<string, Resource>): Need[] {
-  const outside: Need[] = [];
-  for (const member of reach.values()) {
-    for (const need of needsOn(graph, member)) {
-      if (reach.has(need.user.id)) continue;
-      for (const user of usersOf(graph, need)) if (!reach.has(user.id)) outside.push({ ...need, user });
-    }
-  }
-  return outside;
+/** The needs on a plan, or on any objects by UID, that something outside them has. */
+export function outsideNeeds(graph: Graph, inside: Reach | ReadonlyMap<string, Resource>): Need[] {
+  const needs = 'needs' in inside ? inside.needs : [...inside.values()].flatMap((one) => needsOn(graph, one));
+  const isOutside = ({ user }: Need): boolean => !inside.has(user.id);
+  return needs
+    .filter(isOutside)
+    .flatMap((need) => usersOf(graph, need).map((user) => ({ ...need, user })))
+    .filter(isOutside);
 }
 
 /** An XR that is gone still uses things, through the parts that it left behind. */

@@ -3,24 +3,40 @@ import { isLeftover, ownersOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { prunedBy } from '@/lib/graph/managers';
+import { managerKindOf } from '@/lib/model/managers';
 import type { Resource } from '@/lib/model/resource';
 import { labelledPartsOf } from './labelled-parts';
+import { needsAmong, type Need } from './needs';
 
-/** All that would go. Most checks concern a few members, and find those here without asking about each. */
+/**
+ * The seeds and all that goes with them. It keeps the edges that it meets on the way, because asking the graph
+ * about every member is slow, and most checks concern only a few.
+ */
 export class Reach {
   readonly members: readonly Resource[];
-  private readonly outgoing: Edge[] = [];
-  private readonly incoming: Edge[] = [];
+  readonly usages: readonly Resource[];
+  readonly managers: readonly Resource[];
+  /** The edges to what a member composes, claims or binds, and that could not be read. */
+  readonly unseenParts: Edge[] = [];
+  /** Everything that needs a member, in the plan or not. */
+  readonly needs: Need[] = [];
+  private readonly byUid = new Map<string, Resource>();
+  private readonly incoming: Partial<Record<Relation, Edge[]>> = {};
 
+  /** `goneUids` are objects of the same teardown that have already left. */
   constructor(
-    graph: Graph,
-    readonly byUid: ReadonlyMap<string, Resource>,
+    private readonly graph: Graph,
+    seeds: readonly Resource[],
+    goneUids: readonly string[] = [],
   ) {
-    this.members = [...byUid.values()];
-    for (const uid of byUid.keys()) {
-      for (const edge of graph.edgesFrom(uid)) this.outgoing.push(edge);
-      for (const edge of graph.edgesTo(uid)) this.incoming.push(edge);
-    }
+    this.addAll(seeds);
+    for (const uid of goneUids)
+      this.addAll(graph.all(by.owner(uid)).filter((one) => this.losesAllOwners(one)));
+    // A Map's iterator also visits what is added on the way.
+    for (const member of this.byUid.values()) this.visit(member);
+    this.members = [...this.byUid.values()];
+    this.usages = this.members.filter(({ role }) => role === 'usage');
+    this.managers = this.members.filter(managerKindOf);
   }
 
   has(uid: string): boolean {
@@ -31,14 +47,9 @@ export class Reach {
     return this.byUid.get(uid);
   }
 
-  /** The edges that start at a member. */
-  edgesFrom(...relations: Relation[]): Edge[] {
-    return this.outgoing.filter(({ relation }) => relations.includes(relation));
-  }
-
   /** The edges that end at a member. */
-  edgesTo(relation: Relation): Edge[] {
-    return this.incoming.filter((edge) => edge.relation === relation);
+  edgesTo(relation: Relation): readonly Edge[] {
+    return this.incoming[relation] ?? [];
   }
 
   /** The members that something, in the plan or not, manages or protects. */
@@ -46,45 +57,65 @@ export class Reach {
     const uids = new Set(this.edgesTo(relation).map(({ to }) => to.id));
     return [...uids].flatMap((uid) => this.get(uid) ?? []);
   }
-}
 
-/** The seeds and all that goes with them. `goneUids` are objects of the same teardown that have already left. */
-export function reachOf(graph: Graph, seeds: readonly Resource[], goneUids: readonly string[] = []): Reach {
-  const reach = new Map(seeds.map((seed) => [seed.ref.uid, seed]));
-  const add = (resource: Resource): void => void reach.set(resource.ref.uid, resource);
-  // An unread owner counts as alive.
-  const losesAllOwners = (resource: Resource): boolean =>
-    ownersOf(graph, resource).every((owner) => owner.presence === 'missing' || reach.has(owner.id));
-  // Most of what is met is in the reach already, above all when a run checks for drift.
-  const outsider = ({ id }: End): Resource | undefined => (reach.has(id) ? undefined : graph.get(id));
-
-  for (const uid of goneUids) graph.all(by.owner(uid)).filter(losesAllOwners).forEach(add);
-  // A Map's iterator also visits what is added on the way.
-  for (const member of reach.values()) {
-    const { uid } = member.ref;
-    for (const { relation, to } of graph.edgesFrom(uid, 'claims', 'contains', 'binds')) {
-      const taken = outsider(to);
-      if (taken && (relation !== 'binds' || isReclaimed(taken))) add(taken);
-    }
-    prunedBy(graph, member).forEach(add);
-    // Crossplane makes a user the owner of its Usage, so one that it has not reached yet counts too.
-    for (const { to, via } of graph.edgesFrom(uid, 'owns', 'composes', 'uses')) {
-      const dependent = outsider(via ?? to);
-      if (dependent && losesAllOwners(dependent)) add(dependent);
-    }
-    // What nothing has collected: records that still hold the object, and lost parts of its stack.
-    for (const { from } of graph.edgesTo(uid, 'protects', 'configured-by')) {
-      const holder = outsider(from);
-      if (holder && isRecordOfUse(holder) && isLeftover(graph, holder)) add(holder);
-    }
-    for (const part of labelledPartsOf(graph, member)) if (isLeftover(graph, part)) add(part);
+  private visit(member: Resource): void {
+    const outgoing = this.graph.edgesFrom(member.ref.uid);
+    const incoming = this.graph.edgesTo(member.ref.uid);
+    for (const edge of outgoing) if (leadsToUnseenPart(edge)) this.unseenParts.push(edge);
+    for (const edge of incoming) (this.incoming[edge.relation] ??= []).push(edge);
+    for (const need of needsAmong(this.graph, member, incoming, outgoing)) this.needs.push(need);
+    this.addWhatItTakes(member, outgoing);
+    this.addLeftovers(member, incoming);
   }
-  return new Reach(graph, reach);
+
+  private addWhatItTakes(member: Resource, outgoing: readonly Edge[]): void {
+    for (const { relation, to } of outgoing) {
+      if (relation === 'claims' || relation === 'contains') this.addIf(to, () => true);
+      if (relation === 'binds') this.addIf(to, isReclaimed);
+    }
+    if (outgoing.some(({ relation }) => relation === 'manages')) this.addAll(prunedBy(this.graph, member));
+    for (const { relation, to, via } of outgoing) {
+      // Crossplane makes a user the owner of its Usage, so one that it has not reached yet counts too.
+      const isDependent = relation === 'owns' || relation === 'composes' || relation === 'uses';
+      if (isDependent) this.addIf(via ?? to, (dependent) => this.losesAllOwners(dependent));
+    }
+  }
+
+  /** What nothing has collected: records that still hold the object, and lost parts of its stack. */
+  private addLeftovers(member: Resource, incoming: readonly Edge[]): void {
+    const { graph } = this;
+    for (const { relation, from } of incoming) {
+      const isHolder = relation === 'protects' || relation === 'configured-by';
+      if (isHolder) this.addIf(from, (holder) => isRecordOfUse(holder) && isLeftover(graph, holder));
+    }
+    this.addAll(labelledPartsOf(graph, member).filter((part) => isLeftover(graph, part)));
+  }
+
+  private addAll(resources: readonly Resource[]): void {
+    for (const resource of resources) this.byUid.set(resource.ref.uid, resource);
+  }
+
+  private addIf({ id }: End, goesToo: (resource: Resource) => boolean): void {
+    // Most of what is met is in the reach already, above all when a run checks for drift.
+    const outsider = this.has(id) ? undefined : this.graph.get(id);
+    if (outsider && goesToo(outsider)) this.byUid.set(id, outsider);
+  }
+
+  /** An unread owner counts as alive. */
+  private losesAllOwners(resource: Resource): boolean {
+    return ownersOf(this.graph, resource).every(({ id, presence }) => presence === 'missing' || this.has(id));
+  }
 }
 
 /** A volume that its provisioner destroys once its claim is gone. */
 export function isReclaimed({ spec }: Resource): boolean {
   return spec?.persistentVolumeReclaimPolicy === 'Delete';
+}
+
+function leadsToUnseenPart({ relation, to }: Edge): boolean {
+  return (
+    (relation === 'composes' || relation === 'claims' || relation === 'binds') && to.presence === 'unknown'
+  );
 }
 
 function isRecordOfUse({ role }: Resource): boolean {

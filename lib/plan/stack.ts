@@ -29,7 +29,7 @@ export function partsBelow(graph: Graph, id: string): readonly Resource[] {
 const composedBelow = memoize((graph, id): readonly Resource[] => {
   const found = new Set(partsOf(graph, id));
   for (const part of found) {
-    for (const nested of partsOf(graph, part.ref.uid)) found.add(nested);
+    if (isComposing(part)) for (const nested of composedBy(graph, part.ref.uid)) found.add(nested);
   }
   return [...found].filter(({ ref }) => ref.uid !== id);
 });

@@ -7,7 +7,7 @@ import type { Reach } from './reach';
 
 /** What the plan's managers list and would prune, but that could not be read. */
 export function unseenPruning(graph: Graph, reach: Reach): (readonly [manager: Resource, object: Ref])[] {
-  return reach.members
+  return reach.managers
     .filter((member) => listingOf(member).size > 0 && cascades(member))
     .flatMap((manager) =>
       [...listingOf(manager).values()]

@@ -7,7 +7,7 @@ import { managerKindOf } from '@/lib/model/managers';
 import { nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import { roleOfKind } from '@/lib/model/role';
-import { reachOf } from '@/lib/plan/reach';
+import { Reach } from '@/lib/plan/reach';
 import type { Copy } from '@/lib/sandbox/simulation';
 
 /** All that either future could remove, all that would notice, and what those need in order to work. */
@@ -31,7 +31,7 @@ export function partThatMatters(graph: Graph, planned: readonly Resource[]): Res
 
 /** A plain delete does not stop at a replay, so what that would remove matters too. */
 function withReplays(graph: Graph, seeds: readonly Resource[]): readonly Resource[] {
-  const reach = reachOf(graph, seeds);
+  const reach = new Reach(graph, seeds);
   const replayed = reach.members
     .filter(({ spec }) => spec?.replayDeletion)
     .flatMap(({ ref }) => graph.edgesFrom(ref.uid, 'protects'))

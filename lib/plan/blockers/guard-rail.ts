@@ -7,7 +7,7 @@ import type { BlockerCheck, Scope } from './check';
 /** Some namespaces and workloads hold up the whole cluster, however the plan came to reach them. */
 export const guardRail: BlockerCheck = (scope) =>
   scope.reach.members
-    .filter((member) => !isTerminating(member))
+    .filter((member) => (member.role === 'namespace' || toolOf(member)) && !isTerminating(member))
     .flatMap((member) => (member.role === 'namespace' ? forNamespace : forWorkload)(scope, member) ?? []);
 
 function hintFor(title: string): string {

@@ -7,7 +7,7 @@ import type { BlockerCheck, Scope } from './check';
 
 /** Deleting a child under a live parent only gets it made again. */
 export const liveParent: BlockerCheck = (scope) =>
-  scope.reach.members.flatMap((member) => blockerFor(scope, member) ?? []);
+  scope.reach.members.map((member) => blockerFor(scope, member)).filter((blocker) => blocker !== undefined);
 
 function blockerFor({ graph, reach }: Scope, child: Resource): Blocker | undefined {
   const end = parentOf(graph, child);

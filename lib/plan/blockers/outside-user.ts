@@ -23,7 +23,7 @@ const VERB: Record<Need['reason'], string> = {
 
 /** A plan never widens by itself: whatever needs a part of it is a blocker, which a person may include. */
 export const outsideUser: BlockerCheck = ({ graph, reach }) => {
-  const needs = outsideNeeds(graph, reach.byUid).filter(({ inferred }) => !inferred);
+  const needs = outsideNeeds(graph, reach).filter(({ inferred }) => !inferred);
   const explainedUsages = new Set(needs.map(({ via }) => via?.id));
   const oneForEachUser = new Map<string, Need>();
   for (const need of needs) {

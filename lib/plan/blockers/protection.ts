@@ -12,7 +12,7 @@ export const protection: BlockerCheck = (scope) => {
   // Naming nothing but Usages is that separate act.
   if (targets.every((target) => roleOfKind(target) === 'usage')) return [];
   const guards = reach.edgesTo('protects').flatMap(({ from }) => graph.get(from.id) ?? []);
-  const usages = new Set([...reach.members, ...guards].filter(isProtection));
+  const usages = new Set([...reach.usages, ...guards].filter(isProtection));
   return [...usages].flatMap((usage) => blockerFor(scope, usage) ?? []);
 };
 

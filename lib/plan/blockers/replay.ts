@@ -8,8 +8,8 @@ import type { BlockerCheck, Scope } from './check';
 
 /** When a Usage with `replayDeletion` goes, Crossplane sends again any delete that it once refused. */
 export const replay: BlockerCheck = (scope) =>
-  scope.reach.members
-    .filter(({ role, spec }) => role === 'usage' && spec?.replayDeletion)
+  scope.reach.usages
+    .filter(({ spec }) => spec?.replayDeletion)
     .flatMap((usage) => blockerFor(scope, usage) ?? []);
 
 function blockerFor({ graph, reach }: Scope, usage: Resource): Blocker | undefined {

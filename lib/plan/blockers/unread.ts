@@ -11,6 +11,9 @@ import type { BlockerCheck, Scope } from './check';
 
 export const LISTING_HINT =
   'Teardown needs the right to list and watch that kind. If you have it in one namespace, name that with -n.';
+const HANDOVER_HINT = 'Someone who may list and watch that kind has to do this teardown.';
+const CLAIM_HINT =
+  "A claim's XR and its parts are outside its namespace. Ask for the right to read them, which the ClusterRole crossplane-view gives, or leave this teardown to someone who has it.";
 
 /** An unread kind is a warning, unless it hides a user or would let cloud resources be destroyed unseen. */
 export const unread: BlockerCheck = (scope) => {
@@ -23,11 +26,11 @@ export const unread: BlockerCheck = (scope) => {
 function hiddenParts(scope: Scope, gaps: readonly Gap[]): Blocker[] {
   const hiddenBy = exposureOf(scope);
   return gaps.flatMap((gap): Blocker[] => {
-    const subject = hiddenBy(gap)?.ref;
-    if (!subject) return [];
+    const member = hiddenBy(gap);
+    if (!member) return [];
+    const subject = member.ref;
     const message = `What goes with ${label(subject)}, or still needs it, is not known, because ${gap.name} could not be listed: ${gap.reason}`;
-    const hint = 'Someone who may list and watch that kind has to do this teardown.';
-    return [{ code: 'unread', message, hint, subject }];
+    return [{ code: 'unread', message, hint: member.role === 'claim' ? CLAIM_HINT : HANDOVER_HINT, subject }];
   });
 }
 
@@ -37,10 +40,7 @@ function exposureOf({ reach }: Scope): (gap: Gap) => Resource | undefined {
   const namespaces = members.filter(({ role }) => role === 'namespace');
   const crds = new Map(members.filter(({ role }) => role === 'crd').map((crd) => [crd.ref.name, crd]));
   const parentByType = new Map(
-    reach
-      .edgesFrom('composes', 'claims', 'binds')
-      .filter(({ to }) => to.presence === 'unknown')
-      .map(({ from, to }) => [typeKey(to.ref), reach.get(from.id)]),
+    reach.unseenParts.map(({ from, to }) => [typeKey(to.ref), reach.get(from.id)]),
   );
   return ({ kind, name, except = [] }) => {
     if (!kind) return undefined;

@@ -9,6 +9,7 @@ export interface DraftWait extends Readonly<Omit<Wait, 'uid'>> {
   readonly on: DraftStep;
 }
 
+const FEW = 16;
 const NONE: readonly DraftStep[] = [];
 
 /** A step while its order is being worked out. Steps point at each other, because lookups by UID are slow. */
@@ -25,7 +26,7 @@ export class DraftStep {
   isPart = false;
 
   // Its place in the order, which only `order.ts` changes.
-  readonly waits = new Map<DraftStep, DraftWait>();
+  readonly waits: DraftWait[] = [];
   readonly waiters: DraftStep[] = [];
   lastSearch?: object;
   wave = 0;
@@ -49,8 +50,9 @@ export class DraftStep {
     return [this, ...this.partsBelow.filter(({ role }) => role !== 'usage')];
   }
 
-  allWaits(): DraftWait[] {
-    return [...this.waits.values()];
+  waitsFor(other: DraftStep): boolean {
+    // Either may be a hub, with thousands of entries.
+    return this.waits.length < FEW ? this.waits.some(({ on }) => on === other) : other.waiters.includes(this);
   }
 
   goesWith(taker: DraftStep): void {

@@ -26,6 +26,11 @@ export class Draft {
     this.namespaces = this.steps.filter(({ role }) => role === 'namespace');
     for (const step of this.steps) this.byUid.set(step.ref.uid, step);
     for (const step of this.steps) this.linkFamily(step);
+    for (const { from, to } of reach.edgesTo('owns')) {
+      const owner = this.get(from.id);
+      const owned = this.get(to.id);
+      if (owner && owned) owned.owners = owned.owners.concat(owner);
+    }
   }
 
   get(uid: string): DraftStep | undefined {
@@ -74,7 +79,6 @@ export class Draft {
     const { graph } = this;
     const parent = presentParentOf(graph, step.resource);
     step.parent = parent && this.get(parent.ref.uid);
-    step.owners = this.stepsTo(step, 'owns');
     if (!isComposing(step.resource)) return;
     step.parts = this.stepsOf(partsOf(graph, step.ref.uid));
     step.partsBelow = this.stepsOf(partsBelow(graph, step.ref.uid));

@@ -22,9 +22,12 @@ function stepFor(draft: Draft, step: DraftStep, mayReturn: boolean): Step {
     wave,
     method: methodFor(draft, step),
     parent: holderOf(draft, step)?.ref.uid,
-    waitsFor: step
-      .allWaits()
-      .map(({ on, reason, inferred, indirect }) => ({ uid: on.ref.uid, reason, inferred, indirect })),
+    waitsFor: step.waits.map(({ on, reason, inferred, indirect }) => ({
+      uid: on.ref.uid,
+      reason,
+      inferred,
+      indirect,
+    })),
     external: externalOf(draft.graph, step.resource),
     pause: step.isPaused || undefined,
     disarm: step.replay === 'disarmed' || undefined,
@@ -54,6 +57,11 @@ function methodFor({ graph }: Draft, { ref, resource, isSwept, takers }: DraftSt
 function inDisplayOrder(steps: readonly Step[]): Step[] {
   return steps
     .map((step) => ({ step, rank: step.wave * 2 + Number(step.role === 'namespace'), name: label(step.ref) }))
-    .sort((a, b) => a.rank - b.rank || Number(a.name > b.name) - Number(a.name < b.name))
+    .sort((a, b) => a.rank - b.rank || compare(a.name, b.name))
     .map(({ step }) => step);
+}
+
+/** Not by locale, so that a plan is the same on every machine. */
+function compare(a: string, b: string): number {
+  return a < b ? -1 : Number(a !== b);
 }

@@ -12,7 +12,7 @@ import { preferWait } from './waits';
 export type Pruning = ReadonlyMap<DraftStep, DraftStep[]>;
 
 export function pruningIn(draft: Draft): Pruning {
-  const managers = draft.steps.filter(({ resource }) => managerKindOf(resource));
+  const managers = draft.stepsOf(draft.reach.managers);
   return new Map(
     managers.map((manager) => [manager, draft.stepsOf(prunedBy(draft.graph, manager.resource))]),
   );
@@ -55,7 +55,7 @@ export function holdPrunedBack(pruning: Pruning): void {
 }
 
 function waitsFromOutside(step: DraftStep): DraftWait[] {
-  const own = step.allWaits().filter(({ reason }) => !['pruned', 'owner', 'namespace'].includes(reason));
+  const own = step.waits.filter(({ reason }) => !['pruned', 'owner', 'namespace'].includes(reason));
   return step.isSwept ? own : [...own, ...step.takers.flatMap(waitsFromOutside)];
 }
 
@@ -68,7 +68,7 @@ function leftToHooks({ graph }: Draft, { resource }: DraftStep, pruned: readonly
 
 /** It cannot go first, as when the manager lives in it or runs under it. So the manager waits for what it would. */
 function leaveToManager(draft: Draft, manager: DraftStep, step: DraftStep): void {
-  for (const wait of step.allWaits()) preferWait(manager, indirectly(wait));
+  for (const wait of step.waits.map(indirectly)) preferWait(manager, wait);
   if (step.ref.kind !== APP_PROJECT.kind) return;
   draft.warnings.push({
     code: 'order-not-kept',

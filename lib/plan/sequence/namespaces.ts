@@ -57,7 +57,7 @@ export function orderOwnedContent(draft: Draft): void {
     for (const step of draft.earlyContentOf(namespace).filter(({ resource }) => !hasCleanupToDo(resource))) {
       if (preferWait(namespace, { on: step, reason: 'content', indirect: true })) continue;
       // It cannot go first, so the sweep may take it, and must wait for what needs it.
-      for (const wait of step.allWaits()) preferWait(namespace, indirectly(wait));
+      for (const wait of step.waits.map(indirectly)) preferWait(namespace, wait);
     }
   }
 }

@@ -4,25 +4,29 @@ import type { DraftStep, DraftWait } from './draft-step';
 
 /** Makes a step wait, unless that closes a cycle. Nothing waits for itself, and the first reason given stays. */
 export function addWait(step: DraftStep, wait: DraftWait): boolean {
-  if (wait.on === step || step.waits.has(wait.on)) return true;
+  if (wait.on === step || step.waitsFor(wait.on)) return true;
   if (precedes(step, wait.on)) return false;
-  step.waits.set(wait.on, wait);
+  step.waits.push(wait);
   wait.on.waiters.push(step);
   return true;
 }
 
 export function addAllOrNone(wanted: readonly (readonly [DraftStep, DraftWait])[]): boolean {
-  const fresh = wanted.filter(([step, { on }]) => !step.waits.has(on));
-  if (fresh.every(([step, wait]) => addWait(step, wait))) return true;
-  for (const [step, { on }] of fresh) {
-    if (step.waits.delete(on)) on.waiters.splice(on.waiters.lastIndexOf(step), 1);
-  }
-  return false;
+  const changed: DraftStep[] = [];
+  const isKept = wanted.every(([step, wait]) => {
+    const { length } = step.waits;
+    const isAdded = addWait(step, wait);
+    if (step.waits.length > length) changed.push(step);
+    return isAdded;
+  });
+  // From the last to the first, each is at the end of both of its lists.
+  if (!isKept) for (const step of changed.reverse()) step.waits.pop()?.on.waiters.pop();
+  return isKept;
 }
 
 /** Searches from both ends, always on the side that is cheaper to go on with, because one end is often a hub. */
 export function precedes(first: DraftStep, last: DraftStep): boolean {
-  if (first === last || first.waiters.length === 0 || last.waits.size === 0) return false;
+  if (first === last || first.waiters.length === 0 || last.waits.length === 0) return false;
   const forward = new Search(first);
   const backward = new Search(last);
   for (;;) {
@@ -30,9 +34,12 @@ export function precedes(first: DraftStep, last: DraftStep): boolean {
     const earlier = backward.next;
     if (!later || !earlier) return false;
     const haveMet =
-      forward.cost + later.waiters.length < backward.cost + earlier.waits.size
+      forward.cost + later.waiters.length < backward.cost + earlier.waits.length
         ? forward.meets(backward, later.waiters)
-        : backward.meets(forward, earlier.waits.keys());
+        : backward.meets(
+            forward,
+            earlier.waits.map(({ on }) => on),
+          );
     if (haveMet) return true;
   }
 }
@@ -53,7 +60,7 @@ class Search {
   }
 
   /** Visits the next step, given its neighbours. */
-  meets(other: Search, neighbours: Iterable<DraftStep>): boolean {
+  meets(other: Search, neighbours: readonly DraftStep[]): boolean {
     this.visited += 1;
     for (const step of neighbours) {
       this.cost += 1;
@@ -84,13 +91,11 @@ export function assignWaves(steps: readonly DraftStep[]): void {
   const pending = [...steps];
   for (let step = pending.pop(); step; step = pending.pop()) {
     if (step.wave > 0) continue;
-    const waits = step.allWaits();
-    const unplaced = waits.filter(({ on }) => on.wave === 0);
-    if (unplaced.length > 0) {
-      pending.push(step);
-      for (const { on } of unplaced) pending.push(on);
+    if (step.waits.every(({ on }) => on.wave > 0)) {
+      step.wave = step.waits.reduce((latest, wait) => Math.max(latest, waveAfter(wait)), 1);
     } else {
-      step.wave = waits.reduce((latest, wait) => Math.max(latest, waveAfter(wait)), 1);
+      pending.push(step);
+      for (const { on } of step.waits) if (on.wave === 0) pending.push(on);
     }
   }
 }

@@ -34,7 +34,7 @@ function releaseLast(draft: Draft, usage: DraftStep, used: DraftStep, usages: re
   // Another Usage that is still there makes the webhook refuse the delete again.
   const isGuarded = (awaited: DraftStep): boolean =>
     usages.some((guard) => guard === awaited || outlasts(guard, awaited));
-  const unguarded = [...used.waits.keys()].filter((awaited) => !isGuarded(awaited));
+  const unguarded = used.waits.map(({ on }) => on).filter((awaited) => !isGuarded(awaited));
   if (unguarded.length === 0) return true;
   const triggers = triggersOf(usage);
   const isUnderWay = (step: DraftStep): boolean =>

@@ -33,7 +33,7 @@ function outsideWaitsOf(parent: DraftStep, steps: readonly DraftStep[]): DraftWa
   const inside = new Set(parent.partsBelow).add(parent);
   const outside = new Map<DraftStep, DraftWait>();
   for (const { waits } of steps) {
-    for (const wait of waits.values()) {
+    for (const wait of waits) {
       if (!inside.has(wait.on) && wait.reason !== 'owner' && wait.reason !== 'content')
         outside.set(wait.on, wait);
     }
@@ -82,7 +82,7 @@ function walk(draft: Draft, parent: DraftStep): void {
   for (const part of [...parent.parts, ...parent.partsBelow])
     preferWait(parent, { on: part, reason: 'child' });
   // A Usage by its own XR can only go after that XR, and so can what it protects in there.
-  const late = parent.parts.filter((part) => !parent.waits.has(part) && precedes(parent, part));
+  const late = parent.parts.filter((part) => !parent.waitsFor(part) && precedes(parent, part));
   for (const part of late) {
     addWait(part, { on: parent, reason: 'owner' });
     follow(draft, part);
@@ -103,7 +103,7 @@ function follow(draft: Draft, part: DraftStep): void {
 
 /** The garbage collector itself waits for every owner. */
 function waitsBeyondOwners(step: DraftStep): DraftWait[] {
-  return step.allWaits().filter(({ on }) => !step.owners.includes(on));
+  return step.waits.filter(({ on }) => !step.owners.includes(on));
 }
 
 /** Whether the part outlasts a cascade until `awaited` is gone: by its own pause, or by a Usage that goes later. */

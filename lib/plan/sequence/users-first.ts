@@ -1,6 +1,6 @@
 import { label } from '@/lib/model/ref';
 import { isTerminating } from '@/lib/model/resource';
-import { isEnforced, needsOn, type Need } from '../needs';
+import { isEnforced, type Need } from '../needs';
 import { partsBelow } from '../stack';
 import type { Draft } from './draft';
 import type { DraftStep, DraftWait } from './draft-step';
@@ -12,21 +12,20 @@ type Waiting = readonly [step: DraftStep, waits: DraftWait[]];
 
 /** Makes what is needed wait for its users. Returns the waits that may yield, to be added after all others. */
 export function requireNeeds(draft: Draft): Waiting[] {
-  const needs: (readonly [needed: DraftStep, need: Need])[] = [];
-  for (const step of draft.steps)
-    for (const need of needsOn(draft.graph, step.resource)) needs.push([step, need]);
-
+  const { needs } = draft.reach;
   const guesses: Waiting[] = [];
-  for (const [needed, { user: end, reason, inferred }] of needs) {
-    const user = draft.get(end.id);
-    if (!user) continue;
+  for (const need of needs) {
+    const { reason, inferred } = need;
+    const user = draft.get(need.user.id);
+    const needed = draft.get(need.needed.ref.uid);
+    if (!user || !needed) continue;
     if (inferred) guesses.push([needed, [{ on: user, reason, inferred }]]);
     else requireWait(draft, needed, { on: user, reason });
     if (isTerminating(needed.resource) && !isEnforced(reason)) warnOfLateNeed(draft, user, needed);
   }
-  const usages = draft.steps.filter(({ role }) => role === 'usage');
+  const usages = draft.stepsOf(draft.reach.usages);
   const kept = usages.map((usage) => keepUntilUserIsGone(draft, usage));
-  return [...kept, ...guesses, ...needs.flatMap(([needed, need]) => extendToStacks(draft, needed, need))];
+  return [...kept, ...guesses, ...needs.flatMap((need) => extendToStacks(draft, need))];
 }
 
 export function preferNeeds(draft: Draft, yielding: readonly Waiting[]): void {
@@ -55,9 +54,13 @@ function keepUntilUserIsGone(draft: Draft, usage: DraftStep): Waiting {
 }
 
 /** A claim or XR at either end of a need stands for its stack, and a needed namespace for its content. */
-function extendToStacks(draft: Draft, needed: DraftStep, { user, reason, inferred }: Need): Waiting[] {
+function extendToStacks(draft: Draft, need: Need): Waiting[] {
+  const { user, reason, inferred } = need;
+  const needed = draft.get(need.needed.ref.uid);
   // A protection guards its object alone, and is nobody's stack.
-  if (reason === 'protects') return [];
+  if (!needed || reason === 'protects') return [];
+  // Most needs are between two such objects, and then the direct wait is all there is.
+  if (standsAlone(needed) && standsAlone(draft.get(user.id))) return [];
   const users = withoutOtherEnd(draft, draft.stackOf(user.id), needed.ref.uid);
   const neededs = withoutOtherEnd(draft, needed.stack(), user.id);
   const waits = users.map((on): DraftWait => ({ on, reason, inferred, indirect: true }));
@@ -73,6 +76,10 @@ function extendToStacks(draft: Draft, needed: DraftStep, { user, reason, inferre
     for (const wait of beyondDirect) requireWait(draft, step, wait);
   }
   return [...yielding, ...draft.stacksIn(needed)].map((step) => [step, waits]);
+}
+
+function standsAlone(step: DraftStep | undefined): boolean {
+  return step?.partsBelow.length === 0 && step.takers.length === 0 && step.role !== 'namespace';
 }
 
 /** In the plan or not. */

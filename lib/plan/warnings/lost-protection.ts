@@ -6,16 +6,18 @@ import type { Reach } from '../reach';
 
 /** A Usage whose user goes too has done its work. Any other leaves something unguarded. */
 export function lostProtection(graph: Graph, reach: Reach): Warning[] {
-  return reach.edgesFrom('protects').flatMap(({ from: usage, to }): Warning[] => {
-    const used = graph.get(to.id);
-    if (!used || reach.has(to.id)) return [];
-    const user = graph.edgesTo(to.id, 'uses').find(({ via }) => via?.id === usage.id)?.from;
-    const isSpent = user !== undefined && (user.presence === 'missing' || reach.has(user.id));
-    if (isSpent && !hasRefusedDelete(used)) return [];
-    const retry = hasRefusedDelete(used)
-      ? ' A delete of it was refused earlier, and whatever sent that may try again.'
-      : '';
-    const message = `${label(to.ref)} will no longer be protected by ${label(usage.ref)}.${retry}`;
-    return [{ code: 'protection-lost', message, subject: to.ref, cause: usage.ref }];
-  });
+  return reach.usages
+    .flatMap(({ ref }) => graph.edgesFrom(ref.uid, 'protects'))
+    .flatMap(({ from: usage, to }): Warning[] => {
+      const used = graph.get(to.id);
+      if (!used || reach.has(to.id)) return [];
+      const user = graph.edgesTo(to.id, 'uses').find(({ via }) => via?.id === usage.id)?.from;
+      const isSpent = user !== undefined && (user.presence === 'missing' || reach.has(user.id));
+      if (isSpent && !hasRefusedDelete(used)) return [];
+      const retry = hasRefusedDelete(used)
+        ? ' A delete of it was refused earlier, and whatever sent that may try again.'
+        : '';
+      const message = `${label(to.ref)} will no longer be protected by ${label(usage.ref)}.${retry}`;
+      return [{ code: 'protection-lost', message, subject: to.ref, cause: usage.ref }];
+    });
 }

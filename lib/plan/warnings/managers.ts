@@ -64,7 +64,7 @@ function idleManagers(graph: Graph, reach: Reach): Warning[] {
 }
 
 function otherClusters(graph: Graph, reach: Reach): Warning[] {
-  return reach.members
+  return reach.managers
     .filter((member) => managerKindOf(member)?.deploysHere(member) === false && cascades(member))
     .filter((manager) => managedBy(graph, manager).length === 0)
     .map(({ ref }) => ({
@@ -76,9 +76,9 @@ function otherClusters(graph: Graph, reach: Reach): Warning[] {
 }
 
 function leftBehind(graph: Graph, reach: Reach): Warning[] {
-  const pairs = reach.members
+  const pairs = reach.managers
     // What an Object keeps is shown as a cloud resource.
-    .filter((member) => member.role !== 'managed' && managerKindOf(member))
+    .filter(({ role }) => role !== 'managed')
     .flatMap((manager) => managedBy(graph, manager).map(({ ref }) => [manager, ref] as const))
     .filter(([, { uid }]) => !reach.has(uid));
   return byManager(pairs).map(({ manager, subject, names, them }) => ({

@@ -5,7 +5,7 @@ import type { Warning } from '../plan';
 import type { Reach } from '../reach';
 
 export function outsideReferences(graph: Graph, reach: Reach): Warning[] {
-  const readers = outsideNeeds(graph, reach.byUid)
+  const readers = outsideNeeds(graph, reach)
     .filter(({ inferred }) => inferred)
     .map(({ user, needed }) => ({ cause: user.ref, subject: needed.ref, verb: 'seems to refer to' }));
   const writers = reach

@@ -1,8 +1,8 @@
 import { ControllerFinder } from '@/lib/diagnose/finalizers/controller-finder';
 import type { Graph } from '@/lib/graph/graph';
 import { FINALIZER } from '@/lib/model/marks';
-import { label, nameKey } from '@/lib/model/ref';
-import { finalizersOf } from '@/lib/model/resource';
+import { label, nameKey, typeKey } from '@/lib/model/ref';
+import type { Resource } from '@/lib/model/resource';
 import type { Warning } from '../plan';
 import type { Reach } from '../reach';
 
@@ -10,8 +10,7 @@ import type { Reach } from '../reach';
 export function unhealthyProviders(graph: Graph, reach: Reach): Warning[] {
   const controllers = new ControllerFinder(graph);
   const byProvider = new Map<string, Warning>();
-  for (const member of reach.members) {
-    if (!finalizersOf(member).includes(FINALIZER.managed)) continue;
+  for (const member of oneOfEachKind(reach)) {
     const { state, ref, note = 'is not running' } = controllers.of(member, FINALIZER.managed);
     if (!ref || (state !== 'down' && state !== 'gone') || byProvider.has(nameKey(ref))) continue;
     byProvider.set(nameKey(ref), {
@@ -23,4 +22,15 @@ export function unhealthyProviders(graph: Graph, reach: Reach): Warning[] {
     });
   }
   return [...byProvider.values()];
+}
+
+/** All managed resources of a kind have the same provider. */
+function oneOfEachKind({ members }: Reach): Iterable<Resource> {
+  const byType = new Map<string, Resource>();
+  for (const member of members) {
+    const type = typeKey(member.ref);
+    if (!byType.has(type) && member.metadata.finalizers?.includes(FINALIZER.managed))
+      byType.set(type, member);
+  }
+  return byType.values();
 }

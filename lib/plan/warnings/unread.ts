@@ -22,13 +22,10 @@ export function unreadKinds({ catalog }: Graph): Warning[] {
 }
 
 export function unseenParts(_: Graph, reach: Reach): Warning[] {
-  return reach
-    .edgesFrom('composes', 'claims', 'binds')
-    .filter(({ to }) => to.presence === 'unknown')
-    .map(({ from, to }) => ({
-      code: 'unread',
-      message: `${label(to.ref)} may go with ${label(from.ref)}, but could not be read.`,
-      subject: to.ref,
-      cause: from.ref,
-    }));
+  return reach.unseenParts.map(({ from, to }) => ({
+    code: 'unread',
+    message: `${label(to.ref)} may go with ${label(from.ref)}, but could not be read.`,
+    subject: to.ref,
+    cause: from.ref,
+  }));
 }

@@ -79,7 +79,6 @@ export class MemoryCluster implements Cluster {
     return this.send({ verb: 'delete', ref, propagation }, () => this.server.delete(ref, propagation));
   }
 
-  /** There is no access control. */
   /** It has no users, so everyone is the same. */
   as(): Cluster {
     return this;
@@ -90,6 +89,7 @@ export class MemoryCluster implements Cluster {
     return this.ask(() => ({ rules: [], isComplete: false }));
   }
 
+  /** There is no access control. */
   can(): Promise<boolean> {
     return this.ask(() => true);
   }

@@ -36,7 +36,7 @@ export function withComposed(manifest: KubeObject): KubeObject[] {
   return [manifest, ...[...children, ...(sourceOf(manifest) ?? [])].flatMap(withComposed)];
 }
 
-export async function waitUntilSettled(
+async function waitUntilSettled(
   cluster: Cluster,
   clock: Clock,
   manifests: KubeObject[],
