@@ -4,7 +4,7 @@ import type { Ref } from './ref';
 import { annotationOf, conditionOf, type Resource } from './resource';
 
 /** Claims and XRs: the parents that make their children again, and that can be paused. */
-export function isComposing({ role }: Resource): boolean {
+export function isComposing({ role }: Pick<Resource, 'role'>): boolean {
   return role === 'claim' || role === 'composite';
 }
 

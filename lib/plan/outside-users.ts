@@ -8,7 +8,8 @@ import { partsOf } from './stack';
 
 /** The needs on a plan, or on any objects by UID, that something outside them has. */
 export function outsideNeeds(graph: Graph, inside: Reach | ReadonlyMap<string, Resource>): Need[] {
-  const needs = 'needs' in inside ? inside.needs : [...inside.values()].flatMap((one) => needsOn(graph, one));
+  const needs =
+    'needs' in inside ? inside.needsFromOutside : [...inside.values()].flatMap((one) => needsOn(graph, one));
   const isOutside = ({ user }: Need): boolean => !inside.has(user.id);
   return needs
     .filter(isOutside)

@@ -13,14 +13,16 @@ import { needsAmong, type Need } from './needs';
  * about every member is slow, and most checks concern only a few.
  */
 export class Reach {
-  readonly members: readonly Resource[];
+  readonly members: Resource[] = [];
   readonly usages: readonly Resource[];
   readonly managers: readonly Resource[];
   /** The edges to what a member composes, claims or binds, and that could not be read. */
   readonly unseenParts: Edge[] = [];
   /** Everything that needs a member, in the plan or not. */
   readonly needs: Need[] = [];
-  private readonly byUid = new Map<string, Resource>();
+  /** Those of them whose user is not a member. */
+  readonly needsFromOutside: readonly Need[];
+  private readonly places = new Map<string, number>();
   private readonly incoming: Partial<Record<Relation, Edge[]>> = {};
 
   /** `goneUids` are objects of the same teardown that have already left. */
@@ -32,19 +34,25 @@ export class Reach {
     this.addAll(seeds);
     for (const uid of goneUids)
       this.addAll(graph.all(by.owner(uid)).filter((one) => this.losesAllOwners(one)));
-    // A Map's iterator also visits what is added on the way.
-    for (const member of this.byUid.values()) this.visit(member);
-    this.members = [...this.byUid.values()];
+    // An array's iterator also visits what is added on the way.
+    for (const member of this.members) this.visit(member);
+    this.needsFromOutside = this.needs.filter(({ user }) => !this.has(user.id));
     this.usages = this.members.filter(({ role }) => role === 'usage');
     this.managers = this.members.filter(managerKindOf);
   }
 
   has(uid: string): boolean {
-    return this.byUid.has(uid);
+    return this.places.has(uid);
   }
 
   get(uid: string): Resource | undefined {
-    return this.byUid.get(uid);
+    return this.pick(this.members, uid);
+  }
+
+  /** A member's entry in a list that has one for each, in their order. */
+  pick<Entry>(entries: readonly Entry[], uid: string): Entry | undefined {
+    const place = this.places.get(uid);
+    return place === undefined ? undefined : entries[place];
   }
 
   /** The edges that end at a member. */
@@ -91,14 +99,19 @@ export class Reach {
     this.addAll(labelledPartsOf(graph, member).filter((part) => isLeftover(graph, part)));
   }
 
+  private add(resource: Resource): void {
+    this.places.set(resource.ref.uid, this.members.length);
+    this.members.push(resource);
+  }
+
   private addAll(resources: readonly Resource[]): void {
-    for (const resource of resources) this.byUid.set(resource.ref.uid, resource);
+    for (const resource of resources) if (!this.has(resource.ref.uid)) this.add(resource);
   }
 
   private addIf({ id }: End, goesToo: (resource: Resource) => boolean): void {
     // Most of what is met is in the reach already, above all when a run checks for drift.
     const outsider = this.has(id) ? undefined : this.graph.get(id);
-    if (outsider && goesToo(outsider)) this.byUid.set(id, outsider);
+    if (outsider && goesToo(outsider)) this.add(outsider);
   }
 
   /** An unread owner counts as alive. */

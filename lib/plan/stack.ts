@@ -15,11 +15,14 @@ export function partsOf(graph: Graph, id: string): readonly Resource[] {
 }
 
 const composedBy = memoize((graph, id): readonly Resource[] => {
-  const listed = new Set(graph.edgesFrom(id, 'composes').map((edge) => edge.to.id));
-  const isFollower = ({ ref, role }: Resource): boolean =>
-    role === 'config-usage' || typeKey(ref) === 'Secret';
-  return childrenOf(graph, id).filter((child) => listed.has(child.ref.uid) || !isFollower(child));
+  const isListed = ({ ref }: Resource): boolean =>
+    graph.edgesTo(ref.uid, 'composes').some(({ from }) => from.id === id);
+  return childrenOf(graph, id).filter((child) => !isFollower(child) || isListed(child));
 });
+
+function isFollower({ ref, role }: Resource): boolean {
+  return role === 'config-usage' || (role === 'plain' && typeKey(ref) === 'Secret');
+}
 
 /** The parts of a claim or XR at every depth. */
 export function partsBelow(graph: Graph, id: string): readonly Resource[] {

@@ -12,7 +12,7 @@ export function defineKind(apiVersion: string, kind: string, traits: KindTraits 
   return { apiVersion, kind, plural, singular, shortNames, categories, namespaced, verbs: VERBS };
 }
 
-/** Unlike a guess at a real kind, this leaves names such as `XEKS` and `XServices` as they are. */
+/** Unlike a guess at a real kind, this leaves a name such as `XServices` as it is. */
 function pluralOf(singular: string): string {
   if (singular.endsWith('ss')) return `${singular}es`;
   return singular.endsWith('s') ? singular : `${singular.replace(/(?<=[^aeiou])y$/, 'ie')}s`;

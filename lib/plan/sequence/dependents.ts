@@ -16,10 +16,10 @@ function orderAfterOwner(step: DraftStep, owner: DraftStep): void {
     if (blocksDeletionOf(step, owner)) addWait(owner, { on: step, reason: 'child' });
     return;
   }
-  if (step.isPart && step.parent === owner) return;
+  if (step.partOf === owner) return;
   // This fails only for objects that own each other, and then one of them has to start.
   const isAfterOwner = addWait(step, { on: owner, reason: 'owner' });
-  if (isAfterOwner && !step.isPart) step.goesWith(owner);
+  if (isAfterOwner && !step.partOf) step.goesWith(owner);
 }
 
 function isItsNamespace(owner: DraftStep, step: DraftStep): boolean {

@@ -18,12 +18,11 @@ export class DraftStep {
   readonly role: Role;
 
   // Its family, as far as that is in the plan.
-  parent?: DraftStep;
   owners = NONE;
   /** What a claim or XR composes, and the same at every depth. */
   parts = NONE;
   partsBelow = NONE;
-  isPart = false;
+  partOf?: DraftStep;
 
   // Its place in the order, which only `order.ts` changes.
   readonly waits: DraftWait[] = [];

@@ -1,5 +1,4 @@
 import type { Relation } from '@/lib/graph/edge';
-import { presentParentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { isComposing } from '@/lib/model/crossplane';
 import type { Resource } from '@/lib/model/resource';
@@ -12,11 +11,12 @@ import { DraftStep } from './draft-step';
 export class Draft {
   readonly steps: readonly DraftStep[];
   readonly namespaces: readonly DraftStep[];
+  /** The claims and XRs. */
+  readonly composing: readonly DraftStep[];
   readonly blockers: Blocker[] = [];
   readonly warnings: Warning[] = [];
   /** The steps that a blocker already names as part of a cycle. */
   readonly inCycle = new Set<DraftStep>();
-  private readonly byUid = new Map<string, DraftStep>();
 
   constructor(
     readonly graph: Graph,
@@ -24,17 +24,12 @@ export class Draft {
   ) {
     this.steps = reach.members.map((member) => new DraftStep(member));
     this.namespaces = this.steps.filter(({ role }) => role === 'namespace');
-    for (const step of this.steps) this.byUid.set(step.ref.uid, step);
-    for (const step of this.steps) this.linkFamily(step);
-    for (const { from, to } of reach.edgesTo('owns')) {
-      const owner = this.get(from.id);
-      const owned = this.get(to.id);
-      if (owner && owned) owned.owners = owned.owners.concat(owner);
-    }
+    this.composing = this.steps.filter(isComposing);
+    this.linkFamilies();
   }
 
   get(uid: string): DraftStep | undefined {
-    return this.byUid.get(uid);
+    return this.reach.pick(this.steps, uid);
   }
 
   /** The steps of those that are in the plan. */
@@ -75,13 +70,17 @@ export class Draft {
     return [...new Set(content.flatMap((top) => top.stack()))];
   }
 
-  private linkFamily(step: DraftStep): void {
-    const { graph } = this;
-    const parent = presentParentOf(graph, step.resource);
-    step.parent = parent && this.get(parent.ref.uid);
-    if (!isComposing(step.resource)) return;
-    step.parts = this.stepsOf(partsOf(graph, step.ref.uid));
-    step.partsBelow = this.stepsOf(partsBelow(graph, step.ref.uid));
-    for (const part of step.parts) part.isPart = true;
+  private linkFamilies(): void {
+    const { graph, reach } = this;
+    for (const step of this.composing) {
+      step.parts = this.stepsOf(partsOf(graph, step.ref.uid));
+      step.partsBelow = this.stepsOf(partsBelow(graph, step.ref.uid));
+      for (const part of step.parts) part.partOf = step;
+    }
+    for (const { from, to } of reach.edgesTo('owns')) {
+      const owner = this.get(from.id);
+      const owned = this.get(to.id);
+      if (owner && owned) owned.owners = owned.owners.concat(owner);
+    }
   }
 }

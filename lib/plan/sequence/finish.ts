@@ -1,3 +1,4 @@
+import { parentOf } from '@/lib/graph/family';
 import { label } from '@/lib/model/ref';
 import { externalOf } from '../external';
 import type { Step } from '../plan';
@@ -39,7 +40,8 @@ function stepFor(draft: Draft, step: DraftStep, mayReturn: boolean): Step {
 
 function holderOf(draft: Draft, step: DraftStep): DraftStep | undefined {
   return (
-    step.parent ??
+    step.partOf ??
+    draft.get(parentOf(draft.graph, step.resource)?.id ?? '') ??
     step.owners[0] ??
     draft.stepsTo(step, 'manages').find((manager) => manager !== step) ??
     draft.stepsTo(step, 'contains')[0]
@@ -63,5 +65,6 @@ function inDisplayOrder(steps: readonly Step[]): Step[] {
 
 /** Not by locale, so that a plan is the same on every machine. */
 function compare(a: string, b: string): number {
-  return a < b ? -1 : Number(a !== b);
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
 }

@@ -24,7 +24,7 @@ export function keepStacksWhole(draft: Draft): void {
   for (const parent of outermostFirst(draft).filter(({ isPaused }) => isPaused)) {
     const parts = parent.parts.filter(({ role }) => role !== 'usage');
     // A nested XR is a whole of its own: a need on it does not hold up the XRs beside it.
-    const waits = outsideWaitsOf(parent, [parent, ...parts.filter(({ resource }) => !isComposing(resource))]);
+    const waits = outsideWaitsOf(parent, [parent, ...parts.filter((part) => !isComposing(part))]);
     for (const part of parts) for (const wait of waits) addWait(part, wait);
   }
 }
@@ -41,9 +41,9 @@ function outsideWaitsOf(parent: DraftStep, steps: readonly DraftStep[]): DraftWa
   return [...outside.values()].map(indirectly);
 }
 
-function outermostFirst({ graph, steps }: Draft): DraftStep[] {
-  return steps
-    .filter(({ resource, isSwept }) => isComposing(resource) && !isSwept)
+function outermostFirst({ graph, composing }: Draft): DraftStep[] {
+  return composing
+    .filter(({ isSwept }) => !isSwept)
     .map((step) => ({ step, depth: ancestorsOf(graph, step.resource).length }))
     .sort((a, b) => a.depth - b.depth)
     .map(({ step }) => step);
@@ -54,15 +54,19 @@ function isRetryingDelete({ role, parts }: DraftStep): boolean {
   return role === 'claim' && parts.some(({ resource }) => !isTerminating(resource));
 }
 
-function mustBeWalked({ resource, parts, partsBelow }: DraftStep): boolean {
+function mustBeWalked(parent: DraftStep): boolean {
+  const { resource, parts, partsBelow } = parent;
   if (parts.length === 0) return false;
   // Foreground takes ProviderConfigUsages and Secrets first, and never ends without a garbage collector.
   if (isTerminating(resource) || resource.spec?.compositeDeletePolicy === 'Foreground') return true;
+  // A cascade takes all the parts at once.
+  const isSibling = ({ on }: DraftWait): boolean => on.partOf === parent && on !== parent;
+  if (parts.some((part) => waitsBeyondOwners(part).some(isSibling))) return true;
   // A live parent would undo a pause below it, and make again what was removed.
   return partsBelow.some(({ isPaused }) => isPaused);
 }
 
-/** The parent goes first, after all that its parts wait for. That closes a cycle if they wait for each other. */
+/** The parent goes first, after all that its parts wait for. That fails if it closes a cycle. */
 function cascade(draft: Draft, parent: DraftStep): boolean {
   const inherited = parent.parts.flatMap(waitsBeyondOwners).map(indirectly);
   const isSafe = addAllOrNone([

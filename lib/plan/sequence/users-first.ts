@@ -12,12 +12,14 @@ type Waiting = readonly [step: DraftStep, waits: DraftWait[]];
 
 /** Makes what is needed wait for its users. Returns the waits that may yield, to be added after all others. */
 export function requireNeeds(draft: Draft): Waiting[] {
-  const { needs } = draft.reach;
   const guesses: Waiting[] = [];
-  for (const need of needs) {
+  const betweenStacks: Need[] = [];
+  for (const need of draft.reach.needs) {
     const { reason, inferred } = need;
     const user = draft.get(need.user.id);
     const needed = draft.get(need.needed.ref.uid);
+    // Most needs are between two single objects, and then the direct wait is all there is.
+    if (!standsAlone(user) || !standsAlone(needed)) betweenStacks.push(need);
     if (!user || !needed) continue;
     if (inferred) guesses.push([needed, [{ on: user, reason, inferred }]]);
     else requireWait(draft, needed, { on: user, reason });
@@ -25,7 +27,7 @@ export function requireNeeds(draft: Draft): Waiting[] {
   }
   const usages = draft.stepsOf(draft.reach.usages);
   const kept = usages.map((usage) => keepUntilUserIsGone(draft, usage));
-  return [...kept, ...guesses, ...needs.flatMap((need) => extendToStacks(draft, need))];
+  return [...kept, ...guesses, ...betweenStacks.flatMap((need) => extendToStacks(draft, need))];
 }
 
 export function preferNeeds(draft: Draft, yielding: readonly Waiting[]): void {
@@ -59,8 +61,6 @@ function extendToStacks(draft: Draft, need: Need): Waiting[] {
   const needed = draft.get(need.needed.ref.uid);
   // A protection guards its object alone, and is nobody's stack.
   if (!needed || reason === 'protects') return [];
-  // Most needs are between two such objects, and then the direct wait is all there is.
-  if (standsAlone(needed) && standsAlone(draft.get(user.id))) return [];
   const users = withoutOtherEnd(draft, draft.stackOf(user.id), needed.ref.uid);
   const neededs = withoutOtherEnd(draft, needed.stack(), user.id);
   const waits = users.map((on): DraftWait => ({ on, reason, inferred, indirect: true }));
