@@ -11,7 +11,7 @@ import { addPlanOptions } from './plan-options';
 import { addProposalOptions, parseProposal, shownPlan, type ProposalOptions } from './proposal';
 import { formatProposal } from './text/proposal';
 import { formatRehearsal } from './text/rehearsal';
-import { rehearsalSections } from './plan/rehearsal-report';
+import { rehearsalSections } from './rehearsal-report';
 
 type Options = SourceOptions & OutputOptions & ProposalOptions & { rehearse?: boolean };
 

@@ -7,12 +7,14 @@ import { Access, isReachedFromAfar } from '@/lib/server/access';
 import { installApp } from '@/lib/server/app';
 import { witnessFor } from '@/lib/server/audit';
 import { SignIn } from '@/lib/server/auth/sign-in';
+import { collectGarbageSooner } from '@/lib/server/heap';
 import { Limits } from '@/lib/server/limits';
 import { log } from '@/lib/server/log';
 import { LOG_LEVELS, logLevel } from '@/lib/server/log-level';
 import { Sights } from '@/lib/server/sight/sights';
 import type { OpenSource } from '@/lib/server/sources';
 import { dropStalledReaders } from '@/lib/server/stalled-readers';
+import { sendUncompressed } from '@/lib/server/uncompressed';
 import { offerLink } from './serve/offer-link';
 import { openSources } from './serve/open-sources';
 import { withExamples } from './help';
@@ -62,6 +64,7 @@ export function serveCommand(startWeb: WebServer): Command {
 }
 
 async function serve(options: Options, startWeb: WebServer): Promise<void> {
+  collectGarbageSooner();
   checkLogLevel();
   const { host, publicUrl } = options;
   const entry = entryOf(options);
@@ -89,6 +92,7 @@ async function serve(options: Options, startWeb: WebServer): Promise<void> {
   });
   if (!isViewOnly) superviseRuns(sources.get(), { needsPerson: signIn !== undefined });
   dropStalledReaders();
+  if (!isShared) sendUncompressed();
   await startWeb(address);
   onStopSignal((signal) => void shutDown({ sources, state }, stopping, signal));
 

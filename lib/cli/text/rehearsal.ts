@@ -1,7 +1,7 @@
 import { label } from '@/lib/model/ref';
 import { listOf } from '@/lib/model/wording';
 import type { Future, Rehearsal } from '@/lib/rehearse/rehearsal';
-import { futuresOf, mishapsIn } from '../plan/rehearsal-report';
+import { futuresOf, mishapsIn } from '../rehearsal-report';
 import { color, paragraph, safe } from '../terminal';
 
 export function formatRehearsal(rehearsal: Rehearsal): string {
