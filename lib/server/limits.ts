@@ -1,9 +1,12 @@
 import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
+import { LIMITS } from '@/lib/cluster/dump/limits';
 import type { Person } from '@/lib/model/person';
 import type { Viewer } from './viewer';
 
 export const RATE_WINDOW_SECONDS = 10;
 export const USUAL_RATE_LIMIT = 1000;
+export const MIB = 1024 * 1024;
+export const LARGEST_UPLOAD_MIB = LIMITS.bytes / MIB;
 export const MOST_STREAMS = 200;
 export const MOST_SNAPSHOTS_A_MINUTE = 10;
 
@@ -29,7 +32,11 @@ export class Limits {
   private readonly snapshots = new RateLimiterMemory({ points: MOST_SNAPSHOTS_A_MINUTE, duration: 60 });
   private readonly streams = new Map<string, number>();
 
-  constructor(rateLimit: number) {
+  constructor(
+    rateLimit: number,
+    /** Parsing holds up the whole server for about 0.1 s a MiB, and after 10 s it loses the Leases of its runs. */
+    readonly uploadMib = LARGEST_UPLOAD_MIB,
+  ) {
     this.requests = new RateLimiterMemory({ points: rateLimit, duration: RATE_WINDOW_SECONDS });
   }
 

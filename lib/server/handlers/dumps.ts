@@ -1,6 +1,7 @@
-import { LIMITS } from '@/lib/cluster/dump/limits';
-import { inputOf } from '@/lib/cluster/dump/read-dump';
+import { unpack } from '@/lib/cluster/dump/decode';
+import { isProblem, Problem } from '@/lib/model/problem';
 import type { App } from '../app';
+import { LARGEST_UPLOAD_MIB, MIB } from '../limits';
 import { openSaved } from '../open-saved';
 import { readBytes, type RouteContext } from '../route';
 
@@ -20,10 +21,25 @@ export async function openDump({ app, request, query, viewer }: RouteContext): P
   const name = query.get('name')?.slice(0, LONGEST_NAME) || 'the uploaded file';
   // Never used twice, so that an old link cannot show another dump.
   const id = `upload-${crypto.randomUUID().slice(0, 8)}`;
-  const opened = openSaved(id, [inputOf(await readBytes(request, LIMITS.bytes), name)]);
+  const bytes = await readUpload(request, name, app.limits.uploadMib);
+  const opened = openSaved(id, [{ name, files: [{ name, bytes }] }]);
   const uploads = [...(uploadsByApp.get(app) ?? []), id];
   uploadsByApp.set(app, uploads.slice(-MOST_UPLOADS));
   await app.sources.put({ ...opened, uploadedBy: viewer.name });
   await Promise.all(uploads.slice(0, -MOST_UPLOADS).map((oldest) => app.sources.remove(oldest)));
   return { id };
+}
+
+async function readUpload(request: Request, name: string, mostMib: number): Promise<Uint8Array> {
+  try {
+    return unpack(await readBytes(request, mostMib * MIB), name, mostMib * MIB);
+  } catch (error) {
+    // What is over the usual limit would open nowhere else either.
+    if (mostMib === LARGEST_UPLOAD_MIB || !isProblem(error) || error.code !== 'too-large') throw error;
+    throw new Problem(
+      'too-large',
+      `${name} is over this server's limit of ${mostMib} MiB, unpacked.`,
+      'Open it on your own machine, with: teardown --from FILE',
+    );
+  }
 }

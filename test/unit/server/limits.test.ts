@@ -1,5 +1,8 @@
+import { gzipSync } from 'node:zlib';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { POST as postDump } from '@/app/api/v1/dumps/route';
 import { POST as postPlan } from '@/app/api/v1/plans/route';
+import { currentApp } from '@/lib/server/app';
 import { Limits, MOST_SNAPSHOTS_A_MINUTE, RATE_WINDOW_SECONDS } from '@/lib/server/limits';
 import { openSource } from '@/lib/server/open-source';
 import { Sources } from '@/lib/server/sources';
@@ -73,6 +76,28 @@ describe('a body past the size limit', () => {
     expect([refusal.status, (await refusal.json()).error.message]).toEqual([
       413,
       'The request body is over the limit of 1048576 bytes.',
+    ]);
+  });
+});
+
+describe('an upload past the limit that a server was given', () => {
+  const map = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'large' } };
+  const dump = JSON.stringify({ ...map, data: { text: 'x'.repeat(2 ** 20) } });
+
+  it.for([
+    { form: 'as it is', body: dump },
+    { form: 'packed', body: gzipSync(dump) },
+  ])('is refused $form, with the way to open it', async ({ body }) => {
+    function uploadWithin(mib: number) {
+      currentApp().limits = new Limits(1, mib);
+      const request = new Request(SITE, { method: 'POST', body, headers: { host: SITE.host, ...TOKEN } });
+      return postDump(request, { params: Promise.resolve({}) });
+    }
+    expect((await uploadWithin(2)).status).toBe(200);
+    const refusal = await uploadWithin(1);
+    expect([refusal.status, (await refusal.json()).error]).toMatchObject([
+      413,
+      { message: expect.stringContaining('limit of 1 MiB'), hint: expect.stringContaining('--from') },
     ]);
   });
 });
