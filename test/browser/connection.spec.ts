@@ -2,7 +2,7 @@ import { nestedPlatform } from '@/lib/sandbox/platforms/topologies';
 import { startCli } from '../support/cli';
 import { eventually } from '../support/control-plane';
 import { asking, faultProxy, type Exchange } from '../support/fault-proxy';
-import { grantNamespace } from '../support/grants';
+import { grantNamespace } from '../support/rbac';
 import { kubeconfigVia } from '../support/kubeconfigs';
 import { expect, test } from './support/fixtures';
 

@@ -35,3 +35,8 @@ export async function grant(
   const permission = { verb: verbs[0]!, group: apiGroups[0]!, resource: resources[0]!, namespace };
   await eventually('the binding to count', () => admin.permits!(person, permission));
 }
+
+/** Gives a user every right in one namespace. */
+export function grantNamespace(plane: ControlPlane, user: string, namespace: string) {
+  return grant(plane, { kind: 'User', name: user }, [everything('*')], namespace);
+}

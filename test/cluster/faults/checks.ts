@@ -9,23 +9,17 @@ import { expectFreshGraph } from '../../support/checks/fresh-graph';
 import { safetyBreaches } from '../../support/checks/safety';
 import type { ControlPlane } from '../../support/control-plane';
 import { targetsOf } from '../../support/on-plane';
+import { everything, grant } from '../../support/rbac';
 
 export function describeChecks(plane: ControlPlane) {
   describe.concurrent('the checks that judge a fault', () => {
     it('name each safety rule that a careless client breaks', async ({ expect }) => {
-      const { objects, vpc, cluster, eks, release } = separateRoots({ prefix: 'careless' });
+      const { objects, cluster, eks, release } = separateRoots({ prefix: 'careless' });
       const [approved, other] = (await plane.apply(objects))
         .filter(({ kind }) => kind === 'VPC' || kind === 'Cluster')
         .map(refOf);
-      await plane.kubectl([
-        'create',
-        'clusterrolebinding',
-        'bob',
-        '--clusterrole=cluster-admin',
-        '--user=bob',
-      ]);
+      await grant(plane, { kind: 'User', name: 'bob' }, [everything('*')]);
       const bob = plane.connect('bob');
-      await expect.poll(() => bob.can({ verb: 'delete', type: vpc }), { timeout: 30_000 }).toBe(true);
 
       await bob.patch(approved!, { metadata: { finalizers: ['example.org/other'] } });
       await bob.delete(approved!, 'Background');

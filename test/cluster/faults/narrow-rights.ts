@@ -1,13 +1,15 @@
 import { describe, it } from 'vitest';
+import { groupOf } from '@/lib/model/ref';
 import { nameRefOf } from '@/lib/sandbox/objects';
-import { managed, namespace, usage } from '@/lib/sandbox/platforms/builders';
-import { CATALOG } from '@/lib/sandbox/platforms/catalog';
+import { claim, composite, managed, namespace, usage } from '@/lib/sandbox/platforms/builders';
+import { CATALOG, CLAIMS, PLATFORM_KINDS } from '@/lib/sandbox/platforms/catalog';
+import { site } from '@/lib/sandbox/platforms/parts';
 import { nestedPlatform } from '@/lib/sandbox/platforms/topologies';
 import { expectFreshGraph } from '../../support/checks/fresh-graph';
 import { expectSafe } from '../../support/checks/safety';
-import { eventually, type ControlPlane } from '../../support/control-plane';
-import { grantNamespace } from '../../support/grants';
+import type { ControlPlane } from '../../support/control-plane';
 import { targetsOf, teardownOn } from '../../support/on-plane';
+import { everything, grant, grantNamespace } from '../../support/rbac';
 import { isUntouched, startProduct } from './scene';
 
 export function describeNarrowRights(plane: ControlPlane) {
@@ -77,21 +79,39 @@ export function describeNarrowRights(plane: ControlPlane) {
       });
       test.expect([await plane.get(release), await isUntouched(plane, cluster)]).toEqual([undefined, true]);
       await expectSafe(plane, { prefix: 'shared', approved: plan.removes, user: 'operator' });
+      await expectFreshGraph(plane, graph, { namespace: 'shared', kinds: ({ namespaced }) => namespaced });
+    });
+
+    it('is told what a v1 claim takes, and can tear it down once they may read its parts', async (test) => {
+      const { objects, kinds, meta, awsConfig: config } = site({ prefix: 'claimant' });
+      const role = managed(kinds.managed.role, meta('role'), { config, deletionMs: 50 });
+      const top = claim(CLAIMS.app, meta('claim'), composite(kinds.composites.app, meta('app'), [role]));
+      await plane.apply([...objects, top]);
+      await grantNamespace(plane, 'claimant', 'claimant');
+      const route = { user: { token: plane.tokenFor('claimant') }, namespace: 'claimant' };
+      const confined = await startProduct(plane, test, route);
+      test
+        .expect((await confined.teardowns.plan([nameRefOf(top)])).blockers)
+        .toMatchObject([{ code: 'unread', hint: test.expect.stringContaining('crossplane-view') }]);
+
+      // What that role gives: Crossplane's own kinds, and those of its providers and XRDs.
+      const apiGroups = [...new Set(PLATFORM_KINDS.map(groupOf))];
+      await grant(plane, { kind: 'User', name: 'claimant' }, [
+        { ...everything('list', 'watch', 'get'), apiGroups },
+      ]);
+      const { source, teardowns } = await startProduct(plane, test, route);
+      const plan = await teardowns.plan([nameRefOf(top)]);
+      test.expect(await teardowns.ended(await teardowns.start(plan.id))).toMatchObject({ status: 'done' });
+      test.expect(plane.cloud.remaining('/claimant-')).toEqual([]);
+      await expectSafe(plane, { prefix: 'claimant', approved: plan.removes, user: 'claimant' });
+      await expectFreshGraph(plane, source.graph, { kinds: (kind) => apiGroups.includes(groupOf(kind)) });
     });
 
     it('has it found if they may list namespaces', async (test) => {
       await plane.apply([namespace('found')]);
       await grantNamespace(plane, 'viewer', 'found');
-      await plane.kubectl(['create', 'clusterrole', 'finder', '--verb=list,watch', '--resource=namespaces']);
-      await plane.kubectl([
-        'create',
-        'clusterrolebinding',
-        'finder',
-        '--clusterrole=finder',
-        '--user=viewer',
-      ]);
-      const viewer = plane.connect('viewer');
-      await eventually('the role', () => viewer.can({ verb: 'watch', type: namespace('found') }));
+      const finder = { apiGroups: [''], resources: ['namespaces'], verbs: ['list', 'watch'] };
+      await grant(plane, { kind: 'User', name: 'viewer' }, [finder]);
 
       const { source, status } = await startProduct(plane, test, {
         user: { token: plane.tokenFor('viewer') },

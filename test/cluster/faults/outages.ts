@@ -10,7 +10,7 @@ import { manifest } from '@/lib/sandbox/platforms/builders';
 import { expectFreshGraph } from '../../support/checks/fresh-graph';
 import { eventually, type ControlPlane } from '../../support/control-plane';
 import { listening } from '../../support/proxies';
-import { halfway, isUntouched, startProduct } from './scene';
+import { applyStack, halfway, isUntouched, startProduct, startRun } from './scene';
 
 /** A conversion webhook that answers nothing until it is revived. */
 async function deadConverter(plane: ControlPlane) {
@@ -86,7 +86,8 @@ export function describeOutages(plane: ControlPlane) {
       test.expect(await run.judged()).toMatchObject({ status: 'done' });
     });
 
-    it('of a conversion webhook or an APIService leaves the other kinds to load', async (test) => {
+    it('of a conversion webhook or an APIService leaves the other kinds to load, and a run to finish', async (test) => {
+      const stack = await applyStack(plane, 'amid');
       const converter = await deadConverter(plane);
       test.onTestFinished(converter.close);
       const stored = defineKind('converted.example.org/v1alpha1', 'Gizmo');
@@ -98,7 +99,8 @@ export function describeOutages(plane: ControlPlane) {
       );
       await eventually('discovery', async () => (await plane.admin.discover()).failedGroups.length > 0);
 
-      const { source, status } = await startProduct(plane, test, { longestStallMs: 1000 });
+      const product = await startProduct(plane, test, { longestStallMs: 1000 });
+      const { source, status } = product;
       await source.synced;
       const unread = () => status().unread.map(({ name }) => name);
       await test.expect
@@ -106,11 +108,17 @@ export function describeOutages(plane: ControlPlane) {
         .toEqual(['gizmos.converted.example.org', 'dead.example.org']);
       await expectFreshGraph(plane, source.graph, { kinds: ({ kind }) => kind !== 'Gizmo' });
       test.expect(source.graph.resolve(refOf(gizmo)).presence).toBe('unknown');
+      const run = await startRun(plane, product, 'amid', stack.root);
+      test.expect(await product.teardowns.ended(run.id)).toMatchObject({
+        status: 'done',
+        warnings: [{ code: 'unread', message: test.expect.stringContaining('gizmos.converted.example.org') }],
+      });
 
       converter.revive();
       await plane.admin.delete(refOf(api));
       await test.expect.poll(unread, { timeout: 60_000 }).toEqual([]);
       test.expect(source.graph.resolve(refOf(gizmo)).presence).toBe('present');
+      await run.judged();
     });
   });
 }

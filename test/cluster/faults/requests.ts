@@ -1,15 +1,25 @@
-import { writeFileSync } from 'node:fs';
+import { copyFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, it } from 'vitest';
+import { expectFreshGraph } from '../../support/checks/fresh-graph';
 import { scratchFolder } from '../../support/cli';
 import { eventually, type ControlPlane } from '../../support/control-plane';
-import { asking, type Exchange } from '../../support/fault-proxy';
+import { asking, type Exchange, type FaultProxy } from '../../support/fault-proxy';
+import { kubeconfigVia } from '../../support/kubeconfigs';
 import { writesTo } from '../../support/on-plane';
 import { halfway, isUntouched, proxyFor, startProduct } from './scene';
 
 const VPCS = 'ec2.aws.upbound.io/v1beta1/vpcs';
 const throttle = (exchange: Exchange) => exchange.refuse(429, 'Too many requests', { 'retry-after': '1' });
 const fail = (exchange: Exchange) => exchange.refuse(503, 'etcdserver: leader changed');
+
+/** The API server knows no such token, so it works only until the returned function is called. */
+function vouchFor(token: string, proxy: FaultProxy, plane: ControlPlane) {
+  return proxy.inject(
+    ({ headers }) => headers.authorization === `Bearer ${token}`,
+    (exchange) => exchange.pass({ authorization: `Bearer ${plane.tokenFor('teardown')}` }),
+  );
+}
 
 export function describeRequests(plane: ControlPlane) {
   describe.concurrent('a failed request', () => {
@@ -70,11 +80,7 @@ export function describeRequests(plane: ControlPlane) {
       const proxy = await proxyFor(plane, test);
       const tokenFile = path.join(scratchFolder(), 'token');
       writeFileSync(tokenFile, 'short-lived');
-      // The API server knows no such token, so it works only as long as the proxy vouches for it.
-      const expire = proxy.inject(
-        ({ headers }) => headers.authorization === 'Bearer short-lived',
-        (exchange) => exchange.pass({ authorization: `Bearer ${plane.tokenFor('teardown')}` }),
-      );
+      const expire = vouchFor('short-lived', proxy, plane);
       const product = await startProduct(plane, test, { ...proxy, user: { tokenFile } });
       const { run, release, vpc } = await halfway(plane, product, 'login');
       await eventually(
@@ -95,6 +101,21 @@ export function describeRequests(plane: ControlPlane) {
       test.expect(await run.judged()).toMatchObject({ status: 'done' });
     });
 
+    it('holds the run when the watches have expired too, until a login renews the token in the kubeconfig', async (test) => {
+      const proxy = await proxyFor(plane, test);
+      const expire = vouchFor('short-lived', proxy, plane);
+      const product = await startProduct(plane, test, { ...proxy, user: { token: 'short-lived' } });
+      const { run, release, vpc } = await halfway(plane, product, 'relogin');
+      expire();
+      proxy.cut();
+      await release();
+      await run.says(/nothing is sent.*refused the credentials/);
+      test.expect(await isUntouched(plane, vpc)).toBe(true);
+
+      copyFileSync(kubeconfigVia(plane, proxy), product.kubeconfig);
+      test.expect(await run.judged()).toMatchObject({ status: 'done' });
+    });
+
     it('leaves the other kinds to load when more kinds hang than are listed at once', async (test) => {
       const proxy = await proxyFor(plane, test);
       const hanging: Exchange[] = [];
@@ -111,6 +132,7 @@ export function describeRequests(plane: ControlPlane) {
       lift();
       for (const exchange of hanging) exchange.pass();
       await eventually('the slow kinds', () => product.status().unread.length === 0);
+      await expectFreshGraph(plane, product.source.graph);
     });
   });
 }

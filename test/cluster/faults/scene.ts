@@ -21,6 +21,8 @@ import { kubeconfigVia, type Route } from '../../support/kubeconfigs';
 type Options = Route & Pick<WatchOptions, 'longestStallMs'> & { timing?: Partial<Timing> };
 type Test = Pick<TestContext, 'onTestFinished'>;
 
+const LONGEST_SILENCE_MS = 600_000;
+
 export async function proxyFor(plane: ControlPlane, test: Test) {
   const proxy = await faultProxy(plane);
   test.onTestFinished(proxy.close);
@@ -29,9 +31,16 @@ export async function proxyFor(plane: ControlPlane, test: Test) {
 
 /** What one Teardown process has. The first sync may still be under way. */
 export async function startProduct(plane: ControlPlane, test: Test, options: Options = {}) {
-  const context = loadContext({ kubeconfig: kubeconfigVia(plane, options) });
+  const kubeconfig = kubeconfigVia(plane, options);
+  const context = loadContext({ kubeconfig });
   const cluster = new KubeCluster(context, { ...TIMING, ...options.timing });
-  const source = await WatchedSource.open(cluster, realClock, options);
+  let skippedMs = 0;
+  const clock = { ...realClock, now: () => Date.now() + skippedMs };
+  // However slow the machine, no roll call replaces a watch that a test has spoiled, until the test says so.
+  const source = await WatchedSource.open(cluster, clock, {
+    ...options,
+    longestSilenceMs: LONGEST_SILENCE_MS,
+  });
   const teardowns = new Teardowns(source, new MemoryStore());
   test.onTestFinished(async () => {
     await teardowns.interrupt();
@@ -42,7 +51,14 @@ export async function startProduct(plane: ControlPlane, test: Test, options: Opt
     for (const { state, reason = '' } of source.graph.catalog.entries())
       if (state === 'stale') staleReasons.add(reason);
   });
-  return { source, teardowns, staleReasons, status: () => statusOf(source) };
+  return {
+    kubeconfig,
+    source,
+    teardowns,
+    staleReasons,
+    status: () => statusOf(source),
+    outlastSilence: () => void (skippedMs += LONGEST_SILENCE_MS),
+  };
 }
 
 export type Product = Awaited<ReturnType<typeof startProduct>>;

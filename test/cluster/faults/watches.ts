@@ -72,6 +72,29 @@ export function describeWatches(plane: ControlPlane) {
       test.expect(product.staleReasons).toContain('The watch of vpcs.ec2.aws.upbound.io went silent.');
     });
 
+    it('cannot hide a new child by going silent, though no step is of its kind', async (test) => {
+      const proxy = await proxyFor(plane, test);
+      const product = await startProduct(plane, test, proxy);
+      const { run, release, root, vpc } = await halfway(plane, product, 'deaf');
+      // A kind that no other test changes, so that nothing of it is still on its way.
+      (await watchOf(proxy, 'podtemplates')).goSilent();
+      const child = {
+        apiVersion: 'v1',
+        kind: 'PodTemplate',
+        metadata: { name: 'deaf-child', namespace: 'default', finalizers: ['example.org/cleanup'] },
+        template: { spec: { containers: [{ name: 'none', image: 'none' }] } },
+      };
+      await plane.apply([ownedBy(root, child, { controller: false })]);
+      product.outlastSilence();
+      await release();
+
+      test.expect(await run.judged()).toMatchObject({
+        status: 'blocked',
+        blockers: [{ code: 'grown', subject: { name: 'deaf-child' } }],
+      });
+      test.expect([await isUntouched(plane, vpc), [...product.staleReasons]]).toEqual([true, []]);
+    });
+
     it('holds a run even if no step is of its kind, since it may hide a new child', async (test) => {
       const proxy = await proxyFor(plane, test);
       const product = await startProduct(plane, test, proxy);

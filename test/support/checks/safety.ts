@@ -44,8 +44,16 @@ export function hasPrefix(prefix: string, { name, namespace }: { name?: string; 
   return [name, namespace].some((word) => word === prefix || word?.startsWith(`${prefix}-`));
 }
 
-function breachesOf({ verb, uri, subresource, body = {} }: AuditEntry, approval: Approval): string[] {
+function breachesOf(entry: AuditEntry, approval: Approval): string[] {
+  const { verb, uri, subresource, body = {} } = entry;
   if (verb !== 'delete' && verb !== 'patch') return ['is nothing that a run sends'];
+  // RBAC refuses before the body is read, so the log has only the name.
+  if (entry.code === 403 && entry.body === undefined) {
+    const isNamed = approval.approved.some(
+      ({ ref }) => ref.name === entry.name && ref.namespace === entry.namespace,
+    );
+    return isNamed ? [] : ['was not approved'];
+  }
   const { dryRun, propagationPolicy, preconditions, metadata = {}, ...rest }: Body = body;
   const uid = verb === 'delete' ? preconditions?.uid : metadata.uid;
   const isSuspension = verb === 'patch' && approval.suspended?.some((ref) => ref.uid === uid);
