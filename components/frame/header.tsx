@@ -34,6 +34,8 @@ export function Header({ source, isConnected }: { source?: SourceInfo; isConnect
       <nav aria-label="Screens" className="mr-auto flex gap-0.5">
         {SCREENS.map(({ path, name, className }) => (
           <Link
+            // Fetching every screen ahead would hold up the first one.
+            prefetch={false}
             key={path}
             href={href(path, { pick })}
             aria-current={path === section ? 'page' : undefined}

@@ -1,10 +1,11 @@
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import type { Lens, View, ViewNode, ViewQuery } from '@/lib/view/view';
+import { useSource } from '../api/use-source';
 import { useUrl } from '../navigation/use-url';
 import { Failure, Loading } from '../ui/placeholder';
-import type { GraphProps } from './canvas/graph-canvas';
 import { DetailsPanel } from './details/details-panel';
 import { EmptyView } from './empty-view';
+import type { GraphProps } from './graph-props';
 import { GraphTree } from './graph-tree';
 import { LazyCanvas } from './lazy-canvas';
 import { isAbsent } from './node-marks';
@@ -29,6 +30,7 @@ export function Explorer({ lens, heading, aside }: ExplorerProps): ReactNode {
   const { params, update } = useUrl();
   const { query, open } = useViewQuery(lens);
   const { view, answers, error } = useLiveView(query);
+  const { status } = useSource();
   const picks = usePicks();
   const markOf = useNodeMarks();
   const selected = params.get('selected') ?? undefined;
@@ -53,12 +55,14 @@ export function Explorer({ lens, heading, aside }: ExplorerProps): ReactNode {
       isPicked: (node) => picks.has(node.ref),
       onPick: (node: ViewNode) => node.ref && !isAbsent(node) && picks.toggle(node.ref),
     };
-    const { lens: shownLens, focus, filter } = shownQuery;
+    const { lens: shownLens, focus, filter, expand } = shownQuery;
     const direction = shownLens === 'ownership' ? 'RIGHT' : 'DOWN';
     // A different question is a different drawing, which opens afresh.
     const question = [shownLens, focus, filter].join();
     if (params.get('as') === 'tree') return <GraphTree key={question} {...props} />;
-    return <LazyCanvas key={question} {...props} direction={direction} subject={focus} />;
+    // What arrives during the first sync is in no order, and is tidied once it is all here.
+    const edition = [status.state === 'syncing', expand].join();
+    return <LazyCanvas key={question} edition={edition} {...props} direction={direction} subject={focus} />;
   }
 
   const side =

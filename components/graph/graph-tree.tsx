@@ -1,12 +1,13 @@
 import clsx from 'clsx';
 import { Check, ChevronRight } from 'lucide-react';
 import { useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { namespaceOf } from '@/lib/view/nodes';
 import { toTree, type TreeRow } from '@/lib/view/paths';
 import { useUrl } from '../navigation/use-url';
 import { MarkLabel } from '../ui/mark';
 import { ShortRef } from '../ui/names';
-import type { GraphProps } from './canvas/graph-canvas';
 import { FoldedCount } from './canvas/node-card';
+import type { GraphProps } from './graph-props';
 import { wordsOfEdge } from './relation-words';
 
 type Line = TreeRow & { level: number; parent?: string };
@@ -107,7 +108,7 @@ export function GraphTree({
               <Check role="img" aria-label="picked" className="bg-ink text-panel size-4 rounded-full p-0.5" />
             )}
             <span className="text-muted min-w-12 flex-1 truncate text-xs @max-2xl:hidden">
-              {node.ref?.namespace}
+              {namespaceOf(node)}
             </span>
             <span className="ml-auto">
               <FoldedCount node={node} />

@@ -13,7 +13,7 @@ export function PickBar({ picks: { targets, clear } }: { picks: Picks }): ReactN
   return (
     <section
       aria-label="Picked"
-      className="card absolute inset-x-3 bottom-14 mx-auto flex w-fit max-w-[calc(100%-1.5rem)] items-center gap-2 py-1.5 pr-1.5 pl-4 shadow-lg"
+      className="floating absolute inset-x-3 bottom-14 mx-auto flex w-fit max-w-[calc(100%-1.5rem)] items-center gap-2 py-1.5 pr-1.5 pl-4"
     >
       <span className="shrink-0 font-medium">{targets.length} picked</span>
       <span className="text-muted max-w-80 truncate">{listOf(names)}</span>

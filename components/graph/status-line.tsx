@@ -4,7 +4,7 @@ import type { View, ViewQuery } from '@/lib/view/view';
 import { useUrl } from '../navigation/use-url';
 
 const HINTS = {
-  graph: 'Click for details · double-click to open · Shift-click to pick',
+  graph: 'Click or use the arrows · double-click to open · Shift-click to pick',
   tree: 'Arrows to move and open · Enter for details · Space to pick',
 };
 

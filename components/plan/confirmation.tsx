@@ -9,6 +9,7 @@ import { useAction } from '../api/use-action';
 import { useApiUrl } from '../api/use-api';
 import { useSource } from '../api/use-source';
 import { useUrl } from '../navigation/use-url';
+import { Breakable } from '../ui/names';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { TypedConfirmation } from '../ui/typed-confirmation';
 
@@ -41,7 +42,9 @@ export function Confirmation({ plan, onOutdated }: ConfirmationProps): ReactNode
     <section aria-label="Confirmation" className="card divide-y *:p-4">
       <div className="wrap-anywhere">
         <p className="text-muted text-xs">{isCopy ? `From the ${type}` : 'In the cluster'}</p>
-        <p className="text-base font-semibold">{plan.cluster.name}</p>
+        <p className="text-base font-semibold">
+          <Breakable text={plan.cluster.name} />
+        </p>
         {type === 'live' && (
           <p className="text-muted text-xs">
             {cluster.server}, as {cluster.user}

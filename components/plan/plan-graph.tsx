@@ -47,6 +47,7 @@ export function PlanGraph({
     <LazyCanvas
       view={view}
       direction="DOWN"
+      edition={opened}
       markOf={(node) => markOf(uidsOf(node))}
       faded={new Set(faded.map(({ id }) => id))}
       subject={cardOf(subject)}

@@ -16,6 +16,7 @@ export function RunLink({ run }: { run: RunSummary }): ReactNode {
   const mark = STATUS_MARKS[status];
   return (
     <Link
+      prefetch={false}
       href={href(`/runs/${id}`)}
       className="hover:bg-wash/60 flex flex-wrap items-center gap-x-8 gap-y-2 p-3 -outline-offset-2"
     >

@@ -1,4 +1,5 @@
 import { Share2 } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import { usePathname } from 'next/navigation';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
@@ -6,10 +7,15 @@ import type { SourceInfo } from '@/lib/server/handlers/source';
 import { useUrl, withParams } from '../navigation/use-url';
 import { Button } from '../ui/button';
 import { MenuPanel } from '../ui/menu-panel';
+import { Loading } from '../ui/placeholder';
 import { Section } from '../ui/section';
 import { isOnThisMachine } from './is-local';
 import { LinkField } from './link-field';
-import { SnapshotForm } from './snapshot-form';
+
+/** The snapshot format comes with it, which no screen should have to wait for. */
+const SnapshotForm = dynamic(async () => (await import('./snapshot-form')).SnapshotForm, {
+  loading: () => <Loading>Loading</Loading>,
+});
 
 export function ShareMenu({ source }: { source: SourceInfo }): ReactNode {
   // It names even the default source, which is another cluster once the server starts on another context.

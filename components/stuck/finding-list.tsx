@@ -22,6 +22,7 @@ export function FindingList({ findings, current, first, className }: FindingList
       {(finding) => (
         <li key={finding.id}>
           <Link
+            prefetch={false}
             href={href('/stuck', { finding: finding.id })}
             aria-current={finding.id === current || undefined}
             className="hover:bg-wash/60 aria-[current]:bg-wash flex flex-col gap-0.5 px-3 py-2.5 -outline-offset-2 aria-[current]:shadow-[inset_2px_0_var(--color-ink)]"

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { label, type Ref } from '@/lib/model/ref';
 import { splitName } from './name-parts';
 
@@ -49,4 +49,14 @@ export function FullRef({ of }: { of: Named }): ReactNode {
       {of.namespace && <span className="text-muted"> in {of.namespace}</span>}
     </span>
   );
+}
+
+/** Text that may wrap after a dot, a slash or a colon, rather than in the middle of a word. */
+export function Breakable({ text }: { text: string }): ReactNode {
+  return text.split(/(?<=[./:])/).map((part, index) => (
+    <Fragment key={index}>
+      {part}
+      <wbr />
+    </Fragment>
+  ));
 }

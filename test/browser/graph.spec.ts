@@ -22,13 +22,16 @@ test('follows the cluster without a reload, and a change of state moves nothing'
   let loads = 0;
   page.on('load', () => (loads += 1));
 
+  const places = () =>
+    Promise.all([atlas.network, atlas.eks, atlas.addon].map((one) => live.card(one).boundingBox()));
+  const before = await places();
+
   const newcomer = namespace('atlas-newcomer');
   await plane.admin.create(newcomer);
   await expect(live.card(newcomer)).toBeVisible();
+  expect(await places()).toEqual(before);
+  const placeOfNewcomer = await live.card(newcomer).boundingBox();
 
-  const places = () =>
-    Promise.all([atlas.network, atlas.eks, newcomer].map((one) => live.card(one).boundingBox()));
-  const before = await places();
   const pause = (paused: string | null) =>
     plane.admin.patch(nameRefOf(atlas.network), {
       metadata: { annotations: { 'crossplane.io/paused': paused } },
@@ -36,6 +39,7 @@ test('follows the cluster without a reload, and a change of state moves nothing'
   await pause('true');
   await expect(live.card(atlas.network)).toContainText('Paused');
   expect(await places()).toEqual(before);
+  expect(await live.card(newcomer).boundingBox()).toEqual(placeOfNewcomer);
   await pause(null);
   await expect(live.card(atlas.network)).toContainText('Ready');
   expect(loads).toBe(0);
@@ -70,6 +74,7 @@ test('selecting a card opens its details and dims what is off its path, and the 
     await expect(live.card(atlas.network)).toHaveAttribute('data-dimmed');
     await expect(live.card(atlas.addon)).not.toHaveAttribute('data-dimmed');
   }
+  await live.expectPresentable();
   await page.keyboard.press('Escape');
   await expect(live.region('Details')).toHaveCount(0);
   await expect(live.card(atlas.network)).not.toHaveAttribute('data-dimmed');

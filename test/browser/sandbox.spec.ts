@@ -37,8 +37,31 @@ test('says where a plain delete would strand something, and offers the Usage to 
   });
 });
 
-test('opens a folded group, and folds it again', async ({ page, sandbox }) => {
+test('the graph scrolls, takes the keyboard and a narrower window, and opens a folded group', async ({
+  page,
+  sandbox,
+}) => {
   await sandbox.open('/');
+  const details = sandbox.region('Details').getByRole('heading').first();
+  await sandbox.tabTo(page.getByRole('application'));
+  await expect(sandbox.card('Application/all-apps')).toBeVisible();
+  await page.keyboard.press('ArrowDown');
+  await expect(details).toHaveText('all-apps');
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Space');
+  await expect(sandbox.region('Picked')).toContainText('wiki');
+
+  const last = sandbox.card('XNetwork/edge-network');
+  await last.click();
+  await expect(details).toHaveText('edge-network');
+  await page.setViewportSize({ width: 800, height: 900 });
+  await expect(sandbox.card('Application/all-apps')).not.toBeInViewport();
+  await expect(last).toBeInViewport({ ratio: 0.99 });
+  await last.hover();
+  await page.mouse.wheel(0, -5000);
+  await expect(sandbox.card('Application/all-apps')).toBeInViewport({ ratio: 0.99 });
+
+  await page.getByRole('button', { name: 'Fit the whole graph' }).click();
   await page.locator('[data-card^="Namespace/"][data-card$=" objects"]').click();
   await page.getByRole('button', { name: 'Show them' }).click();
   await expect(sandbox.card('Namespace/monitoring')).toBeAttached();

@@ -1,4 +1,3 @@
-import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { ViewEdge } from '@/lib/view/view';
 import { wordsOfEdge } from '../relation-words';
@@ -13,15 +12,12 @@ interface EdgeLabelsProps {
 export function EdgeLabels({ edges, layout, dimmed }: EdgeLabelsProps): ReactNode {
   return edges.map((edge) => {
     const place = layout.routes.get(edge.id)?.label;
-    if (!place) return null;
+    if (!place || dimmed.has(edge.from) || dimmed.has(edge.to)) return null;
     return (
       <span
         key={edge.id}
         style={{ left: place.x, top: place.y }}
-        className={clsx(
-          'bg-page absolute -translate-1/2 px-1 text-xs whitespace-nowrap select-none',
-          dimmed.has(edge.from) || dimmed.has(edge.to) ? 'text-muted/35' : 'text-muted',
-        )}
+        className="bg-page text-muted absolute -translate-1/2 px-1 text-xs whitespace-nowrap select-none"
       >
         {wordsOfEdge(edge)}
       </span>

@@ -1,3 +1,5 @@
+import type { View } from '@/lib/view/view';
+
 export type Direction = 'DOWN' | 'RIGHT';
 
 export const CARD = { width: 208, height: 68 };
@@ -19,4 +21,10 @@ export interface Layout {
   /** The middle of each card. */
   places: Map<string, Point>;
   routes: Map<string, Route>;
+  /** It goes on from the layout before it, so the viewport has no reason to move. */
+  isAmended?: boolean;
+}
+
+export function covers({ places, routes }: Layout, { nodes, edges }: View): boolean {
+  return nodes.every(({ id }) => places.has(id)) && edges.every(({ id }) => routes.has(id));
 }

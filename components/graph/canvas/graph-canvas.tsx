@@ -1,31 +1,20 @@
-import { Maximize, Minus, Plus } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { offPath } from '@/lib/view/paths';
-import type { View, ViewNode } from '@/lib/view/view';
-import { Button } from '../../ui/button';
-import type { Mark } from '../../ui/mark';
 import { Loading } from '../../ui/placeholder';
+import type { GraphProps } from '../graph-props';
 import { EdgeLabels } from './edge-labels';
 import type { Direction } from './geometry';
 import { NodeCard } from './node-card';
 import { Surface } from './surface';
+import { useCanvasKeys } from './use-canvas-keys';
 import { useLayout } from './use-layout';
-
-const ZOOM_STEP = 1.25;
-
-export interface GraphProps {
-  view: View;
-  markOf: (node: ViewNode) => Mark;
-  selected?: string;
-  onSelect: (node?: ViewNode) => void;
-  onOpen: (node: ViewNode) => void;
-  isPicked?: (node: ViewNode) => boolean;
-  onPick?: (node: ViewNode) => void;
-}
+import { ZoomButtons } from './zoom-buttons';
 
 export interface GraphCanvasProps extends GraphProps {
   direction: Direction;
+  /** Cards keep their places until this changes, as it should when a person folds or unfolds something. */
+  edition: string;
   /** The node to keep in sight, if the drawing is too large to show whole. */
   subject?: string;
   /** Nodes to dim whatever is selected. */
@@ -36,7 +25,8 @@ export function GraphCanvas(props: GraphCanvasProps): ReactNode {
   const { view, direction, markOf, selected, faded, isPicked } = props;
   const container = useRef<HTMLDivElement>(null);
   const [surface, setSurface] = useState<Surface>();
-  const layout = useLayout(view, direction, container);
+  const layout = useLayout(view, direction, props.edition, container);
+  const onKeyDown = useCanvasKeys(props, layout, surface?.viewport);
   const dimmed = useMemo(
     () => new Set([...offPath(view, selected), ...(faded ?? [])]),
     [view, selected, faded],
@@ -51,11 +41,12 @@ export function GraphCanvas(props: GraphCanvasProps): ReactNode {
     const node = view.nodes.find((candidate) => candidate.id === id);
     if (node) props.onOpen(node);
   });
+  const onResize = useEffectEvent(() => selected !== undefined && surface?.viewport.reveal(selected));
   const subject = useEffectEvent(() => selected ?? props.subject);
 
   useEffect(() => {
     if (!container.current) return;
-    const created = new Surface(container.current, { onTap, onDoubleTap });
+    const created = new Surface(container.current, { onTap, onDoubleTap, onResize });
     setSurface(created);
     return () => created.close();
   }, []);
@@ -89,13 +80,15 @@ export function GraphCanvas(props: GraphCanvasProps): ReactNode {
 
   return (
     <div className="dotted bg-page relative isolate flex min-h-0 min-w-0 flex-1 overflow-clip">
-      <div className="absolute inset-0">
-        <div
-          ref={container}
-          role="img"
-          aria-label={`A graph of ${view.nodes.length} cards and ${view.edges.length} arrows`}
-          className="relative size-full cursor-grab active:cursor-grabbing"
-        />
+      <div
+        role="application"
+        aria-label={`A graph of ${view.nodes.length} cards and ${view.edges.length} arrows. The arrow keys select a card.`}
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        onPointerUp={({ currentTarget }) => currentTarget.focus({ preventScroll: true })}
+        className="absolute inset-0 -outline-offset-2"
+      >
+        <div ref={container} aria-hidden className="relative size-full cursor-grab active:cursor-grabbing" />
       </div>
       {!layout && <Loading>Laying out</Loading>}
       {layout &&
@@ -107,32 +100,7 @@ export function GraphCanvas(props: GraphCanvasProps): ReactNode {
           </>,
           surface.overlay,
         )}
-      <div className="card absolute bottom-3 left-3 flex shadow-xs">
-        <Button
-          variant="quiet"
-          square
-          aria-label="Zoom out"
-          onClick={() => surface?.viewport.zoomBy(1 / ZOOM_STEP)}
-        >
-          <Minus />
-        </Button>
-        <Button
-          variant="quiet"
-          square
-          aria-label="Zoom in"
-          onClick={() => surface?.viewport.zoomBy(ZOOM_STEP)}
-        >
-          <Plus />
-        </Button>
-        <Button
-          variant="quiet"
-          square
-          aria-label="Fit the whole graph"
-          onClick={() => surface?.viewport.fit()}
-        >
-          <Maximize />
-        </Button>
-      </div>
+      {surface && <ZoomButtons viewport={surface.viewport} />}
     </div>
   );
 }

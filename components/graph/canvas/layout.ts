@@ -1,7 +1,8 @@
 import { islandsOf } from '@/lib/view/paths';
 import type { View } from '@/lib/view/view';
+import { amend } from './amend';
 import { layOutWithElk } from './elk-layout';
-import type { Direction, Layout } from './geometry';
+import { covers, type Direction, type Layout } from './geometry';
 import { layOutAsOutline } from './outline';
 import { pack } from './pack';
 
@@ -9,11 +10,23 @@ import { pack } from './pack';
 const MOST_CARDS_IN_LAYERS = 150;
 const BETWEEN_ISLANDS = 28;
 
-/** Each island is laid out by itself. */
-export async function layOut(view: View, direction: Direction, wantedWidth: number): Promise<Layout> {
+/** With more, finding room for each is slow, and little would be left where it was. */
+const MOST_ISLANDS_AMENDED = 20;
+
+/** Each island is laid out by itself. Those that an `earlier` layout covers stay where they are. */
+export async function layOut(
+  view: View,
+  direction: Direction,
+  wantedWidth: number,
+  earlier?: Layout,
+): Promise<Layout> {
   const isLarge = view.nodes.length > MOST_CARDS_IN_LAYERS;
-  const islands = islandsOf(view).map(async (island) =>
-    isLarge || island.edges.length === 0 ? layOutAsOutline(island) : layOutWithElk(island, direction),
-  );
-  return pack(await Promise.all(islands), wantedWidth, BETWEEN_ISLANDS);
+  const layOutIsland = async (island: View): Promise<Layout> =>
+    isLarge || island.edges.length === 0 ? layOutAsOutline(island) : layOutWithElk(island, direction);
+  const islands = islandsOf(view);
+  const kept = islands.filter((island) => earlier && covers(earlier, island));
+  const changed = islands.filter((island) => !kept.includes(island));
+  return earlier && changed.length <= MOST_ISLANDS_AMENDED
+    ? amend(earlier, kept, await Promise.all(changed.map(layOutIsland)), BETWEEN_ISLANDS)
+    : pack(await Promise.all(islands.map(layOutIsland)), wantedWidth, BETWEEN_ISLANDS);
 }

@@ -1,20 +1,23 @@
 import clsx from 'clsx';
 import { Check, Layers } from 'lucide-react';
-import { Fragment, memo, type ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { namespaceOf } from '@/lib/view/nodes';
 import type { ViewNode } from '@/lib/view/view';
 import { MarkLabel, type Mark, type Tone } from '../../ui/mark';
-import { Name } from '../../ui/names';
+import { Breakable, Name } from '../../ui/names';
 import { isAbsent } from '../node-marks';
 import { CARD, type Point } from './geometry';
 
-const BORDER_OF_TONE: Record<Tone, string> = {
+const LOOK_OF_TONE: Record<Tone, string> = {
   neutral: 'border-edge/50',
   good: 'border-edge/50',
-  busy: 'border-busy/70',
-  warn: 'border-warn/70',
-  bad: 'border-bad/70',
+  busy: 'border-busy/70 *:first:bg-busy/6',
+  warn: 'border-warn/70 *:first:bg-warn/6',
+  bad: 'border-bad/70 *:first:bg-bad/6',
 };
+
+/** Flat and grey, but not faint: it still has to be read to be chosen next. */
+const DIMMED = 'bg-page border-line text-muted **:text-muted **:font-normal';
 
 interface NodeCardProps {
   node: ViewNode;
@@ -34,19 +37,26 @@ export const NodeCard = memo(function NodeCard(props: NodeCardProps): ReactNode 
       data-dimmed={isDimmed || undefined}
       style={{ ...CARD, left: place.x - CARD.width / 2, top: place.y - CARD.height / 2 }}
       className={clsx(
-        'hover:border-ink absolute cursor-pointer rounded-lg border transition-opacity select-none data-dimmed:opacity-35',
-        BORDER_OF_TONE[mark.tone],
-        isAbsent(node) ? 'bg-page border-dashed' : isRemark ? 'bg-wash' : 'bg-panel shadow-xs',
-        node.type === 'group' && 'shadow-[4px_4px_0_-1px_var(--color-panel),4px_4px_0_0_var(--color-edge)]!',
+        'hover:border-ink absolute cursor-pointer rounded-lg border select-none',
+        isDimmed
+          ? DIMMED
+          : [
+              LOOK_OF_TONE[mark.tone],
+              isAbsent(node) ? 'bg-page' : isRemark ? 'bg-wash' : 'bg-panel shadow-xs',
+            ],
+        isAbsent(node) && 'border-dashed',
+        node.type === 'group' &&
+          !isDimmed &&
+          'shadow-[4px_4px_0_-1px_var(--color-panel),4px_4px_0_0_var(--color-edge)]!',
         isSelected && 'outline-ink outline-2 -outline-offset-1',
       )}
     >
       {/* The browser spares itself the text of cards that are out of sight. */}
-      <div className="flex size-full flex-col justify-center px-3 [content-visibility:auto]">
+      <div className="flex size-full flex-col justify-center rounded-[inherit] px-3 [content-visibility:auto]">
         {isRemark ? <Remark node={node} mark={mark} /> : <Summary node={node} mark={mark} />}
       </div>
       {isPicked && (
-        <span title="Picked" className="bg-ink text-panel absolute -top-2 -right-2 rounded-full p-0.5">
+        <span title="Picked" className="bg-ink *:text-panel! absolute -top-2 -right-2 rounded-full p-0.5">
           <Check />
         </span>
       )}
@@ -71,7 +81,7 @@ function Summary({ node, mark }: { node: ViewNode; mark: Mark }): ReactNode {
   );
 }
 
-/** Finalizers and controllers have long names, which get two lines and break after a dot or a slash. */
+/** Finalizers and controllers have long names, which get two lines. */
 function Remark({ node, mark }: { node: ViewNode; mark: Mark }): ReactNode {
   return (
     <>
@@ -80,12 +90,7 @@ function Remark({ node, mark }: { node: ViewNode; mark: Mark }): ReactNode {
         {node.type === 'controller' && <MarkLabel mark={mark} />}
       </p>
       <p title={node.name} className="mt-0.5 line-clamp-2 text-xs font-medium wrap-anywhere">
-        {node.name.split(/(?<=[./])/).map((part, index) => (
-          <Fragment key={index}>
-            {part}
-            <wbr />
-          </Fragment>
-        ))}
+        <Breakable text={node.name} />
       </p>
     </>
   );

@@ -16,14 +16,14 @@ export function pack(islands: Layout[], wantedWidth: number, gap: number): Layou
     const corner = fitsBelow
       ? { x: lastCorner.x, y: last.y + gap }
       : { x: fitsBeside ? last.x + gap : 0, y: rowTop };
-    add(whole, island, corner);
+    addIsland(whole, island, corner);
     lastCorner = corner;
     last = { x: fitsBelow ? last.x : corner.x + island.width, y: corner.y + island.height };
   }
   return whole;
 }
 
-function add(whole: Layout, { width, height, places, routes }: Layout, corner: Point): void {
+export function addIsland(whole: Layout, { width, height, places, routes }: Layout, corner: Point): void {
   const moved = ({ x, y }: Point): Point => ({ x: x + corner.x, y: y + corner.y });
   for (const [id, place] of places) whole.places.set(id, moved(place));
   for (const [id, { points, label }] of routes) {

@@ -9,6 +9,7 @@ export interface Gestures {
   /** With no id, the background was tapped. */
   onTap: (id: string | undefined, withShift: boolean) => void;
   onDoubleTap: (id: string) => void;
+  onResize: () => void;
 }
 
 /** A Cytoscape canvas, and over it a layer for HTML that pans and zooms along. */
@@ -19,8 +20,9 @@ export class Surface {
   private readonly cy: Core;
   private readonly closing = new AbortController();
   private readonly drawing: Drawing;
+  private readonly resizes: ResizeObserver;
 
-  constructor(container: HTMLElement, { onTap, onDoubleTap }: Gestures) {
+  constructor(container: HTMLElement, { onTap, onDoubleTap, onResize }: Gestures) {
     const cy = cytoscape({
       container,
       style: stylesheetFor(container),
@@ -52,6 +54,14 @@ export class Surface {
     matchMedia('(prefers-color-scheme: dark)').addEventListener('change', restyle, { signal });
     // Cytoscape remembers where its container is, and a banner or a scroll may have moved it since.
     container.addEventListener('pointerenter', () => cy.resize(), { signal });
+    // On the parent, so that it comes before Cytoscape, which would zoom.
+    container.parentElement?.addEventListener('wheel', (event) => this.onWheel(event), {
+      signal,
+      capture: true,
+      passive: false,
+    });
+    this.resizes = new ResizeObserver(onResize);
+    this.resizes.observe(container);
   }
 
   draw(view: View, layout: Layout, dimmed: ReadonlySet<string>): void {
@@ -61,6 +71,17 @@ export class Surface {
   close(): void {
     this.closing.abort();
     this.drawing.stop();
+    this.resizes.disconnect();
     this.cy.destroy();
+  }
+
+  /** Drawings grow downwards, so the wheel scrolls. A pinch arrives as the wheel with Ctrl, and zooms. */
+  private onWheel(event: WheelEvent): void {
+    if (event.ctrlKey || event.metaKey) return;
+    event.stopPropagation();
+    const { deltaX, deltaY, shiftKey } = event;
+    const by = shiftKey && deltaX === 0 ? { x: deltaY, y: 0 } : { x: deltaX, y: deltaY };
+    // At the drawing's end, whatever is around it scrolls on.
+    if (this.viewport.scroll(by)) event.preventDefault();
   }
 }

@@ -1,44 +1,43 @@
 import { useEffect, useEffectEvent, useState, type RefObject } from 'react';
 import { messageOf } from '@/lib/model/problem';
 import type { View } from '@/lib/view/view';
-import type { Direction, Layout } from './geometry';
+import { covers, type Direction, type Layout } from './geometry';
 import { layOut } from './layout';
 import { widthThatFits } from './viewport';
 
 /**
- * Lays a view out again only when it has something with no place yet.
- * So a change of state moves nothing, and neither does an object going away.
+ * Lays out only what has no place yet. So a change of state moves nothing, and neither does an object coming or
+ * going. A new `edition` is laid out afresh.
  */
 export function useLayout(
   view: View,
   direction: Direction,
+  edition: string,
   area: RefObject<HTMLElement | null>,
 ): Layout | undefined {
-  const [layout, setLayout] = useState<Layout>();
+  const [made, setMade] = useState<{ layout: Layout; edition: string }>();
   const [failure, setFailure] = useState<string>();
-  const isOutdated = !layout || !covers(layout, view);
+  const current = made?.edition === edition ? made.layout : undefined;
+  const isOutdated = !current || !covers(current, view);
 
-  const layOutLatest = useEffectEvent(() =>
-    layOut(view, direction, widthThatFits(area.current?.clientWidth ?? 0)),
-  );
+  const layOutLatest = useEffectEvent(async () => {
+    const width = widthThatFits(area.current?.clientWidth ?? 0);
+    return { layout: await layOut(view, direction, width, current), edition };
+  });
 
   // Changes that arrive meanwhile start no second layout: they wait for this one, and are then taken together.
   useEffect(() => {
     if (!isOutdated) return;
     let isWanted = true;
     layOutLatest().then(
-      (next) => isWanted && setLayout(next),
+      (next) => isWanted && setMade(next),
       (error: unknown) => setFailure(messageOf(error)),
     );
     return () => {
       isWanted = false;
     };
-  }, [isOutdated, layout]);
+  }, [isOutdated, made]);
 
   if (failure !== undefined) throw new Error(`The graph could not be laid out. ${failure}`);
-  return layout;
-}
-
-function covers({ places, routes }: Layout, { nodes, edges }: View): boolean {
-  return nodes.every(({ id }) => places.has(id)) && edges.every(({ id }) => routes.has(id));
+  return made?.layout;
 }

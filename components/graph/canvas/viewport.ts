@@ -1,9 +1,13 @@
 import type { Core } from 'cytoscape';
 import { CARD, type Layout, type Point } from './geometry';
+import { firstCard } from './neighbours';
 
 /** Any smaller and the cards cannot be read, so a larger drawing opens on a part of itself. */
-const LEAST_OPENING_ZOOM = 0.85;
+const LEAST_OPENING_ZOOM = 0.9;
 const MARGIN = 24;
+/** Below the drawing, so that its last cards can be got out from under the zoom buttons. */
+const BOTTOM_MARGIN = 60;
+const ZOOM_STEP = 1.25;
 const GLIDE_MS = 400;
 
 /** How wide a drawing may be if it is to open whole in an area. */
@@ -24,7 +28,9 @@ export class Viewport {
   adopt(layout: Layout, subject?: string): void {
     const earlier = this.layout;
     this.layout = layout;
-    if (earlier && this.isPlacedByHand) this.holdStill(earlier, layout, subject);
+    if (earlier && layout.isAmended) {
+      if (subject !== undefined && hasMoved(subject, earlier, layout)) this.reveal(subject);
+    } else if (earlier && this.isPlacedByHand) this.holdStill(earlier, layout, subject);
     else this.frame(LEAST_OPENING_ZOOM, subject);
   }
 
@@ -33,10 +39,28 @@ export class Viewport {
     this.frame(this.cy.minZoom());
   }
 
-  zoomBy(factor: number): void {
+  /** In for a positive number of steps, and out for a negative one. */
+  zoom(steps: number): void {
     this.isPlacedByHand = true;
     const renderedPosition = { x: this.cy.width() / 2, y: this.cy.height() / 2 };
-    this.cy.zoom({ level: this.cy.zoom() * factor, renderedPosition });
+    this.cy.zoom({ level: this.cy.zoom() * ZOOM_STEP ** steps, renderedPosition });
+  }
+
+  /** Scrolls as far as the drawing goes. Returns whether it moved. */
+  scroll(by: Point): boolean {
+    if (!this.layout) return false;
+    const { cy } = this;
+    const within = (pan: number, wanted: number, least: number): number =>
+      Math.min(Math.max(wanted, Math.min(pan, least)), Math.max(pan, MARGIN));
+    const { x, y } = cy.pan();
+    const next = {
+      x: within(x, x - by.x, cy.width() - MARGIN - this.layout.width * cy.zoom()),
+      y: within(y, y - by.y, cy.height() - BOTTOM_MARGIN - this.layout.height * cy.zoom()),
+    };
+    if (next.x === x && next.y === y) return false;
+    this.isPlacedByHand = true;
+    cy.stop(true).pan(next);
+    return true;
   }
 
   /** Pans just far enough to bring a card into sight. */
@@ -74,7 +98,7 @@ export class Viewport {
 
   private panTo({ width, height, places }: Layout, zoom: number, subject?: string): Point {
     const room = this.room();
-    const middle = places.get(subject ?? '') ?? firstOf(places);
+    const middle = places.get(subject ?? '') ?? places.get(firstCard(places) ?? '') ?? { x: 0, y: 0 };
     const pan = (available: number, size: number, wanted: number): number => {
       const spare = available - size * zoom;
       return MARGIN + (spare >= 0 ? spare / 2 : Math.min(0, Math.max(spare, available / 2 - wanted * zoom)));
@@ -104,7 +128,7 @@ export class Viewport {
   }
 }
 
-/** The card nearest to the top left corner, which may itself be empty. */
-function firstOf(places: Layout['places']): Point {
-  return [...places.values()].sort((a, b) => a.x + a.y - (b.x + b.y))[0] ?? { x: 0, y: 0 };
+function hasMoved(id: string, before: Layout, after: Layout): boolean {
+  const [from, to] = [before.places.get(id), after.places.get(id)];
+  return from?.x !== to?.x || from?.y !== to?.y;
 }

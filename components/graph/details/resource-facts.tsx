@@ -5,7 +5,7 @@ import type { Related, ResourceDetails } from '@/lib/view/details';
 import { HeldUpBy } from '../../stuck/held-up-by';
 import { Facts } from '../../ui/facts';
 import { MarkLabel } from '../../ui/mark';
-import { ShortRef } from '../../ui/names';
+import { Breakable, ShortRef } from '../../ui/names';
 import { Quote } from '../../ui/quote';
 import { Section } from '../../ui/section';
 import { Ago } from '../../ui/time';
@@ -30,7 +30,7 @@ export function ResourceFacts({
       <Facts
         facts={{
           Namespace: node.ref?.namespace,
-          API: node.ref?.apiVersion,
+          API: node.ref && <Breakable text={node.ref.apiVersion} />,
           Created: createdAt && <Ago time={createdAt} />,
           'Delete sent': deletingSince && <Ago time={deletingSince} />,
           'In the cloud': external && `${external.name}, ${external.fate} when this is deleted`,
