@@ -1,12 +1,11 @@
 import { useMemo, type ReactNode } from 'react';
 import type { ExactRef } from '@/lib/model/ref';
 import type { Step } from '@/lib/plan/plan';
-import { fold } from '@/lib/view/fold';
-import { planScene } from '@/lib/view/plan-scene';
 import { MOST_EXPANDED, type ViewNode } from '@/lib/view/view';
 import { LazyCanvas } from '../graph/lazy-canvas';
 import { latestValues, useUrl } from '../navigation/use-url';
 import type { Mark } from '../ui/mark';
+import { foldPlan } from './fold-plan';
 
 interface PlanGraphProps {
   /** Must keep its identity while only states change, or the scene is worked out again for each. */
@@ -36,7 +35,7 @@ export function PlanGraph({
   // The parameters are new after each selection, which must not fold the scene again.
   const opened = params.getAll('expand').join('\n');
   const expand = useMemo(() => (opened ? opened.split('\n') : []), [opened]);
-  const scene = useMemo(() => fold(planScene(steps, others), { expand }), [steps, others, expand]);
+  const scene = useMemo(() => foldPlan(steps, others, expand), [steps, others, expand]);
   const view = useMemo(() => scene.toView(), [scene]);
   const uidsOf = ({ id }: ViewNode): string[] => scene.nodes.get(id)?.members ?? [id];
   const cardOf = (uid?: string): string | undefined =>

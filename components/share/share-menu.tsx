@@ -32,13 +32,13 @@ export function ShareMenu({ source }: { source: SourceInfo }): ReactNode {
           title="This view"
           description={
             isOnThisMachine()
-              ? 'This link opens only on your machine. Send a teammate a snapshot.'
+              ? 'This link opens only on your machine.'
               : 'For anyone who can sign in to this server.'
           }
         >
           <LinkField label="Link to this view" path={path} />
         </Section>
-        <Section title="Snapshot" description="Frozen, to open later or with no access to the cluster.">
+        <Section title="Snapshot" description="Frozen, for later, or for a teammate with no access.">
           <SnapshotForm source={source} />
         </Section>
       </MenuPanel>

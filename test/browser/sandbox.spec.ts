@@ -13,6 +13,8 @@ test('rehearses the plan beside a plain delete, and changes nothing', async ({ p
   await expect(plain.getByRole('listitem').first()).toContainText('"staging-kubeconfig" not found');
   await expect(sandbox.region('What was assumed')).toContainText('The cloud agrees');
   await sandbox.expectPresentable();
+  await plain.getByRole('button', { name: /^Show \d+ more/ }).press('Enter');
+  await expect(plain.getByRole('listitem').nth(5)).toBeFocused();
 
   await sandbox.open('/');
   await expect(sandbox.card('Cluster/staging-platform')).toContainText('Ready');
@@ -43,8 +45,10 @@ test('the graph scrolls, takes the keyboard and a narrower window, and opens a f
 }) => {
   await sandbox.open('/');
   const details = sandbox.region('Details').getByRole('heading').first();
-  await sandbox.tabTo(page.getByRole('application'));
   await expect(sandbox.card('Application/all-apps')).toBeVisible();
+  await page.getByRole('button', { name: 'Skip to the content' }).press('Enter');
+  await expect(page.getByRole('main')).toBeFocused();
+  await sandbox.tabTo(page.getByRole('application'));
   await page.keyboard.press('ArrowDown');
   await expect(details).toHaveText('all-apps');
   await page.keyboard.press('ArrowDown');
@@ -76,7 +80,7 @@ test('a reset brings back what was torn down', async ({ page, sandbox }) => {
 
   await page.getByRole('button', { name: 'Reset the sandbox' }).click();
   await expect(page.getByRole('heading', { name: 'Stacks' })).toBeVisible();
-  await page.keyboard.press('/');
+  await page.keyboard.press('Control+k');
   await page.keyboard.type('deployment/alertmanager');
   await expect(page.getByRole('option')).toHaveText([/alertmanager/]);
 });

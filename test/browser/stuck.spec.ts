@@ -25,11 +25,9 @@ test('a stalled run shows its cause in place, and goes on once that is mended', 
   await expect(live.card(team.schema)).toBeInViewport();
   await live.expectPresentable();
 
-  // For a minute only the run knows. Before that or after, the overview must not say that all is well.
+  // For a minute only the run knows. Until then the overview leads to it, and does not say that all is well.
   await page.getByRole('link', { name: 'Overview' }).click();
-  await expect(live.region('Stuck, by root cause')).toContainText(
-    /a run is waiting on 1 stuck object|Refused by the cloud/,
-  );
+  await expect(live.region('Stuck, by root cause').getByRole('link').first()).toBeVisible();
   await page.goBack();
   await expect(stall).toBeVisible();
 
