@@ -29,12 +29,14 @@ export function SourceMenu({ source, isConnected }: { source: SourceInfo; isConn
     <Popover.Root>
       <Popover.Trigger className="hover:bg-wash flex h-8 min-w-0 items-center gap-2 rounded-md px-2.5">
         <MarkLabel mark={MARKS[isConnected ? state : 'reconnecting']} />
-        {/* Who acts gives way to where: it drops to a second line, which is out of sight. */}
+        {/* Who acts gives way to where: with no room it drops to a second line, which is out of sight. */}
         <span className="flex h-5 min-w-0 flex-wrap gap-x-2 overflow-hidden text-left">
           <span className="max-w-64 min-w-0">
             <Name name={cluster.name} longestTail={18} />
           </span>
-          {!isFrozen && <span className="text-muted max-w-40 min-w-0 truncate">as {cluster.user}</span>}
+          {!isFrozen && (
+            <span className="text-muted max-w-40 min-w-10 flex-1 truncate">as {cluster.user}</span>
+          )}
         </span>
         {readOnly && !isFrozen && (
           <span className="bg-wash text-muted shrink-0 rounded px-1.5 py-0.5 text-xs">Read-only</span>
