@@ -139,7 +139,9 @@ resources:
     memory: 1Gi
 
 # Further variables, such as TEARDOWN_LOG_LEVEL, TEARDOWN_RATE_LIMIT or HTTPS_PROXY.
-env: {}
+env:
+  # In MiB. Parsing an upload holds the server up for about 0.1 s a MiB, and has to fit in its memory limit.
+  TEARDOWN_MAX_UPLOAD: '32'
 
 podAnnotations: {}
 nodeSelector: {}

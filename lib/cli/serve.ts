@@ -86,7 +86,7 @@ async function serve(options: Options, startWeb: WebServer): Promise<void> {
     sources,
     state,
     sights: new Sights(),
-    limits: new Limits(options.rateLimit),
+    limits: new Limits(options.rateLimit, options.maxUpload),
     readOnly,
     stopping: stopping.signal,
   });

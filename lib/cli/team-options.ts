@@ -4,7 +4,7 @@ import { isSystemName } from '@/lib/model/person';
 import { Problem } from '@/lib/model/problem';
 import { isLoopback, isReachedFromAfar } from '@/lib/server/access';
 import type { OidcSettings } from '@/lib/server/auth/sign-in';
-import { RATE_WINDOW_SECONDS, USUAL_RATE_LIMIT } from '@/lib/server/limits';
+import { LARGEST_UPLOAD_MIB, RATE_WINDOW_SECONDS, USUAL_RATE_LIMIT } from '@/lib/server/limits';
 
 export interface TeamOptions {
   host: string;
@@ -18,6 +18,7 @@ export interface TeamOptions {
   oidcAllowedGroups?: string[];
   oidcScopes?: string[];
   rateLimit: number;
+  maxUpload: number;
 }
 
 /** Who may come in, and how. */
@@ -50,6 +51,9 @@ export function addTeamOptions(command: Command): Command {
     new Option('--rate-limit <number>', `the most requests from one person in ${RATE_WINDOW_SECONDS} s`)
       .argParser(parseCount)
       .default(USUAL_RATE_LIMIT),
+    new Option('--max-upload <MiB>', 'the largest file that may be dropped on the page, unpacked')
+      .argParser(parseUploadSize)
+      .default(LARGEST_UPLOAD_MIB),
   ];
   command.optionsGroup('Team server:');
   for (const option of options)
@@ -142,4 +146,9 @@ function parseList(text: string): string[] {
 function parseCount(text: string): number {
   if (/^[1-9]\d*$/.test(text)) return Number(text);
   throw new InvalidArgumentError('It must be a whole number above 0.');
+}
+
+function parseUploadSize(text: string): number {
+  if (parseCount(text) <= LARGEST_UPLOAD_MIB) return Number(text);
+  throw new InvalidArgumentError(`It can be at most ${LARGEST_UPLOAD_MIB}.`);
 }
