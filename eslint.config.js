@@ -19,7 +19,7 @@ const LAYERS = {
   rehearse: [...PURE, 'cluster', 'source', 'sandbox', 'run'],
   snapshot: [...PURE, 'cluster', 'source', 'rehearse'],
   report: [...PURE, 'source', 'run'],
-  state: ['model', 'cluster', 'run', 'snapshot'],
+  state: ['model', 'graph', 'cluster', 'source', 'run', 'snapshot'],
   server: [...PURE, ...SERVICES],
   cli: [...PURE, ...SERVICES, 'server'],
 };
