@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import type { Lens, View, ViewNode, ViewQuery } from '@/lib/view/view';
 import { useSource } from '../api/use-source';
+import { TopicsArePushed } from '../api/use-topic';
 import { useUrl } from '../navigation/use-url';
 import { Failure, Loading } from '../ui/placeholder';
 import { DetailsPanel } from './details/details-panel';
@@ -26,7 +27,15 @@ interface ExplorerProps {
 }
 
 /** A live view of the cluster, with all that it takes to look around in it and pick from it. */
-export function Explorer({ lens, heading, aside }: ExplorerProps): ReactNode {
+export function Explorer(props: ExplorerProps): ReactNode {
+  return (
+    <TopicsArePushed value>
+      <LiveExplorer {...props} />
+    </TopicsArePushed>
+  );
+}
+
+function LiveExplorer({ lens, heading, aside }: ExplorerProps): ReactNode {
   const { params, update } = useUrl();
   const { query, open } = useViewQuery(lens);
   const { view, answers, error } = useLiveView(query);

@@ -1,12 +1,15 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import { mutate } from 'swr';
 import type { SourceInfo } from '@/lib/server/handlers/source';
+import type { Topic } from '@/lib/server/handlers/topics';
 import type { SourceStatus } from '@/lib/source/source-status';
 import { applyDelta, type ViewDelta } from '@/lib/view/delta';
 import type { View, ViewQuery } from '@/lib/view/view';
 import { dataOf, listen } from '../api/listen';
 import { request, type RequestError } from '../api/request';
 import { useApiUrl } from '../api/use-api';
+
+const TOPICS: Topic[] = ['findings', 'runs'];
 
 interface LiveView {
   view?: View;
@@ -18,11 +21,15 @@ interface LiveView {
 /** A view that follows the cluster. When the query changes, the old view stays until the new one is here. */
 export function useLiveView(query: ViewQuery): LiveView {
   const apiUrl = useApiUrl();
-  const eventsUrl = apiUrl('events', { ...query });
+  const eventsUrl = apiUrl('events', { ...query, with: TOPICS });
   const graphUrl = apiUrl('graph', { ...query });
   const sourceUrl = apiUrl('source');
   const [live, setLive] = useState<LiveView>({});
   const showView = useEffectEvent((view: View) => setLive({ view, answers: query }));
+  /** With no answer, the route is asked, and says what is wrong. */
+  const showTopic = useEffectEvent((topic: Topic, answer?: unknown) => {
+    void (answer ? mutate(apiUrl(topic), answer, { revalidate: false }) : mutate(apiUrl(topic)));
+  });
 
   useEffect(
     () =>
@@ -40,7 +47,10 @@ export function useLiveView(query: ViewQuery): LiveView {
             revalidate: false,
           });
         });
+        for (const topic of TOPICS)
+          stream.addEventListener(topic, (event) => showTopic(topic, dataOf(event)));
         stream.addEventListener('error', () => {
+          for (const topic of TOPICS) showTopic(topic);
           void mutate(sourceUrl);
           // An EventSource does not tell why it failed, but the same query as a plain request does.
           request(graphUrl).catch((cause: unknown) => {

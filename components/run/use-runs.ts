@@ -1,11 +1,9 @@
 import type { RunSummary } from '@/lib/run/run';
 import type { RequestError } from '../api/request';
-import { useApi } from '../api/use-api';
-
-const REFRESH_MS = 2000;
+import { useTopic } from '../api/use-topic';
 
 /** The source's runs, the latest first. */
 export function useRuns(): { runs?: RunSummary[]; error?: RequestError } {
-  const { data, error } = useApi<{ runs: RunSummary[] }>('runs', { refreshInterval: REFRESH_MS });
+  const { data, error } = useTopic<{ runs: RunSummary[] }>('runs');
   return { runs: data?.runs.toSorted((a, b) => b.startedAt.localeCompare(a.startedAt)), error };
 }

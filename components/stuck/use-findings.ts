@@ -2,13 +2,14 @@ import type { Finding } from '@/lib/diagnose/finding';
 import type { FindingsResponse } from '@/lib/server/handlers/findings';
 import type { RequestError } from '../api/request';
 import { useApi } from '../api/use-api';
-
-const REFRESH_MS = 2000;
+import { POLL_MS, useTopic } from '../api/use-topic';
 
 /** What is stuck and why, the most useful first: in the whole source, or only for the UIDs in `targets`. */
 export function useFindings(targets?: string[]): { findings?: Finding[]; error?: RequestError } {
-  const config = { params: { uid: targets }, refreshInterval: REFRESH_MS, keepPreviousData: true };
-  const { data, error } = useApi<FindingsResponse>('findings', config);
+  const whole = useTopic<FindingsResponse>(targets ? undefined : 'findings');
+  const config = { params: { uid: targets }, refreshInterval: POLL_MS, keepPreviousData: true };
+  const part = useApi<FindingsResponse>(targets && 'findings', config);
+  const { data, error } = targets ? part : whole;
   return { findings: data?.findings, error };
 }
 

@@ -6,6 +6,7 @@ import { eventStream } from '../event-stream';
 import { parseInput, type RouteContext } from '../route';
 import { recheck } from '../sight/recheck';
 import { followView } from './graph-feed';
+import { followTopic, TOPICS } from './topics';
 
 const viewRequest = z.object({
   lens: z.enum(LENSES).optional(),
@@ -14,15 +15,21 @@ const viewRequest = z.object({
   filter: z.string().max(500).optional(),
 });
 
+const topicsRequest = z.object({ with: z.array(z.enum(TOPICS)) });
+
 export function getGraph({ opened, query }: RouteContext): View {
   const { graph, clock } = opened.source;
   return buildView(graph, parseViewQuery(query), clock.now());
 }
 
-/** Sends `status` and `view` at once, and again if the viewer's rights change. Otherwise, `status` and `delta`. */
+/**
+ * Sends `status` and `view` at once, and again if the viewer's rights change. Otherwise, `status` and `delta`,
+ * and the topics that were asked for.
+ */
 export async function streamGraph(context: RouteContext): Promise<Response> {
   const { opened, viewer } = context;
   const query = parseViewQuery(context.query);
+  const topics = new Set(parseInput(topicsRequest, { with: context.query.getAll('with') }).with);
   let source = await opened.lookAgain();
   return eventStream(context, ({ send, end }) => {
     let stopFollowing = followView(source, query, send);
@@ -33,7 +40,9 @@ export async function streamGraph(context: RouteContext): Promise<Response> {
       stopFollowing = followView(source, query, send);
     }
     const stopChecking = viewer.person && recheck(() => opened.lookAgain(), turnTo, end);
+    const topicStops = [...topics].map((topic) => followTopic(opened, topic, send));
     return () => {
+      for (const stop of topicStops) stop();
       stopChecking?.();
       stopFollowing();
     };

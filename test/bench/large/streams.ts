@@ -16,7 +16,7 @@ const POLL_MS = 2000;
 const LONGEST_WAIT_MS = 30_000;
 
 /**
- * Opens 50 streams, each with the polling that a page does beside it. Then it keeps changing an object in each
+ * Opens 50 streams, each with the topics and the polling that a page has. Then it keeps changing an object in each
  * view, and gives how much later each change reached each stream than a bare watch, in ms.
  */
 export async function delaysBehindWatch(api: Api, cluster: Cluster, signal: AbortSignal): Promise<number[]> {
@@ -82,7 +82,7 @@ async function bareWatch(cluster: Cluster, object: KubeObject, uid: string, sign
 /** Emits the states that one node of the view takes. */
 async function openStream(api: Api, query: string, uid: string, signal: AbortSignal): Promise<EventEmitter> {
   const states = new EventEmitter();
-  const { body } = await api(`events?${query}`, signal);
+  const { body } = await api(`events?with=findings&with=runs&${query}`, signal);
   async function read() {
     let unfinished = '';
     for await (const text of body!.pipeThrough(new TextDecoderStream())) {
@@ -96,7 +96,7 @@ async function openStream(api: Api, query: string, uid: string, signal: AbortSig
   }
   async function poll() {
     for (await delay(Math.random() * POLL_MS); !signal.aborted; await delay(POLL_MS)) {
-      await Promise.all(['source', 'findings', 'runs'].map(async (path) => (await api(path, signal)).text()));
+      await (await api('source', signal)).text();
     }
   }
   Promise.all([read(), poll()]).catch((error) => signal.aborted || states.emit('error', error));

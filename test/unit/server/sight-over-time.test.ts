@@ -73,6 +73,25 @@ describe('open streams', () => {
     expect((await run.ended).map(({ data }) => data.type)).not.toContain('status');
   });
 
+  it('bring findings and runs as their routes give them to that person, and again when they change', async () => {
+    const { as, startRun } = await setUp();
+    const [shop, other] = [await as('shop'), await as('other')];
+    const streams = [];
+    for (const { send } of [shop, other])
+      streams.push(listenTo(await send('/events?with=findings&with=runs')));
+    const told = ({ events }, topic: string) =>
+      events.filter(({ event }) => event === topic).map(({ data }) => data);
+    await expect
+      .poll(() => streams.map((stream) => told(stream, 'runs')), PATIENCE)
+      .toEqual([[{ runs: [] }], [{ runs: [] }]]);
+    await expect.poll(() => told(streams[1], 'findings'), PATIENCE).toEqual([await other.ask('/findings')]);
+
+    const id = await startRun();
+    await expect.poll(() => told(streams[0], 'runs').at(-1), PATIENCE).toMatchObject({ runs: [{ id }] });
+    expect(told(streams[1], 'runs')).toEqual([{ runs: [] }]);
+    expect((await shop.ask('/events?with=secrets')).error.message).toContain('with[0]');
+  });
+
   it('end when the cluster no longer says what may be seen', async () => {
     const { as, roles, expireRights } = await setUp();
     const { send } = await as('shop');

@@ -1,0 +1,36 @@
+import { isSameJson } from '@/lib/model/same-json';
+import type { EventSink } from '../event-stream';
+import type { SeenSource } from '../sight/seen-source';
+
+/** What a page shows beside its graph. Each is named after the route that gives the same answer. */
+export const TOPICS = ['findings', 'runs'] as const;
+export type Topic = (typeof TOPICS)[number];
+
+const LOOK_EVERY_MS = 2000;
+
+const ANSWER_OF: Record<Topic, (opened: SeenSource) => Promise<object>> = {
+  findings: async (opened) => ({ findings: await opened.findings() }),
+  runs: async (opened) => ({ runs: await opened.teardowns.list() }),
+};
+
+/**
+ * Sends a topic soon, and again whenever it is different, which costs far less than a page that polls for it.
+ * `null` says that there is no answer, and that the route will tell why. Returns a function that stops it.
+ */
+export function followTopic(opened: SeenSource, topic: Topic, send: EventSink['send']): () => void {
+  let last: object | null | undefined;
+  let isStopped = false;
+  // Not at once, so that the view is on its way before a first diagnosis holds the server up.
+  let timer = setTimeout(() => void look());
+  async function look(): Promise<void> {
+    const answer = await ANSWER_OF[topic](opened).catch(() => null);
+    if (isStopped) return;
+    timer = setTimeout(() => void look(), LOOK_EVERY_MS);
+    if (!isSameJson(answer, last)) send({ event: topic, data: answer });
+    last = answer;
+  }
+  return () => {
+    isStopped = true;
+    clearTimeout(timer);
+  };
+}
