@@ -1,15 +1,15 @@
 import type { End, Relation } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
 import type { Condition } from '@/lib/model/allowlist';
-import { destroysExternalResource } from '@/lib/model/crossplane';
-import { ANNOTATION } from '@/lib/model/marks';
-import { annotationOf, finalizersOf, type Resource } from '@/lib/model/resource';
+import { finalizersOf, type Resource } from '@/lib/model/resource';
 import type { Role } from '@/lib/model/role';
+import { externalOf } from '@/lib/plan/external';
 import type { External } from '@/lib/plan/plan';
 import { groupBy } from './group-by';
 import { hazardsOf } from './hazards';
 import type { Hazard } from './hazards/hazard';
-import { byKindAndName, nodeOf, nodeOfEnd } from './nodes';
+import { byKindAndName } from './node-fields';
+import { nodeOf, nodeOfEnd } from './nodes';
 import type { ViewNode } from './view';
 
 /** The objects at the far end of one relation. `out` reads as `this <relation> them`. */
@@ -26,7 +26,7 @@ export interface ResourceDetails {
   role: Role;
   createdAt?: string;
   deletingSince?: string;
-  /** The cloud resource behind it, and what deleting this does to that. */
+  /** The cloud resource or disk behind it, and what deleting this does to that. */
   external?: External;
   /** Why a Usage protects its object. */
   reason?: string;
@@ -50,7 +50,7 @@ export function detailsOf(graph: Graph, resource: Resource): ResourceDetails {
     role,
     createdAt: metadata.creationTimestamp,
     deletingSince: metadata.deletionTimestamp,
-    external: externalOf(resource),
+    external: externalOf(graph, resource),
     reason: role === 'usage' ? resource.spec?.reason : undefined,
     finalizers: finalizersOf(resource),
     conditions: resource.status?.conditions ?? [],
@@ -59,12 +59,6 @@ export function detailsOf(graph: Graph, resource: Resource): ResourceDetails {
     hazards: hazards.slice(0, MOST_HAZARDS),
     hazardCount: hazards.length,
   };
-}
-
-function externalOf(resource: Resource): External | undefined {
-  const name = annotationOf(resource, ANNOTATION.externalName);
-  if (resource.role !== 'managed' || name === undefined) return undefined;
-  return { name, fate: destroysExternalResource(resource) ? 'destroyed' : 'kept' };
 }
 
 function relatedTo(graph: Graph, { ref }: Resource, direction: Related['direction']): Related[] {

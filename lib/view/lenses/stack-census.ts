@@ -36,6 +36,10 @@ export class StackCensus {
     return this.tallies.get(ref.uid) ?? { all: 0, deleting: 0 };
   }
 
+  isInKnownNamespace({ ref }: Resource): boolean {
+    return this.namespaces.has(ref.namespace);
+  }
+
   /** As `rootOf`, without a look at any object on the way. */
   rootOf(uid: string): Resource | undefined {
     let top = uid;

@@ -35,7 +35,7 @@ export function stacksLens(graph: Graph, query: ViewQuery): Scene {
     ? new Set(scopeOf(graph, query).map((resource) => rootOf(graph, resource)))
     : census.roots;
   for (const root of roots) {
-    if (isStack(root)) addStack(root);
+    if (isStack(root, census)) addStack(root);
   }
 
   const inScope = new Set([...roots].map(({ ref }) => ref.uid));
@@ -51,10 +51,10 @@ export function stacksLens(graph: Graph, query: ViewQuery): Scene {
   return scene;
 }
 
-/** A managed resource outside any namespace, and anything on its way out, would otherwise be seen nowhere. */
-function isStack(root: Resource): boolean {
+/** With no namespace card to be in, a managed resource, and anything on its way out, would be seen nowhere. */
+function isStack(root: Resource, census: StackCensus): boolean {
   if (STACK_ROLES.includes(root.role)) return true;
-  return root.ref.namespace === undefined && (root.role === 'managed' || isTerminating(root));
+  return !census.isInKnownNamespace(root) && (root.role === 'managed' || isTerminating(root));
 }
 
 function userOf(graph: Graph, usage: Resource, used: End): End | undefined {

@@ -1,11 +1,12 @@
 import { expect, it } from 'vitest';
 import { namespace, secret } from '@/lib/sandbox/platforms/builders';
 import { databaseNamespace, nestedPlatform } from '@/lib/sandbox/platforms/topologies';
+import { buildView } from '@/lib/view/build-view';
 import { StackCensus } from '@/lib/view/lenses/stack-census';
 import { tallyOf } from '@/lib/view/nodes';
 import { allBelow } from '@/lib/view/scope';
 import { xr } from '../../support/manifests';
-import { settled } from './support';
+import { cardsOf, graphOf, object, settled } from './support';
 
 it('counts below every object what a walk down from it finds', async () => {
   const database = databaseNamespace({ prefix: 'db', holdsTable: true });
@@ -22,4 +23,22 @@ it('counts below every object what a walk down from it finds', async () => {
     expect(census.below(resource), resource.ref.name).toEqual(tallyOf(allBelow(world.graph, resource)));
   }
   expect(census.below(world.graph.get(world.uidOf(database.namespace))!).deleting).toBe(1);
+});
+
+it('shows a managed resource on the Overview if its namespace cannot be seen', () => {
+  const bucket = object('Bucket', 'logs');
+  const loose = {
+    ...bucket,
+    apiVersion: 's3.aws.m.upbound.io/v1',
+    metadata: {
+      ...bucket.metadata,
+      namespace: 'shop',
+      finalizers: ['finalizer.managedresource.crossplane.io'],
+    },
+    spec: { forProvider: {} },
+  };
+  expect(cardsOf(buildView(graphOf([loose]), {}, 0))).toEqual(['Bucket/logs']);
+  expect(cardsOf(buildView(graphOf([loose, object('Namespace', 'shop')]), {}, 0))).toEqual([
+    'Namespace/shop',
+  ]);
 });
