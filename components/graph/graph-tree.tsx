@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { Check, ChevronRight } from 'lucide-react';
 import { useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { namespaceOf } from '@/lib/view/nodes';
+import { namespaceOf } from '@/lib/view/node-fields';
 import { toTree, type TreeRow } from '@/lib/view/paths';
 import { useUrl } from '../navigation/use-url';
 import { MarkLabel } from '../ui/mark';

@@ -1,17 +1,8 @@
-import { z } from 'zod';
-
-export const refSchema = z.object({
-  apiVersion: z.string().min(1),
-  kind: z.string().min(1),
-  name: z.string().min(1),
-  namespace: z.string().optional(),
-  uid: z.string().optional(),
-});
+import type { z } from 'zod';
+import type { exactRefSchema, refSchema } from './ref-schema';
 
 /** Names an object. With a `uid` it names one life of it. */
 export type Ref = z.infer<typeof refSchema>;
-
-export const exactRefSchema = refSchema.extend({ uid: z.string() });
 export type ExactRef = z.infer<typeof exactRefSchema>;
 
 export type TypeRef = Pick<Ref, 'apiVersion' | 'kind'>;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { exactRefSchema, refSchema } from '@/lib/model/ref';
+import { exactRefSchema, refSchema } from '@/lib/model/ref-schema';
 import { ROLES } from '@/lib/model/role';
 
 // Plans are printed as JSON and stored in journals: add fields freely, but rename and remove none.

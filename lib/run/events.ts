@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { personSchema } from '@/lib/model/person';
-import { exactRefSchema } from '@/lib/model/ref';
+import { exactRefSchema } from '@/lib/model/ref-schema';
 import { blockerSchema, planSchema, stepSchema } from '@/lib/plan/plan';
 
 // A journal is these events, one JSON line each. Stored journals must open in every later release.

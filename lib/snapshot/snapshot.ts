@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { keptFields } from '@/lib/model/allowlist';
-import { refSchema } from '@/lib/model/ref';
+import { refSchema } from '@/lib/model/ref-schema';
 
 // A file must open in every later release. Add optional fields freely; anything else takes a new format.
 

@@ -1,5 +1,5 @@
 import { isSameJson } from '@/lib/model/same-json';
-import { byKindAndName } from './nodes';
+import { byKindAndName } from './node-fields';
 import type { View } from './view';
 
 /** The nodes and edges that are new or have changed, and the ids of those that have left. */

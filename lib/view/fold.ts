@@ -1,6 +1,6 @@
 import { groupBy } from './group-by';
 import { mergeGroups, openGroup, PAGE_SIZE, type Groups } from './groups';
-import { namespaceOf } from './nodes';
+import { namespaceOf } from './node-fields';
 import type { Scene, SceneNode } from './scene';
 import type { ViewQuery } from './view';
 
@@ -54,12 +54,13 @@ export function fold(whole: Scene, { focus, expand = [] }: ViewQuery = {}): Scen
 function byKindAndNeighbours(scene: Scene): (node: SceneNode) => string {
   const outgoing = groupBy(scene.edges.values(), (edge) => edge.from);
   const incoming = groupBy(scene.edges.values(), (edge) => edge.to);
-  return ({ id, kind }) => {
+  return (node) => {
+    const { id, kind } = node;
     const neighbours = [
       ...(outgoing.get(id) ?? []).map((edge) => `${edge.relation}>${edge.to}`),
       ...(incoming.get(id) ?? []).map((edge) => `${edge.relation}<${edge.from}`),
     ];
-    return `${kind}:${digest(neighbours.sort().join())}`;
+    return `${kind}:${digest([namespaceOf(node), ...neighbours.sort()].join())}`;
   };
 }
 

@@ -1,4 +1,4 @@
-import { byKindAndName, foldCounts, namespaceOf } from './nodes';
+import { byKindAndName, foldCounts, namespaceOf } from './node-fields';
 import { Scene, type SceneNode } from './scene';
 
 /** How many members come out each time that a group is opened. */

@@ -3,6 +3,7 @@ import type { Graph } from '@/lib/graph/graph';
 import { isPaused, reconcileError } from '@/lib/model/crossplane';
 import { isSuspended } from '@/lib/model/managers/suspension';
 import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { foldCounts } from './node-fields';
 import type { NodeState, ViewNode } from './view';
 
 const HEALTH_CONDITIONS = ['Ready', 'Healthy', 'Available', 'Established'];
@@ -44,28 +45,4 @@ export function nodeOfEnd(graph: Graph, { id, ref, presence }: End): ViewNode {
   if (resource) return nodeOf(resource);
   const state = presence === 'missing' ? 'missing' : 'unknown';
   return { id, type: 'resource', kind: ref.kind, name: ref.name, state, ref };
-}
-
-export function namespaceOf({ ref, namespace }: ViewNode): string | undefined {
-  return ref?.namespace ?? namespace;
-}
-
-export function foldCounts(folded: number, deleting: number): Pick<ViewNode, 'folded' | 'deleting'> {
-  return { ...(folded > 0 && { folded }), ...(deleting > 0 && { deleting }) };
-}
-
-const collator = new Intl.Collator('en', { numeric: true });
-
-/** An order that no change of state disturbs. */
-export function byKindAndName(a: ViewNode, b: ViewNode): number {
-  return (
-    compare(a.kind, b.kind) ||
-    compare(a.namespace, b.namespace) ||
-    compare(a.name, b.name) ||
-    compare(a.id, b.id)
-  );
-}
-
-function compare(a = '', b = ''): number {
-  return a === b ? 0 : collator.compare(a, b);
 }

@@ -1,4 +1,4 @@
-import { byKindAndName } from './nodes';
+import { byKindAndName } from './node-fields';
 import type { View, ViewEdge, ViewNode, ViewRelation } from './view';
 
 export interface SceneNode extends ViewNode {

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { Check, Layers } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { namespaceOf } from '@/lib/view/nodes';
+import { namespaceOf } from '@/lib/view/node-fields';
 import type { ViewNode } from '@/lib/view/view';
 import { MarkLabel, type Mark, type Tone } from '../../ui/mark';
 import { Breakable, Name } from '../../ui/names';

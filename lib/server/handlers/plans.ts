@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { refSchema } from '@/lib/model/ref';
+import { refSchema } from '@/lib/model/ref-schema';
 import { planOptionsSchema, type Plan } from '@/lib/plan/plan';
 import type { Rehearsal } from '@/lib/rehearse/rehearsal';
 import { readJson, type RouteContext } from '../route';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Problem } from '@/lib/model/problem';
-import { refSchema } from '@/lib/model/ref';
+import { refSchema } from '@/lib/model/ref-schema';
 import { formatSnapshot } from '@/lib/snapshot/file';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
 import { readJson, type RouteContext } from '../route';

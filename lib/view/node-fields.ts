@@ -1,0 +1,27 @@
+import type { ViewNode } from './view';
+
+// Apart from nodes.ts, so that the browser can use these without loading the model.
+
+export function namespaceOf({ ref, namespace }: ViewNode): string | undefined {
+  return ref?.namespace ?? namespace;
+}
+
+export function foldCounts(folded: number, deleting: number): Pick<ViewNode, 'folded' | 'deleting'> {
+  return { ...(folded > 0 && { folded }), ...(deleting > 0 && { deleting }) };
+}
+
+const collator = new Intl.Collator('en', { numeric: true });
+
+/** An order that no change of state disturbs. */
+export function byKindAndName(a: ViewNode, b: ViewNode): number {
+  return (
+    compare(a.kind, b.kind) ||
+    compare(a.namespace, b.namespace) ||
+    compare(a.name, b.name) ||
+    compare(a.id, b.id)
+  );
+}
+
+function compare(a = '', b = ''): number {
+  return a === b ? 0 : collator.compare(a, b);
+}
