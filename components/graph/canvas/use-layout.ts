@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useState, type RefObject } from 'react';
+import { startTransition, useEffect, useEffectEvent, useState, type RefObject } from 'react';
 import { messageOf } from '@/lib/model/problem';
 import type { View } from '@/lib/view/view';
 import { covers, type Direction, type Layout } from './geometry';
@@ -30,7 +30,8 @@ export function useLayout(
     if (!isOutdated) return;
     let isWanted = true;
     layOutLatest().then(
-      (next) => isWanted && setMade(next),
+      // As a transition, hundreds of cards are made in short turns, and the page answers meanwhile.
+      (next) => isWanted && startTransition(() => setMade(next)),
       (error: unknown) => setFailure(messageOf(error)),
     );
     return () => {
