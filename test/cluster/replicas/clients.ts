@@ -40,7 +40,8 @@ export function describeClients(plane: ControlPlane) {
 
   beforeAll(async () => {
     await storeLongRun(plane, folder);
-    server = await serve(plane, { TEARDOWN_STATE_DIR: folder, TEARDOWN_RATE_LIMIT: String(RATE_LIMIT) });
+    const limits = { TEARDOWN_RATE_LIMIT: String(RATE_LIMIT), TEARDOWN_MAX_UPLOAD: '1' };
+    server = await serve(plane, { TEARDOWN_STATE_DIR: folder, ...limits });
     stalled = await stallOn(server, '/runs/long/events');
   });
   afterAll(async () => {
@@ -69,11 +70,16 @@ export function describeClients(plane: ControlPlane) {
       const { id } = await server.ask('/runs', { planId: (await server.plan(top, live)).id });
       const before = await server.streamUntil(id, ({ state }) => state === 'deleting');
 
-      const tooLarge = await server.send('/plans', { padding: 'x'.repeat(2 ** 20) });
-      expect([tooLarge.status, (await tooLarge.json()).error.message]).toEqual([
-        413,
-        'The request body is over the limit of 1048576 bytes.',
-      ]);
+      for (const [path, limit] of [
+        ['/plans', 'limit of 1048576 bytes'],
+        ['/dumps', 'limit of 1 MiB'],
+      ]) {
+        const tooLarge = await server.send(path!, { padding: 'x'.repeat(2 ** 20) });
+        expect([tooLarge.status, (await tooLarge.json()).error.message]).toEqual([
+          413,
+          expect.stringContaining(limit!),
+        ]);
+      }
       expect(await floodUntilRefused()).toMatchObject({
         error: { message: `This is over the limit of ${RATE_LIMIT} requests in 10 seconds.` },
         after: expect.stringMatching(/^\d+$/),

@@ -31,8 +31,11 @@ export function describeKilledProcesses(plane: ControlPlane) {
         expect((await ended).code).toBeNull();
         for (const journal of journals()) appendFileSync(journal, TORN_LINE);
       }
-      const { child, output, ended } = teardown.start(args, { env });
-      await eventually('its progress', () => /deleting +VPC\/killed-vpc/.test(output.stdout));
+      const { child, ended } = teardown.start(args, { env });
+      const { store } = scene;
+      await eventually('its run', async () =>
+        (await Promise.all((await store.ids()).map((id) => store.hasWriter(id)))).includes(true),
+      );
       child.kill('SIGINT');
       expect(await ended).toMatchObject({
         code: 1,
