@@ -3,23 +3,24 @@ export interface Figure {
   work: string;
   measured: string;
   baseline?: string;
-  target: string;
-  isMet: boolean;
+  /** Both are absent for a figure that is only reported. */
+  target?: string;
+  isMet?: boolean;
 }
 
 /** Returns whether every target is met. */
 export function report(title: string, figures: Figure[]): boolean {
   console.log(`\n${title}`);
   console.table(
-    figures.map(({ work, measured, baseline = '', target, isMet }) => ({
+    figures.map(({ work, measured, baseline = '', target = '', isMet }) => ({
       work,
       measured,
       baseline,
       target,
-      result: isMet ? 'met' : 'MISSED',
+      result: isMet === undefined ? '' : isMet ? 'met' : 'MISSED',
     })),
   );
-  return figures.every(({ isMet }) => isMet);
+  return figures.every(({ isMet }) => isMet !== false);
 }
 
 export async function secondsOf(work: () => Promise<unknown>): Promise<number> {

@@ -5,14 +5,11 @@ import { buildView } from '@/lib/view/build-view';
 import { diffViews } from '@/lib/view/delta';
 import type { View, ViewQuery } from '@/lib/view/view';
 import type { ServerEvent } from '../event-stream';
+import { Pace } from './pace';
 
 type Watcher = (event: ServerEvent) => void;
 
 const COALESCE_MS = 50;
-/** A costly view is worked out less often, so that it takes at most a third of the server's time. */
-const REST_PER_MS_OF_WORK = 2;
-/** Each kind that arrives outdates every edge, and the first sync needs the time more than half a view does. */
-const REST_PER_MS_OF_WORK_WHILE_SYNCING = 20;
 
 const feedsBySource = new WeakMap<Source, Map<string, Feed>>();
 
@@ -35,18 +32,17 @@ export function followView(source: Source, query: ViewQuery, watcher: Watcher): 
 class Feed {
   readonly watchers = new Set<Watcher>();
   private readonly unsubscribe: () => void;
+  private pace: Pace;
   private view: View;
   private status: SourceStatus;
   private timer?: NodeJS.Timeout;
-  private restMs = COALESCE_MS;
-  private lastWorkMs = Infinity;
-  private nextPartialViewAt = 0;
 
   constructor(
     private readonly source: Source,
     private readonly query: ViewQuery,
   ) {
     this.view = buildView(source.graph, query, source.clock.now());
+    this.pace = new Pace(source.isSynced);
     this.status = statusOf(source);
     this.unsubscribe = source.subscribe(() => this.refreshSoon());
   }
@@ -64,7 +60,9 @@ class Feed {
 
   private refresh(): void {
     this.timer = undefined;
-    if (this.source.isSynced || performance.now() >= this.nextPartialViewAt) this.refreshView();
+    // What half a view cost says nothing of the whole, which is due at once.
+    if (this.pace.isSynced !== this.source.isSynced) this.pace = new Pace(this.source.isSynced);
+    if (this.pace.isDue()) this.refreshView();
     else this.refreshSoon();
     const status = statusOf(this.source);
     if (isSameJson(status, this.status)) return;
@@ -73,18 +71,13 @@ class Feed {
   }
 
   private refreshSoon(): void {
-    this.timer ??= setTimeout(() => this.refresh(), this.restMs);
+    this.timer ??= setTimeout(() => this.refresh(), COALESCE_MS);
   }
 
   private refreshView(): void {
-    const startedAt = performance.now();
-    const view = buildView(this.source.graph, this.query, this.source.clock.now());
+    const { graph, clock } = this.source;
+    const view = this.pace.time(() => buildView(graph, this.query, clock.now()));
     const delta = diffViews(this.view, view);
-    const workMs = performance.now() - startedAt;
-    // One slow turn is more likely a garbage collection than a costly view.
-    this.restMs = Math.max(COALESCE_MS, Math.min(workMs, this.lastWorkMs) * REST_PER_MS_OF_WORK);
-    this.lastWorkMs = workMs;
-    this.nextPartialViewAt = startedAt + workMs * REST_PER_MS_OF_WORK_WHILE_SYNCING;
     if (!delta) return;
     this.view = view;
     this.tellAll({ event: 'delta', data: delta });

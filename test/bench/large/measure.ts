@@ -1,11 +1,14 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { LENSES } from '@/lib/view/view';
 import type { ControlPlane } from '../../support/control-plane';
+import { freePorts } from '../../support/control-plane/processes';
 import { startServer } from '../../support/server';
 import { MANAGED_PER_STACK } from '../estate';
 import { percentile, secondsOf, type Figure } from '../figures';
 import { churn } from './churn';
 import { STACKS } from './populate';
 import { connectionsTo, memoryMib } from './process-probe';
+import { progressUntilLive } from './progress';
 import { screenFigures } from './screens';
 import { delaysBehindWatch, type Api } from './streams';
 
@@ -23,15 +26,17 @@ export async function measure(plane: Plane): Promise<Figure[]> {
     if (stdout.split('\n').length < MANAGED) throw new Error(`kubectl did not list everything. ${stderr}`);
   });
   const startedAt = performance.now();
-  const { url, token, child, stop } = await startServer({ args: ['--kubeconfig', plane.kubeconfig] });
+  const [port] = await freePorts(1);
+  const starting = startServer({ args: ['--kubeconfig', plane.kubeconfig, '--port', String(port)] });
   const api: Api = async (path, signal) => {
-    const response = await fetch(`${url}/api/v1/${path}`, {
-      headers: { authorization: `Bearer ${token}` },
+    const response = await fetch(`http://127.0.0.1:${port}/api/v1/${path}`, {
+      headers: { authorization: 'Bearer test-token' },
       signal,
     });
     if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
     return response;
   };
+  const [{ url, token, child, stop }, reports] = await Promise.all([starting, progressUntilLive(api)]);
   try {
     await (await api('graph')).json();
     const startS = (performance.now() - startedAt) / 1000;
@@ -40,18 +45,28 @@ export async function measure(plane: Plane): Promise<Figure[]> {
     return [
       {
         work: 'Start to a complete graph',
-        measured: `${startS.toFixed(1)} s, ${(startS / kubectlS).toFixed(2)} of kubectl`,
+        measured: `${startS.toFixed(1)} s, ${(startS / kubectlS).toFixed(2)} of kubectl, ${reports} progress reports`,
         baseline: `kubectl get managed: ${kubectlS.toFixed(1)} s`,
         target: 'at most 0.25',
-        isMet: startS <= 0.25 * kubectlS,
+        isMet: startS <= 0.25 * kubectlS && reports > 0,
       },
       await whileIdle(plane, child.pid!),
       ...(await screenFigures(api, (path) => `${url}${path}token=${token}`)),
       ...(await underChurn(plane, api, child.pid!)),
+      await wholeClusterLenses(api),
     ];
   } finally {
     await stop();
   }
+}
+
+async function wholeClusterLenses(api: Api): Promise<Figure> {
+  const times: string[] = [];
+  for (const lens of LENSES) {
+    const seconds = await secondsOf(async () => (await api(`graph?lens=${lens}`)).json());
+    times.push(`${lens} ${(seconds * 1000).toFixed(0)} ms`);
+  }
+  return { work: 'A lens with no focus or filter', measured: times.join(', ') };
 }
 
 async function whileIdle(plane: Plane, pid: number): Promise<Figure> {
