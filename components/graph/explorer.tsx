@@ -95,7 +95,6 @@ function LiveExplorer({ lens, heading, aside }: ExplorerProps): ReactNode {
           ) : (
             <Loading>Loading the graph</Loading>
           )}
-
           <PickBar picks={picks} />
         </div>
         {view && view.nodes.length > 0 && <StatusLine view={view} query={query} />}

@@ -12,7 +12,7 @@ const load = (): Promise<typeof CanvasModule> => import('./canvas/graph-canvas')
 // Both load while the view is still on its way, instead of after it.
 if (typeof window !== 'undefined') {
   startElk();
-  preload(KEY, load)?.catch(() => undefined);
+  preload(KEY, load).catch(() => undefined);
 }
 
 /**

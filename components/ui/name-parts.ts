@@ -1,6 +1,7 @@
 const LONGEST_PLAIN_NAME = 24;
-/** How much of a name's end is kept if that is one long word, as a hash is. */
+/** How much of a name's end is kept if that is a hash, or one long word. */
 const TAIL_OF_A_WORD = 6;
+const HASH = /^[\da-f]{8,}$/;
 
 /**
  * A name as the part that may be cut short, and the part that may not. Generated names, paths and ARNs differ
@@ -10,7 +11,7 @@ export function splitName(name: string, longestTail: number): [head: string, tai
   if (name.length <= Math.max(LONGEST_PLAIN_NAME, longestTail)) return [name, ''];
   const end = name.slice(-longestTail - 1);
   const words = /[-./:_ ](.+)/.exec(end)?.[1];
-  const tail = words ?? name.slice(-TAIL_OF_A_WORD);
+  const tail = words === undefined || HASH.test(words) ? name.slice(-TAIL_OF_A_WORD) : words;
   return [name.slice(0, -tail.length), tail];
 }
 

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { offPath } from '@/lib/view/paths';
 import { Loading } from '../../ui/placeholder';
@@ -41,7 +41,9 @@ export function GraphCanvas(props: GraphCanvasProps): ReactNode {
     const node = view.nodes.find((candidate) => candidate.id === id);
     if (node) props.onOpen(node);
   });
-  const onResize = useEffectEvent(() => selected !== undefined && surface?.viewport.reveal(selected));
+  const onResize = useEffectEvent(() => {
+    if (selected !== undefined) surface?.viewport.reveal(selected);
+  });
   const subject = useEffectEvent(() => selected ?? props.subject);
 
   useEffect(() => {
@@ -55,7 +57,8 @@ export function GraphCanvas(props: GraphCanvasProps): ReactNode {
     if (layout) surface?.draw(view, layout, dimmed);
   }, [surface, view, layout, dimmed]);
 
-  useEffect(() => {
+  // Before the paint, so that no card is seen where it will not stay.
+  useLayoutEffect(() => {
     if (layout) surface?.viewport.adopt(layout, subject());
   }, [surface, layout]);
 
