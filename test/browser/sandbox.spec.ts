@@ -54,6 +54,8 @@ test('the graph scrolls, takes the keyboard and a narrower window, and opens a f
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('Space');
   await expect(sandbox.region('Picked')).toContainText('wiki');
+  await page.keyboard.press('Space');
+  await expect(sandbox.region('Picked')).toHaveCount(0);
 
   const last = sandbox.card('XNetwork/edge-network');
   await last.click();

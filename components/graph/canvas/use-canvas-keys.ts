@@ -1,4 +1,4 @@
-import { useEffect, useRef, type KeyboardEvent } from 'react';
+import { useLayoutEffect, useRef, type KeyboardEvent } from 'react';
 import type { GraphProps } from '../graph-props';
 import type { Layout, Point } from './geometry';
 import { cardTowards, firstCard } from './neighbours';
@@ -12,7 +12,7 @@ export function useCanvasKeys(
 ): (event: KeyboardEvent) => void {
   // The page follows the URL a moment late, and the next key may come sooner than that.
   const latest = useRef(selected);
-  useEffect(() => {
+  useLayoutEffect(() => {
     latest.current = selected;
   }, [selected]);
 
