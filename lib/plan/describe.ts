@@ -1,5 +1,5 @@
 import { label, type ExactRef } from '@/lib/model/ref';
-import { count, listOf } from '@/lib/model/wording';
+import { compareText, count, listOf } from '@/lib/model/wording';
 import type { Step, Wait } from './plan';
 
 /** A plan in words, the same on a page and in a terminal. */
@@ -42,6 +42,14 @@ export function mostTellingFirst(waits: readonly Wait[]): Wait[] {
   return waits.toSorted((a, b) => rank(a) - rank(b));
 }
 
+/** The order of waits follows that in which a cluster was listed, and a plan should read the same every time. */
+function byName(waits: readonly Wait[], steps: StepsByUid): Wait[] {
+  // A ProviderConfigUsage is named by a UID, which tells a person nothing.
+  const isRecord = ({ uid }: Wait): number => Number(steps.get(uid)?.role === 'config-usage');
+  const nameOf = ({ uid }: Wait): string => steps.get(uid)?.ref.name ?? '';
+  return waits.toSorted((a, b) => isRecord(a) - isRecord(b) || compareText(nameOf(a), nameOf(b)));
+}
+
 export function namesOf(waits: readonly Wait[], steps: StepsByUid, most = 2): string {
   const refs = mostTellingFirst(waits).flatMap((wait) => steps.get(wait.uid)?.ref ?? []);
   return listOf(refs.map(label), most);
@@ -50,7 +58,7 @@ export function namesOf(waits: readonly Wait[], steps: StepsByUid, most = 2): st
 /** Why a step waits, or nothing if it starts at once. */
 export function describeWaits(step: Step, steps: StepsByUid): string | undefined {
   if (step.method === 'sweep') return 'swept with its namespace';
-  const waits = mostTellingFirst(step.waitsFor);
+  const waits = mostTellingFirst(byName(step.waitsFor, steps));
   const [first] = waits;
   const awaited = first && steps.get(first.uid);
   if (!first || !awaited) return undefined;

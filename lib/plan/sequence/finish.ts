@@ -1,5 +1,6 @@
 import { parentOf } from '@/lib/graph/family';
 import { label } from '@/lib/model/ref';
+import { compareText } from '@/lib/model/wording';
 import { externalOf } from '../external';
 import type { Step } from '../plan';
 import { isReclaimed } from '../reach';
@@ -59,12 +60,6 @@ function methodFor({ graph }: Draft, { ref, resource, isSwept, takers }: DraftSt
 function inDisplayOrder(steps: readonly Step[]): Step[] {
   return steps
     .map((step) => ({ step, rank: step.wave * 2 + Number(step.role === 'namespace'), name: label(step.ref) }))
-    .sort((a, b) => a.rank - b.rank || compare(a.name, b.name))
+    .sort((a, b) => a.rank - b.rank || compareText(a.name, b.name))
     .map(({ step }) => step);
-}
-
-/** Not by locale, so that a plan is the same on every machine. */
-function compare(a: string, b: string): number {
-  if (a === b) return 0;
-  return a < b ? -1 : 1;
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { readDump } from '@/lib/cluster/dump/read-dump';
 import type { KubeObject } from '@/lib/model/kube-object';
+import { describeWaits, indexSteps } from '@/lib/plan/describe';
 import { outline } from '@/lib/plan/outline';
 import type { PlanOptions } from '@/lib/plan/plan';
 import { claim, composite } from '@/lib/sandbox/platforms/builders';
@@ -171,4 +172,14 @@ describe('needs', () => {
     expect(plan).toRemoveInOrder('XNetwork/net', 'Configuration/platform');
     expect(namesIn(plan)).not.toContain('unrelated');
   });
+});
+
+it('gives the same reason for a wait, in whatever order the cluster listed the objects', async () => {
+  const { objects, top } = nestedPlatform({ prefix: 'told' });
+  const { removes } = await planOf(objects, [top]);
+  const steps = indexSteps(removes);
+  const reversed = removes.map((step) => ({ ...step, waitsFor: step.waitsFor.toReversed() }));
+  expect(reversed.map((step) => describeWaits(step, steps))).toEqual(
+    removes.map((step) => describeWaits(step, steps)),
+  );
 });
