@@ -9,7 +9,9 @@ import { partsOf } from './stack';
 /** The needs on a plan, or on any objects by UID, that something outside them has. */
 export function outsideNeeds(graph: Graph, inside: Reach | ReadonlyMap<string, Resource>): Need[] {
   const needs =
-    'needs' in inside ? inside.needsFromOutside : [...inside.values()].flatMap((one) => needsOn(graph, one));
+    'needsFromOutside' in inside
+      ? inside.needsFromOutside
+      : [...inside.values()].flatMap((one) => needsOn(graph, one));
   const isOutside = ({ user }: Need): boolean => !inside.has(user.id);
   return needs
     .filter(isOutside)

@@ -10,8 +10,9 @@ import { describeUsages } from './usages';
 const plane = planeForFile({ kinds: [QUEUE] });
 const doctor = doctorOn(plane);
 
+// First, because its deadlock takes half a minute, which the others can use.
+describeUsages(plane, doctor);
 describeControllers(plane, doctor);
 describeProviders(plane, doctor);
-describeUsages(plane, doctor);
 describeLastResorts(plane, doctor);
 describeKubernetes(plane, doctor);
