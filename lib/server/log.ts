@@ -1,9 +1,10 @@
 import pino from 'pino';
+import { logLevel } from './log-level';
 
 /** JSON lines on standard error. Written at once, so that none is lost when the process ends. */
 export const log = pino(
   {
-    level: process.env.TEARDOWN_LOG_LEVEL ?? 'info',
+    level: logLevel() ?? 'info',
     base: null,
     timestamp: pino.stdTimeFunctions.isoTime,
     formatters: { level: (level) => ({ level }) },
