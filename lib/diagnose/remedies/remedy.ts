@@ -39,7 +39,7 @@ export function confirmationFor(objects: readonly Pick<Ref, 'name'>[]): string {
   return first && objects.length === 1 ? first.name : `${objects.length} objects`;
 }
 
-export function commandFor(action: DirectAction, resource: Resource): string | undefined {
+function commandFor(action: DirectAction, resource: Resource): string | undefined {
   const { ref, metadata, webhooks = [] } = resource;
   switch (action.type) {
     case 'delete':
