@@ -5,7 +5,7 @@ import { by } from '@/lib/graph/index-keys';
 import { prunedBy } from '@/lib/graph/managers';
 import { managerKindOf } from '@/lib/model/managers';
 import type { Resource } from '@/lib/model/resource';
-import { labelledPartsOf } from './labelled-parts';
+import { lostPartsOf } from './lost-parts';
 import { needsAmong, type Need } from './needs';
 
 /**
@@ -96,7 +96,7 @@ export class Reach {
       const isHolder = relation === 'protects' || relation === 'configured-by';
       if (isHolder) this.addIf(from, (holder) => isRecordOfUse(holder) && isLeftover(graph, holder));
     }
-    this.addAll(labelledPartsOf(graph, member).filter((part) => isLeftover(graph, part)));
+    this.addAll(lostPartsOf(graph, member));
   }
 
   private add(resource: Resource): void {

@@ -30,9 +30,12 @@ export function partsBelow(graph: Graph, id: string): readonly Resource[] {
 }
 
 const composedBelow = memoize((graph, id): readonly Resource[] => {
-  const found = new Set(partsOf(graph, id));
+  // Each has one parent, so only the top can be met again, where XRs own each other.
+  const partsUnder = (parent: string): Resource[] =>
+    composedBy(graph, parent).filter(({ ref }) => ref.uid !== id);
+  const found = partsUnder(id);
   for (const part of found) {
-    if (isComposing(part)) for (const nested of composedBy(graph, part.ref.uid)) found.add(nested);
+    if (isComposing(part)) for (const nested of partsUnder(part.ref.uid)) found.push(nested);
   }
-  return [...found].filter(({ ref }) => ref.uid !== id);
+  return found;
 });

@@ -11,7 +11,7 @@ import type { Resource } from '@/lib/model/resource';
 import { roleOfKind } from '@/lib/model/role';
 import { count, listOf } from '@/lib/model/wording';
 import { LISTING_HINT } from './blockers/unread';
-import { hasScopeOf, labelledWithClaim } from './labelled-parts';
+import { hasScopeOf, leftoversOfClaim } from './lost-parts';
 import type { Warning } from './plan';
 
 export interface ResolvedTarget {
@@ -108,7 +108,7 @@ function labelledAsPartOf(graph: Graph, target: Ref, kind: Kind): Resource[] {
   const isRoot = ({ ref, role, metadata }: Resource): boolean =>
     role === 'composite' && metadata.labels?.[LABEL.composite] === ref.name;
   // An XR names its claim's kind, so it was found or ruled out by that.
-  if (role === 'claim') return labelledWithClaim(graph, target).filter((part) => isLeftover(graph, part));
+  if (role === 'claim') return leftoversOfClaim(graph, target);
   if (role !== 'composite') return [];
   const parts = graph.all(by.rootComposite(target.name));
   // A live root of another kind with this name owns the label.

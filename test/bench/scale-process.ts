@@ -47,6 +47,8 @@ graph.edgesTo('');
 /** The median, in ms. */
 function timeOf(work: () => boolean): number {
   const times = Array.from({ length: REPEATS }, () => {
+    // As if everything had just changed, so that no repeat gets an answer from a cache.
+    for (const resource of [...graph.resources()]) graph.upsert(resource);
     const start = performance.now();
     if (!work()) throw new Error('The result is wrong.');
     return performance.now() - start;

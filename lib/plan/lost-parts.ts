@@ -1,18 +1,17 @@
-import { parentOf } from '@/lib/graph/family';
+import { isLeftover, parentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { memoize } from '@/lib/graph/memoize';
-import { MultiMap } from '@/lib/graph/multi-map';
 import { LABEL } from '@/lib/model/marks';
 import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 
 /** Crossplane's labels still tie a part to its stack when an XR between the two is gone. */
 
-/** What is labelled as belonging to this namespace, claim or root XR, and so may have lost its parent. */
-export function labelledPartsOf(graph: Graph, { ref, role, metadata }: Resource): Resource[] {
-  if (role === 'namespace') return graph.all(by.claimedFrom(ref.name));
-  if (role === 'claim') return labelledWithClaim(graph, ref);
+/** The leftovers that are labelled as belonging to this namespace, claim or root XR. */
+export function lostPartsOf(graph: Graph, { ref, role, metadata }: Resource): readonly Resource[] {
+  if (role === 'namespace') return leftoversClaimedFrom(graph, ref.name);
+  if (role === 'claim') return leftoversOfClaim(graph, ref);
   if (role !== 'composite' || metadata.labels?.[LABEL.composite] !== ref.name) return [];
   // The label holds only a name, so it says nothing if another root has that name too.
   const namesakes = graph.all(by.roleAndName('composite', ref.name));
@@ -20,25 +19,23 @@ export function labelledPartsOf(graph: Graph, { ref, role, metadata }: Resource)
     return [];
   return graph
     .all(by.rootComposite(ref.name))
+    .filter((part) => isLeftover(graph, part))
     .filter((part) => ref.namespace === undefined || part.ref.namespace === ref.namespace)
     .filter(
       (part) => parentOf(graph, part)?.presence === 'missing' && hasScopeOf(graph, part, ref.namespace),
     );
 }
 
-export function labelledWithClaim(graph: Graph, { name, namespace = '' }: Ref): Resource[] {
-  return [...byClaimIn(graph, namespace).get(name)];
+export function leftoversOfClaim(graph: Graph, { name, namespace = '' }: Ref): Resource[] {
+  return leftoversClaimedFrom(graph, namespace).filter(
+    ({ metadata }) => metadata.labels?.[LABEL.claimName] === name,
+  );
 }
 
-/** Sorted once, because a namespace can have thousands of claims. */
-const byClaimIn = memoize((graph, namespace): MultiMap<Resource> => {
-  const parts = new MultiMap<Resource>();
-  for (const part of graph.all(by.claimedFrom(namespace))) {
-    const claim = part.metadata.labels?.[LABEL.claimName];
-    if (claim) parts.add(claim, part);
-  }
-  return parts;
-});
+/** Looked for once, because a namespace can have thousands of claims. */
+const leftoversClaimedFrom = memoize((graph, namespace): readonly Resource[] =>
+  graph.all(by.claimedFrom(namespace)).filter((part) => isLeftover(graph, part)),
+);
 
 /** Whether the lost parent of a part lived in the given namespace, or in none. */
 export function hasScopeOf(graph: Graph, part: Resource, namespace: string | undefined): boolean {
