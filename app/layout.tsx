@@ -5,12 +5,15 @@ import './globals.css';
 
 export const metadata: Metadata = {
   title: { default: 'Teardown', template: '%s · Teardown' },
-  icons: '/icon.svg',
 };
 
 export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
   return (
     <html lang="en">
+      <head>
+        {/* Not in the metadata, which is away for a moment between screens: the browser would ask for favicon.ico. */}
+        <link rel="icon" href="/icon.svg" />
+      </head>
       <body>
         <Suspense>
           <Frame>{children}</Frame>

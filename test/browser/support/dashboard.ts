@@ -64,6 +64,7 @@ export class Dashboard {
 
   /** What is on the screen now fits, and is accessible. */
   async expectPresentable() {
+    await expect(this.page).toHaveTitle(/Teardown/);
     await expect.poll(() => layoutFaults(this.page)).toEqual([]);
     expect(await seriousViolations(this.page)).toEqual([]);
   }

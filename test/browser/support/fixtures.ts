@@ -37,7 +37,8 @@ export const test = base.extend<Fixtures, { plane: ControlPlane; liveServer: Ser
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => {
       const isExpected = dashboard.expectedErrors.some((pattern) => pattern.test(message.text()));
-      if (message.type() === 'error' && !isExpected) faults.push(message.text());
+      if (message.type() === 'error' && !isExpected)
+        faults.push(`${message.text()} (${message.location().url})`);
     });
     page.on('request', (request) => {
       const { protocol, hostname } = new URL(request.url());
