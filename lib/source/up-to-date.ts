@@ -4,6 +4,9 @@ import { Problem } from '@/lib/model/problem';
 import { hasCluster, type Source } from './source';
 
 const PATIENCE_MS = 10_000;
+/** A watch that does not answer a call is given up after 31 s, and its kind is then listed. */
+const PATIENCE_WITH_A_CALL_MS = 40_000;
+const NOT_ANSWERING = 'A watch of the cluster is not answering, so nothing was changed.';
 const LOOK_EVERY_MS = 100;
 
 /**
@@ -13,9 +16,12 @@ const LOOK_EVERY_MS = 100;
 export async function upToDate(source: Source): Promise<void> {
   if (!hasCluster(source)) return;
   const { clock } = source;
-  const deadline = clock.now() + PATIENCE_MS;
+  const startedAt = clock.now();
+  let patienceMs = PATIENCE_MS;
   for (let doubt = doubtAbout(source); doubt; doubt = doubtAbout(source)) {
-    if (clock.now() >= deadline) throw new Problem('not-ready', doubt, 'Try again once it is up to date.');
+    if (doubt === NOT_ANSWERING) patienceMs = PATIENCE_WITH_A_CALL_MS;
+    if (clock.now() - startedAt >= patienceMs)
+      throw new Problem('not-ready', doubt, 'Try again once it is up to date.');
     await sleep(clock, LOOK_EVERY_MS);
   }
 }
@@ -26,6 +32,6 @@ function doubtAbout({ graph, rollCall }: Source): string | undefined {
     const missed = `Changes to ${qualifiedPlural(stale.kind)} are not reaching Teardown`;
     return `${missed}, so nothing was changed. ${stale.reason ?? ''}`.trim();
   }
-  if (rollCall && !rollCall.take()) return 'A watch of the cluster is not answering, so nothing was changed.';
+  if (rollCall && !rollCall.take()) return NOT_ANSWERING;
   return undefined;
 }

@@ -111,10 +111,13 @@ export class Reflector implements Watch {
     this.isCatchingUp = true;
     try {
       let latest = await this.watch(1);
-      while (latest.events >= CAUGHT_UP_EVENTS) latest = await this.watch(1);
+      while (latest.events >= CAUGHT_UP_EVENTS) {
+        if (Date.now() - startedAt >= OVERTIME_MS) throw this.tooBusy();
+        latest = await this.watch(1);
+      }
       if (latest.endedAtOnce) throw this.endedAtOnce();
     } catch (error) {
-      // A server that ignores the time limit would never let it catch up.
+      // Only a list gets past a server that ignores the time limit, or a kind that never rests.
       if (Date.now() - startedAt >= OVERTIME_MS) this.resourceVersion = undefined;
       throw error;
     } finally {
@@ -189,6 +192,10 @@ export class Reflector implements Watch {
   private endedAtOnce(): ApiError {
     const message = `The cluster ends each watch of ${qualifiedPlural(this.kind)} at once.`;
     return new ApiError(503, 'ServiceUnavailable', message);
+  }
+
+  private tooBusy(): Problem {
+    return new Problem('not-ready', `The watch of ${qualifiedPlural(this.kind)} is too busy to catch up.`);
   }
 
   private silence(): Problem {

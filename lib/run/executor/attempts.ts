@@ -11,6 +11,11 @@ export interface Attempt {
   outcome?: Outcome;
 }
 
+/** Each try of a delete has the quiet watches called, so one that keeps failing is tried ever more seldom. */
+function longestDelayAfter(tries: number): number {
+  return Math.min(Math.max(5000, (tries - 20) * 1000), 120_000);
+}
+
 /** The act was sent or is about to be, and nothing says that it was not carried out. */
 export function mayHaveLanded(attempt: Attempt | undefined, type: Action['type']): boolean {
   return attempt?.type === type && !['refused', 'outdated'].includes(attempt.outcome?.result ?? '');
@@ -40,7 +45,7 @@ export class Attempts {
     const delay =
       action.type === 'touch'
         ? backOff(tries + 1, action.pace.firstMs, action.pace.longestMs)
-        : backOff(tries, 50, 5000);
+        : backOff(tries, 50, longestDelayAfter(tries));
     this.byUid.set(ref.uid, {
       type: action.type,
       tries,

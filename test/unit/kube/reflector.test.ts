@@ -150,6 +150,20 @@ describe('a roll call', () => {
     expect([rollCall.take(), await after(0)]).toEqual([true, ['catch up from 2']]);
   });
 
+  it('gets its answer from a list where a kind is too busy ever to look caught up', async () => {
+    const { server, after, rollCall } = await reflecting();
+    await after(31_000);
+    expect(rollCall.take()).toBe(false);
+    const log: string[] = [];
+    for (let second = 1; second <= 30; second += 1) {
+      log.push(...(await after(1000)));
+      server.body.end(event('MODIFIED', second).repeat(200));
+    }
+    log.push(...(await after(1000)));
+    expect(log.slice(-4)).toEqual([expect.stringContaining('too busy'), 'list', 'read', 'watch from 1']);
+    expect(rollCall.take()).toBe(true);
+  });
+
   it('does not wait for a watch that has said that it failed, or has been stopped', async () => {
     const [failing, stopped] = [await reflecting(), await reflecting()];
     await failing.after(31_000);

@@ -96,8 +96,26 @@ describe('a watch that is quiet, and may be silent', () => {
   it('holds a single act too', async () => {
     const { source, answer, wait, clock } = await withQuietWatch();
     await expect(wait(upToDate(source))).rejects.toThrow('not answering, so nothing was changed');
-    clock.after(1000, answer);
+    clock.after(32_000, answer);
     await expect(wait(upToDate(source))).resolves.toBeUndefined();
+  });
+});
+
+describe('a DELETE that keeps failing', () => {
+  it('is sent ever more seldom', async () => {
+    const { top } = walked();
+    const times: number[] = [];
+    const world = await cluster([top], () => ({
+      delete({ name }) {
+        if (name === 'user') times.push(world.clock.now());
+        return Promise.reject(refusal(500));
+      },
+    }));
+    await world.start((await world.plan([top])).id, 3_600_000);
+    await world.clock.advance(600_000);
+    const gapBefore = (index: number) => times.at(index)! - times.at(index - 1)!;
+    expect(gapBefore(15)).toBeLessThan(6000);
+    expect(gapBefore(-1)).toBeGreaterThan(25_000);
   });
 });
 
