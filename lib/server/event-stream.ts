@@ -120,7 +120,8 @@ class Outbox {
 
   private add(bytes: Uint8Array): void {
     this.unsent.push(bytes);
-    this.unsentBytes += bytes.length;
+    // One large event must not stop the feed by itself, or each restart would send it and stop again.
+    this.unsentBytes += Math.min(bytes.length, MOST_UNSENT_BYTES / 4);
     this.wake?.();
   }
 }

@@ -34,6 +34,17 @@ describe('a reader that falls behind', () => {
     expect(starts).toBeGreaterThan(3);
   });
 
+  it('gets what follows one large event, from a feed that starts afresh each time', async () => {
+    const { events } = listenTo(
+      streamOf(({ send }) => {
+        send({ event: 'large', data: KILOBYTE.repeat(2000) });
+        send({ event: 'next', data: {} });
+        return () => undefined;
+      }),
+    );
+    await expect.poll(() => events.slice(0, 2).map(({ event }) => event)).toEqual(['large', 'next']);
+  });
+
   it('is taken off its feed, so that what is kept for it stays within the limit', async () => {
     let sink: EventSink;
     const stop = vi.fn();
