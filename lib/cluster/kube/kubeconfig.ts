@@ -21,6 +21,8 @@ export interface KubeContext {
   server: string;
   cluster: ClusterSettings;
   user: UserSettings;
+  /** What the kubeconfig calls that user. */
+  userName?: string;
   /** The kubeconfig files that it came from. */
   files?: string[];
 }
@@ -45,12 +47,12 @@ export function loadContext(options: KubeconfigOptions, env = process.env): Kube
   );
 }
 
-/** A login such as `oc login` writes a new token into the kubeconfig. One for another server is never taken. */
+/** A login such as `oc login` writes a new token into the kubeconfig. One for another server or user is never taken. */
 export function withLatestToken(context: KubeContext): KubeContext {
   if (!context.user.token || !context.files) return context;
   try {
-    const { server, user } = selectContext(context.files.map(readKubeconfig), context.name);
-    if (server !== context.server || !user.token) return context;
+    const { server, user, userName } = selectContext(context.files.map(readKubeconfig), context.name);
+    if (server !== context.server || userName !== context.userName || !user.token) return context;
     return { ...context, user: { ...context.user, token: user.token } };
   } catch {
     // It may be half written. The refusal that led here is what has to be shown.
@@ -108,5 +110,6 @@ function selectContext(files: KubeconfigFile[], requested: string | undefined): 
     server: url.replace(/\/+$/, ''),
     cluster: cluster.cluster,
     user: user?.user ?? {},
+    userName: user?.name,
   };
 }

@@ -66,7 +66,7 @@ describe('kubeconfig', () => {
     ).toBeUndefined();
   });
 
-  it('takes the token of a new login, unless it is for another server or cannot be read', () => {
+  it('takes the token of a new login, unless it is for another server or user, or cannot be read', () => {
     const kubeconfig = file(config('one', 1, { token: 'old' }));
     const context = loadContext({ kubeconfig });
     const tokenAfter = (content: string) => {
@@ -75,6 +75,9 @@ describe('kubeconfig', () => {
     };
     expect(tokenAfter(stringify(config('one', 1, { token: 'new' })))).toBe('new');
     expect(tokenAfter(stringify(config('one', 2, { token: 'elsewhere' })))).toBe('old');
+    const asAdmin = config('one', 1, { token: 'admin' });
+    asAdmin.users[0].name = asAdmin.contexts[0].context.user = 'admin';
+    expect(tokenAfter(stringify(asAdmin))).toBe('old');
     expect(tokenAfter('users: [')).toBe('old');
   });
 
