@@ -139,9 +139,9 @@ resources:
     memory: 1Gi
 
 # Further variables, such as TEARDOWN_LOG_LEVEL, TEARDOWN_RATE_LIMIT or HTTPS_PROXY.
-env:
-  # In MiB. Parsing an upload holds the server up for about 0.1 s a MiB, and has to fit in its memory limit.
-  TEARDOWN_MAX_UPLOAD: '32'
+# Set TEARDOWN_MAX_UPLOAD (in MiB) to about '32': parsing an upload holds the server up for about 0.1 s a MiB,
+# and has to fit in its memory limit.
+env: {}
 
 podAnnotations: {}
 nodeSelector: {}

@@ -3,10 +3,11 @@ import picocolors from 'picocolors';
 import { withControlsEscaped } from '@/lib/model/json-text';
 import { printable } from '@/lib/report/text';
 
+const { FORCE_COLOR = '' } = process.env;
+const isWanted = FORCE_COLOR === '' ? process.stdout.isTTY : !['0', 'false'].includes(FORCE_COLOR);
+
 /** picocolors turns colour on for any CI, but a log is better without it. */
-export const color = picocolors.createColors(
-  process.stdout.isTTY || process.env.FORCE_COLOR ? picocolors.isColorSupported : false,
-);
+export const color = picocolors.createColors(isWanted ? picocolors.isColorSupported : false);
 
 /** Cluster text stays text: no escape sequence, line break or change of direction gets through. */
 export function safe(text: string): string {

@@ -101,6 +101,8 @@ export const blockerSchema = z.object({
   ...noteFields,
   /** Adding this to the targets lifts the blocker. */
   include: refSchema.optional(),
+  /** `--exclude` names that object, so including it is no way out. */
+  isIncludeExcluded: z.boolean().optional(),
   /** The option `suspendManagers` lifts it, by suspending these. */
   suspend: z.array(refSchema).optional(),
   /** Adding this to the option `override` lifts it. */

@@ -38,7 +38,8 @@ describe('--exclude', () => {
     expect(plan.blockers).toMatchObject([
       {
         code: 'outside-user',
-        include: undefined,
+        include: { name: 'app' },
+        isIncludeExcluded: true,
         hint: expect.stringContaining('Exclude ProviderConfig/default as well'),
       },
     ]);

@@ -28,3 +28,10 @@ it('explains the sandbox with no kubeconfig, in whole lines without colour for a
   );
   expect(stdout).not.toContain('\x1b');
 });
+
+it('colours a pipe only if FORCE_COLOR asks for it', async () => {
+  const answers = await Promise.all(
+    ['1', '0'].map((FORCE_COLOR) => runCli(BLOCKED_PLAN, { env: { FORCE_COLOR } })),
+  );
+  expect(answers.map(({ stdout }) => stdout.includes('\x1b'))).toEqual([true, false]);
+});
