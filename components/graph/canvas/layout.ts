@@ -22,11 +22,23 @@ export async function layOut(
 ): Promise<Layout> {
   const isLarge = view.nodes.length > MOST_CARDS_IN_LAYERS;
   const layOutIsland = async (island: View): Promise<Layout> =>
-    isLarge || island.edges.length === 0 ? layOutAsOutline(island) : layOutWithElk(island, direction);
+    isLarge || island.edges.length === 0
+      ? layOutAsOutline(island)
+      : unlessTooWide(await layOutWithElk(island, direction), island, wantedWidth);
   const islands = islandsOf(view);
   const kept = islands.filter((island) => earlier && covers(earlier, island));
   const changed = islands.filter((island) => !kept.includes(island));
   return earlier && changed.length <= MOST_ISLANDS_AMENDED
     ? amend(earlier, kept, await Promise.all(changed.map(layOutIsland)), BETWEEN_ISLANDS)
     : pack(await Promise.all(islands.map(layOutIsland)), wantedWidth, BETWEEN_ISLANDS);
+}
+
+/** In layers, a tree with many leaves has its trunk far out of sight. The steps of a plan keep their order downwards. */
+export function unlessTooWide(layers: Layout, island: View, wantedWidth: number): Layout {
+  const { nodes, edges } = island;
+  const isTree = edges.length === nodes.length - 1;
+  const isPlan = edges.some(({ relation }) => relation === 'goes-before');
+  if (layers.width <= wantedWidth || !isTree || isPlan) return layers;
+  const outline = layOutAsOutline(island);
+  return outline.width < layers.width / 2 ? outline : layers;
 }

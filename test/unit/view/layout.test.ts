@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { CARD, type Layout } from '@/components/graph/canvas/geometry';
+import { unlessTooWide } from '@/components/graph/canvas/layout';
 import { layOutAsOutline } from '@/components/graph/canvas/outline';
 import { pack } from '@/components/graph/canvas/pack';
 import { islandsOf } from '@/lib/view/paths';
@@ -78,4 +79,12 @@ it('lone cards fill the room beside a tall island before the drawing grows', () 
   const links = times(5, (n): [number, number] => [0, n + 1]);
   const [tall, ...lone] = islandsOf(viewOf(10, links)).map(layOutAsOutline);
   expect(pack([tall, ...lone], tall.width + 28 + CARD.width, 28).height).toBe(tall.height);
+});
+
+it('a tree whose layers are far wider than the screen becomes an outline, but a web does not', () => {
+  const spokes = times(15, (n): [number, number] => [n + 1, 0]);
+  const layers = { width: 3400, height: 200, places: new Map(), routes: new Map() };
+  expect(unlessTooWide(layers, viewOf(16, spokes), 1500).width).toBeLessThan(700);
+  expect(unlessTooWide(layers, viewOf(16, spokes), 3400)).toBe(layers);
+  expect(unlessTooWide(layers, viewOf(16, [...spokes, [1, 2]]), 1500)).toBe(layers);
 });
