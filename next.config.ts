@@ -7,6 +7,8 @@ const config: NextConfig = {
   outputFileTracingExcludes: { '*': ['node_modules/sharp/**', 'node_modules/@img/**'] },
   outputFileTracingRoot: import.meta.dirname,
   poweredByHeader: false,
+  // Loading every route at the start would take half a second from the first sync.
+  experimental: { preloadEntriesOnStart: false },
   // `npm run typecheck` does this, and `npm start` need not wait for it.
   typescript: { ignoreBuildErrors: true },
   headers: () => [

@@ -64,7 +64,6 @@ export function serveCommand(startWeb: WebServer): Command {
 }
 
 async function serve(options: Options, startWeb: WebServer): Promise<void> {
-  collectGarbageSooner();
   checkLogLevel();
   const { host, publicUrl } = options;
   const entry = entryOf(options);
@@ -72,6 +71,7 @@ async function serve(options: Options, startWeb: WebServer): Promise<void> {
   const isShared = oidc !== undefined || isReachedFromAfar(host, publicUrl);
   const state = await openState(options);
   const sources = await openSources(options, { isShared, state });
+  collectGarbageSooner(sources.get().source.synced);
   const address = { host, port: await choosePort(host, options.port) };
   const site = publicUrl ?? new URL(`http://${isIPv6(host) ? `[${host}]` : host}:${address.port}`);
   const signIn = oidc && (await SignIn.discover(oidc.settings, oidc.secret, site));

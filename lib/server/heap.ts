@@ -1,11 +1,14 @@
 import { setFlagsFromString } from 'node:v8';
 
-const GROWTH_PERCENT = 40;
+/** How far the heap may grow past what is in use before it is collected. With memory to spare, V8 allows 300%. */
+const GROWTH_PERCENT = { whileLoading: 100, afterwards: 30 };
 
 /** Suits V8's garbage collector to a large graph that lives long and keeps changing. It sets no limit on the graph. */
-export function collectGarbageSooner(): void {
-  // With memory to spare, the heap would grow to four times what is in use before it is collected.
-  setFlagsFromString(`--heap-growing-percent=${GROWTH_PERCENT}`);
-  // Having seen the graph's objects last, V8 would also keep the passing ones that the same code makes for views.
-  setFlagsFromString('--no-allocation-site-pretenuring');
+export function collectGarbageSooner(loaded: Promise<void>): void {
+  setFlagsFromString(`--heap-growing-percent=${GROWTH_PERCENT.whileLoading}`);
+  void loaded.then(() => {
+    setFlagsFromString(`--heap-growing-percent=${GROWTH_PERCENT.afterwards}`);
+    // From now on little that is made lasts, though V8 may see it survive a collection or two.
+    setFlagsFromString('--no-allocation-site-pretenuring');
+  });
 }

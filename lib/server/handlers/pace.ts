@@ -2,7 +2,7 @@
 const EVEN_MS = 20;
 const LONGEST_REST_MS = 10_000;
 /** Each kind that arrives outdates every edge, and the first sync needs the time more than half a view does. */
-const REST_PER_MS_WHILE_SYNCING = 20;
+const REST_PER_MS_WHILE_SYNCING = 50;
 
 /**
  * How often a view is worked out. Everyone else waits meanwhile, so the costlier it is, the smaller its share of the

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { isSameJson } from '@/lib/model/same-json';
 import type { EventSink } from '../event-stream';
 import type { SeenSource } from '../sight/seen-source';
@@ -7,9 +8,14 @@ export const TOPICS = ['findings', 'runs'] as const;
 export type Topic = (typeof TOPICS)[number];
 
 const LOOK_EVERY_MS = 2000;
+/** Long enough for the first whole view to be on its way before the first diagnosis holds the server up. */
+const AFTER_SYNC_MS = 100;
 
 const ANSWER_OF: Record<Topic, (opened: SeenSource) => Promise<object>> = {
-  findings: async (opened) => ({ findings: await opened.findings() }),
+  async findings(opened) {
+    if (!opened.source.isSynced) await opened.source.synced.then(() => delay(AFTER_SYNC_MS));
+    return { findings: await opened.findings() };
+  },
   runs: async (opened) => ({ runs: await opened.teardowns.list() }),
 };
 

@@ -1,15 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { LENSES } from '@/lib/view/view';
 import type { ControlPlane } from '../../support/control-plane';
-import { freePorts } from '../../support/control-plane/processes';
-import { startServer } from '../../support/server';
 import { MANAGED_PER_STACK } from '../estate';
 import { percentile, secondsOf, type Figure } from '../figures';
 import { churn } from './churn';
 import { STACKS } from './populate';
 import { connectionsTo, memoryMib } from './process-probe';
-import { progressUntilLive } from './progress';
 import { screenFigures } from './screens';
+import { startWithPageOpen } from './start';
 import { delaysBehindWatch, type Api } from './streams';
 
 type Plane = Pick<ControlPlane, 'kubeconfig' | 'server' | 'kubectl' | 'admin' | 'audit'>;
@@ -17,6 +15,7 @@ type Plane = Pick<ControlPlane, 'kubeconfig' | 'server' | 'kubectl' | 'admin' | 
 const MANAGED = STACKS * MANAGED_PER_STACK;
 /** Shorter only to try the benchmark itself out: the target is for ten minutes. */
 const CHURN_S = Number(process.env.BENCH_CHURN_SECONDS ?? 600);
+const STARTS = 3;
 const IDLE_S = 65;
 const SETTLE_S = 10;
 
@@ -25,34 +24,29 @@ export async function measure(plane: Plane): Promise<Figure[]> {
     const { stdout, stderr } = await plane.kubectl(['get', 'managed', '-o', 'name']);
     if (stdout.split('\n').length < MANAGED) throw new Error(`kubectl did not list everything. ${stderr}`);
   });
-  const startedAt = performance.now();
-  const [port] = await freePorts(1);
-  const starting = startServer({ args: ['--kubeconfig', plane.kubeconfig, '--port', String(port)] });
-  const api: Api = async (path, signal) => {
-    const response = await fetch(`http://127.0.0.1:${port}/api/v1/${path}`, {
-      headers: { authorization: 'Bearer test-token' },
-      signal,
-    });
-    if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
-    return response;
-  };
-  const [{ url, token, child, stop }, reports] = await Promise.all([starting, progressUntilLive(api)]);
+  const starts: number[] = [];
+  while (starts.length < STARTS - 1) {
+    const trial = await startWithPageOpen(plane.kubeconfig);
+    starts.push(trial.seconds);
+    await trial.stop();
+  }
+  const { api, pid, seconds, progressReports, link, stop } = await startWithPageOpen(plane.kubeconfig);
+  starts.push(seconds);
+  const startS = percentile(starts, 0.5);
   try {
-    await (await api('graph')).json();
-    const startS = (performance.now() - startedAt) / 1000;
     const { status } = await (await api('source')).json();
     if (status.objects < MANAGED || status.unread.length > 0) throw new Error('The graph is not complete.');
     return [
       {
         work: 'Start to a complete graph',
-        measured: `${startS.toFixed(1)} s, ${(startS / kubectlS).toFixed(2)} of kubectl, ${reports} progress reports`,
+        measured: `${starts.map((one) => one.toFixed(1)).join(', ')} s: ${(startS / kubectlS).toFixed(2)} of kubectl, ${progressReports} progress reports`,
         baseline: `kubectl get managed: ${kubectlS.toFixed(1)} s`,
-        target: 'at most 0.25',
-        isMet: startS <= 0.25 * kubectlS && reports > 0,
+        target: 'median at most 0.25',
+        isMet: startS <= 0.25 * kubectlS && progressReports > 0,
       },
-      await whileIdle(plane, child.pid!),
-      ...(await screenFigures(api, (path) => `${url}${path}token=${token}`)),
-      ...(await underChurn(plane, api, child.pid!)),
+      await whileIdle(plane, pid),
+      ...(await screenFigures(api, link)),
+      ...(await underChurn(plane, api, pid)),
       await wholeClusterLenses(api),
     ];
   } finally {
@@ -93,16 +87,15 @@ async function underChurn({ admin }: Plane, api: Api, pid: number): Promise<Figu
     () => clearInterval(sampling),
   );
   const fifth = Math.floor(memory.length / 5);
+  const fifths = [0, 1, 2, 3, 4].map((nth) => percentile(memory.slice(nth * fifth, (nth + 1) * fifth), 0.5));
   // The first fifth is left out, in which the heap finds its size.
-  const [early, late] = [memory.slice(fifth, 2 * fifth), memory.slice(-fifth)].map((part) =>
-    percentile(part, 0.5),
-  );
+  const [early, late] = [fifths[1], fifths[4]];
   const { peak } = memoryMib(pid);
   const p95 = percentile(delays, 0.95);
   return [
     {
       work: `Memory, over ${CHURN_S} s of churn`,
-      measured: `peak ${peak.toFixed(0)} MiB, last fifth ${late!.toFixed(0)} MiB`,
+      measured: `peak ${peak.toFixed(0)} MiB, by fifths ${fifths.map(Math.round).join(', ')}`,
       baseline: `second fifth ${early!.toFixed(0)} MiB`,
       target: 'at most 500 MiB, and within 5%',
       isMet: peak <= 500 && late! <= 1.05 * early! && CHURN_S >= 600,
