@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useDeferredValue, type ReactNode } from 'react';
 import type { ViewEdge } from '@/lib/view/view';
 import { wordsOfEdge } from '../relation-words';
 import type { Layout } from './geometry';
@@ -10,6 +10,9 @@ interface EdgeLabelsProps {
 }
 
 export function EdgeLabels({ edges, layout, dimmed }: EdgeLabelsProps): ReactNode {
+  // They come a moment after the cards, so that a large drawing is not put on the page in one long task.
+  const isDue = useDeferredValue(true, false);
+  if (!isDue) return null;
   return edges.map((edge) => {
     const place = layout.routes.get(edge.id)?.label;
     if (!place || dimmed.has(edge.from) || dimmed.has(edge.to)) return null;
