@@ -2,6 +2,8 @@ import type { Clock } from './clock';
 
 /** The share of the longest silence after which a watch is called, so that it has answered before anything waits. */
 const CALL_AFTER = 2 / 3;
+/** So many calls in one longest silence reach each watch in time for its answer. */
+const FOLLOW_UPS = 6;
 
 export interface Watch {
   /** Asks it to show that it misses nothing. It may be asked again before it has. */
@@ -39,5 +41,13 @@ export class RollCall {
       if (now - heardAt > this.longestSilenceMs) isComplete = false;
     }
     return isComplete;
+  }
+
+  /** One act is likely to be followed by more, which this spares the wait. Returns a function that stops it early. */
+  keepTaking(): () => void {
+    const timers = Array.from({ length: FOLLOW_UPS }, (_, index) =>
+      this.clock.after((this.longestSilenceMs * (index + 1)) / FOLLOW_UPS, () => this.take()),
+    );
+    return () => timers.forEach((cancel) => cancel());
   }
 }

@@ -52,6 +52,7 @@ export class Executor {
       return await this.windDown(this.stopping);
     } finally {
       unsubscribe();
+      this.sender.close();
     }
   }
 

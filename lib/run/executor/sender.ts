@@ -24,6 +24,7 @@ export class Sender {
   readonly accountedFor: Set<string>;
   private readonly inFlight = new Map<string, Promise<void>>();
   private readonly actor: Actor;
+  private stopRollCall?: () => void;
 
   constructor(
     private readonly source: ClusterSource,
@@ -61,6 +62,11 @@ export class Sender {
 
   send(action: Action): void {
     const { uid } = action.resource.ref;
+    // Only a first try, or one that keeps failing would have the watches called for ever.
+    if (startsDeletion(action) && this.attempts.of(uid)?.tries === 0) {
+      this.stopRollCall?.();
+      this.stopRollCall = this.source.rollCall?.keepTaking();
+    }
     const sending = perform(action, this.actor).then((outcome) => {
       if (action.type === 'confirm-absent' && outcome.result === 'accepted') {
         for (const ref of action.absent) this.accountedFor.add(absenceKey(ref));
@@ -70,6 +76,10 @@ export class Sender {
       this.onAnswer();
     });
     this.inFlight.set(uid, sending);
+  }
+
+  close(): void {
+    this.stopRollCall?.();
   }
 
   /** Resolves once all that was sent has been answered, or the time is up. */

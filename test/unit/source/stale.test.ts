@@ -1,7 +1,8 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { ApiError } from '@/lib/cluster/api-error';
 import type { KindObserver } from '@/lib/cluster/cluster';
 import { upToDate } from '@/lib/source/up-to-date';
+import { slowDown } from '../../support/manifests';
 import { cluster, walked } from '../../support/runs';
 
 const CUT = new Error('the watch was cut');
@@ -91,6 +92,22 @@ describe('a watch that is quiet, and may be silent', () => {
     expect([watch.calls > 0, deleted()]).toEqual([true, []]);
     answer();
     expect((await ended(id)).status).toBe('done');
+  });
+
+  it('is called ahead of the deletes that may follow one, and no longer than the run lasts', async () => {
+    const { top, user } = walked();
+    slowDown(user, 25_000);
+    const { source, clock, start, plan, ended } = await cluster([top]);
+    const watch = { call: () => void clock.after(1000, () => source.rollCall.hear(watch)) };
+    const take = vi.spyOn(source.rollCall, 'take');
+    source.rollCall.hear(watch);
+    // Too fresh for the first delete to call it, and too old by the next.
+    await clock.advance(10_000);
+    expect((await ended(await start((await plan([top])).id))).status).toBe('done');
+    expect(new Set(take.mock.results.map(({ value }) => value))).toEqual(new Set([true]));
+    take.mockClear();
+    await clock.advance(60_000);
+    expect(take).not.toHaveBeenCalled();
   });
 
   it('holds a single act too', async () => {
