@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PROTECTION_PATH } from './deletion-protection';
 import { amount, compiledOnUse, flag, maybe, pointer, sparse, text, texts } from './fields';
 import { keepFinalizerFields } from './managed-fields';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { hasPauseAnnotation } from './crossplane';
 import { ANNOTATION } from './marks';
 import { annotationOf, type Resource } from './resource';

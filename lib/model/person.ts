@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Someone who has signed in, by the names that the cluster's RBAC knows. */
 export const personSchema = z.object({ user: z.string().min(1), groups: z.array(z.string()) });

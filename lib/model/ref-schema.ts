@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 // Apart from ref.ts, which the browser loads, and which would bring zod along.
 

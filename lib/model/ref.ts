@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { exactRefSchema, refSchema } from './ref-schema';
 
 /** Names an object. With a `uid` it names one life of it. */

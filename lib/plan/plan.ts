@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { exactRefSchema, refSchema } from '@/lib/model/ref-schema';
 import { ROLES } from '@/lib/model/role';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { personSchema } from '@/lib/model/person';
 import { exactRefSchema } from '@/lib/model/ref-schema';
 import { blockerSchema, planSchema, stepSchema } from '@/lib/plan/plan';

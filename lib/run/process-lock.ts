@@ -1,7 +1,7 @@
 import { link, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const REFRESH_MS = 10_000;
 /** Process ids are reused, and mean nothing on another host, so a lock also has to be fresh. */

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isLeftover } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { ANNOTATION } from '@/lib/model/marks';

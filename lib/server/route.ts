@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { messageOf, Problem } from '@/lib/model/problem';
 import { admit, admitChange } from './admission';
 import { errorResponse, json } from './answers';
@@ -77,7 +78,7 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues
     .slice(0, 5)
-    .map((issue) => `${z.core.toDotPath(issue.path) || 'body'}: ${issue.message}`);
+    .map((issue) => `${toDotPath(issue.path) || 'body'}: ${issue.message}`);
   throw new Problem('bad-request', `The request is malformed. ${faults.join('; ')}.`);
 }
 

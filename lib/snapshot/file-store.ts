@@ -1,6 +1,6 @@
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf, Problem } from '@/lib/model/problem';
 import type { SnapshotStore, StoredSnapshot } from './store';
 

@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { withControlsEscaped } from '@/lib/model/json-text';
 import { isRecord } from '@/lib/model/kube-object';
 import { Problem } from '@/lib/model/problem';
@@ -33,7 +34,7 @@ export function parseSnapshot(text: string, name: string): Snapshot {
   }
   const parsed = unlessMalformed(name, 'it is nested too deeply', () => snapshotSchema.safeParse(json));
   if (parsed.success) return parsed.data;
-  const field = z.core.toDotPath(parsed.error.issues[0]?.path ?? []);
+  const field = toDotPath(parsed.error.issues[0]?.path ?? []);
   throw damaged(name, `${field || 'its content'} is missing or wrong`);
 }
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { keptFields } from '@/lib/model/allowlist';
 import { refSchema } from '@/lib/model/ref-schema';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { personSchema } from '@/lib/model/person';
 import { Problem } from '@/lib/model/problem';
 import type { CancelRequest } from '@/lib/run/store';

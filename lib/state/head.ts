@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
 import { Problem } from '@/lib/model/problem';
 import type { Home } from './home';

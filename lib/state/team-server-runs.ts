@@ -1,5 +1,5 @@
 import { gunzipSync } from 'node:zlib';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isApiError } from '@/lib/cluster/api-error';
 import type { Cluster } from '@/lib/cluster/cluster';
 import { by } from '@/lib/graph/index-keys';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isBuiltIn, type Kind } from '@/lib/model/kind';
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
 import { pluralOf } from '@/lib/model/plural';

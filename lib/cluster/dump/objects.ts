@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
 import { typeKey } from '@/lib/model/ref';
 import { knownSpelling } from './known-kinds';
@@ -71,10 +72,7 @@ function toObject(value: Record<string, unknown>, reject: Reject, path: Path): K
     const fault = message.endsWith('undefined')
       ? 'is missing'
       : `is wrong (${message.replace(/^Invalid input: /, '')})`;
-    return reject(
-      [...path, ...field],
-      `this is not a Kubernetes object: ${z.core.toDotPath(field)} ${fault}`,
-    );
+    return reject([...path, ...field], `this is not a Kubernetes object: ${toDotPath(field)} ${fault}`);
   }
   const head = { ...parsed.data, kind: knownSpelling(parsed.data) ?? parsed.data.kind };
   if (typeKey(head) === 'Secret') {

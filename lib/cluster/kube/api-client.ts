@@ -1,7 +1,7 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Person } from '@/lib/model/person';
 import { isProblem, messageOf, Problem } from '@/lib/model/problem';
 import { ApiError, isApiError } from '../api-error';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Kind } from '@/lib/model/kind';
 import { messageOf } from '@/lib/model/problem';
 import { typeKey } from '@/lib/model/ref';

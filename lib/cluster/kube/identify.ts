@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isApiError, isTransient } from '../api-error';
 import type { ClusterIdentity } from '../cluster';
 import type { Requester, ApiRequest } from './api-client';

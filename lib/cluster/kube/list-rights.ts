@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ListRights } from '../cluster';
 import type { Requester } from './api-client';
 

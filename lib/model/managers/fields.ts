@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { flag, maybe, pointer, text, texts } from '../fields';
 
 /** The allowlist's part for Argo CD and Flux. Sources, values and substitutions are not in it. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ANNOTATION } from '../marks';
 import { annotationOf, isTerminating, type Resource } from '../resource';
 import { managerKindOf } from '.';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { personSchema, type Person } from '@/lib/model/person';
 import { Problem } from '@/lib/model/problem';
 import { SealedCookies } from './sealed-cookies';

@@ -1,5 +1,5 @@
 import * as oidc from 'openid-client';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Problem } from '@/lib/model/problem';
 import { personOf, type ClaimRules } from './claims';
 import { discoverProvider, reasonOf, type ProviderSettings } from './provider';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Problem } from '@/lib/model/problem';
 import { hasLiveRun } from '../on-demand';
 import { readJson, type RouteContext } from '../route';

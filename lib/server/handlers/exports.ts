@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Problem } from '@/lib/model/problem';
 import { findingsReport } from '@/lib/report/content/findings';
 import { planReport } from '@/lib/report/content/plan';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Source } from '@/lib/source/source';
 import { buildView } from '@/lib/view/build-view';
 import { LENSES, MOST_EXPANDED, type View, type ViewQuery } from '@/lib/view/view';

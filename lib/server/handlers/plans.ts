@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { refSchema } from '@/lib/model/ref-schema';
 import { planOptionsSchema, type Plan } from '@/lib/plan/plan';
 import type { Rehearsal } from '@/lib/rehearse/rehearsal';

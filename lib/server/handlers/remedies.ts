@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { noJournal, type Outcome } from '@/lib/run/remedies/journal';
 import { readJson, type RouteContext } from '../route';
 

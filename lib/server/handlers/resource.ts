@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Problem } from '@/lib/model/problem';
 import { detailsOf, type ResourceDetails } from '@/lib/view/details';
 import { parseInput, type RouteContext } from '../route';

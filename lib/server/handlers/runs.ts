@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Run, RunSummary, Unpausing } from '@/lib/run/run';
 import { eventStream } from '../event-stream';
 import { parseInput, readJson, type RouteContext } from '../route';

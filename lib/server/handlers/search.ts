@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { search, type SearchResults } from '@/lib/view/search';
 import { parseInput, type RouteContext } from '../route';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Problem } from '@/lib/model/problem';
 import { refSchema } from '@/lib/model/ref-schema';
 import { formatSnapshot } from '@/lib/snapshot/file';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isApiError } from '@/lib/cluster/api-error';
 import type { Cluster } from '@/lib/cluster/cluster';
 import type { Person } from '@/lib/model/person';
