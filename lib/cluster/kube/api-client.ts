@@ -29,9 +29,6 @@ export type Requester = Pick<ApiClient, 'json' | 'exchange' | 'close'>;
 const REQUEST_TIMEOUT_MS = 60_000;
 const THROTTLE_MS = 10_000;
 
-/** Without a reason, every request would end by building an exception with a stack trace. */
-const FINISHED = 'finished';
-
 const statusSchema = z.object({ message: z.string(), reason: z.string().default('') });
 
 /** Authenticated requests to one API server, with its failures turned into ApiErrors and Problems. */
@@ -59,7 +56,7 @@ export class ApiClient {
     }
   }
 
-  /** Hands the body of a successful response to `read`, and gives up on both after `timeoutMs`. */
+  /** Hands the body of a successful response to `read`, which reads it to its end. Gives up after `timeoutMs`. */
   async exchange<Result>(
     request: ApiRequest,
     timeoutMs: number,
@@ -74,14 +71,15 @@ export class ApiClient {
     try {
       return await read((await this.sendUntilAccepted(request, controller.signal)).body);
     } catch (error) {
-      if (isApiError(error) || isProblem(error)) throw error;
       const cause: unknown = controller.signal.aborted ? controller.signal.reason : error;
+      // Its stream may still be open.
+      controller.abort(error);
+      if (isApiError(error) || isProblem(error)) throw error;
       throw isProblem(cause) ? cause : this.unreachable(cause);
     } finally {
       clearTimeout(timer);
       request.signal?.removeEventListener('abort', abort);
       this.inFlight.delete(controller);
-      controller.abort(FINISHED);
     }
   }
 
