@@ -2,6 +2,7 @@ import { isApiError } from '@/lib/cluster/api-error';
 import type { Plan } from '@/lib/plan/plan';
 import { JOURNAL_FORMAT } from '@/lib/run/events';
 import { execute } from '@/lib/run/execution';
+import { InFlightLimit, MOST_IN_FLIGHT } from '@/lib/run/executor/in-flight-limit';
 import { Journal } from '@/lib/run/journal/journal';
 import { MemoryStore } from '@/lib/run/store';
 import { VirtualClock } from '@/lib/sandbox/clocks/virtual-clock';
@@ -43,7 +44,8 @@ export async function playPlan(stage: Stage, plan: Plan): Promise<void> {
   await clock.runUntil(source.synced);
   const journal = new Journal(await new MemoryStore().open(plan.id), clock);
   await journal.append([{ type: 'started', format: JOURNAL_FORMAT, actor: ACTOR, plan }]);
-  const execution = execute(source, journal, {});
+  // No controller falls behind in virtual time, so a narrow start would only cost more looks.
+  const execution = execute(source, journal, { inFlightLimit: new InFlightLimit(MOST_IN_FLIGHT) });
   await untilQuiet(stage, () => journal.run.status !== 'running');
   await clock.runUntil(execution.stop({ status: 'timed-out' }));
   source.close();

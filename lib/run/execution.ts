@@ -3,6 +3,7 @@ import { messageOf } from '@/lib/model/problem';
 import type { ClusterSource } from '@/lib/source/source';
 import type { Ending } from './executor/ending';
 import { Executor } from './executor/executor';
+import type { InFlightLimit } from './executor/in-flight-limit';
 import { watchForStall } from './executor/stall-watch';
 import type { Journal } from './journal/journal';
 import type { Run } from './run';
@@ -15,6 +16,7 @@ export interface RunOptions {
   /** Drift stops only the stacks that it touches. */
   keepGoing?: boolean;
   trail?: Trail;
+  inFlightLimit?: InFlightLimit;
   /** Who every change is made as. Without one, it is the source's own identity. */
   person?: Person;
 }
@@ -31,8 +33,8 @@ export interface Execution {
 }
 
 export function execute(source: ClusterSource, journal: Journal, options: RunOptions): Execution {
-  const { timeoutMs, stallMs, keepGoing, trail } = options;
-  const executor = new Executor(source, journal, keepGoing);
+  const { timeoutMs, stallMs, keepGoing, trail, inFlightLimit } = options;
+  const executor = new Executor(source, journal, keepGoing, inFlightLimit);
   const lastWorkFor = new Map<Ending, LastWork | undefined>();
   const stopping = new AbortController();
   const stop = (ending: Ending): void => {

@@ -40,6 +40,10 @@ export function startsDeletion({ type }: Action): boolean {
   return type === 'delete' || type === 'unpause' || type === 'resume';
 }
 
+export function stepUidOf(action: Action): string {
+  return ('step' in action ? action.step : action.resource).ref.uid;
+}
+
 function nextAction(progress: Progress, step: Step, resource: Resource): Action | undefined {
   if (progress.needsDisarming(step)) return { type: 'disarm', resource };
   const manager = progress.unsuspendedManager(step);

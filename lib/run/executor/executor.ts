@@ -4,9 +4,10 @@ import { indexSteps } from '@/lib/plan/describe';
 import type { ClusterSource } from '@/lib/source/source';
 import type { RunEntry } from '../events';
 import type { Journal } from '../journal/journal';
-import { nextActions, type Action } from './actions';
+import { nextActions, stepUidOf, type Action } from './actions';
 import { DriftWatch, type DriftCheck } from './drift-watch';
 import { endingOf, type Ending } from './ending';
+import { InFlightLimit } from './in-flight-limit';
 import { intentOf } from './perform';
 import { Progress } from './progress';
 import { watchedUntil, WATCHING } from './returns';
@@ -32,9 +33,10 @@ export class Executor {
     private readonly source: ClusterSource,
     private readonly journal: Journal,
     keepsGoing?: boolean,
+    private readonly limit = new InFlightLimit(),
   ) {
     this.waker = new Waker(source.clock);
-    this.sender = new Sender(source, journal.run, () => this.waker.wake());
+    this.sender = new Sender(source, journal.run, limit, () => this.waker.wake());
     this.drift = new DriftWatch(source.graph, journal.run.targets, keepsGoing);
   }
 
@@ -73,15 +75,17 @@ export class Executor {
     const wanted = isStale ? [] : sender.schedule(nextActions(progress), now);
 
     const isAllGone = [...progress.steps.keys()].every((uid) => !graph.get(uid));
-    const isDeciding = isAllGone || wanted.some(({ dueAt }) => dueAt <= now);
-    const drift = this.drift.check(progress.steps, now, isDeciding);
+    const due = wanted.filter(({ dueAt }) => dueAt <= now).map(({ action }) => action);
+    const room = sender.roomFor(due, now);
+    const drift = this.drift.check(progress.steps, now, isAllGone || room > 0);
     if (drift.added.length > 0) {
       await journal.append(drift.added.map((step) => ({ type: 'added', step })));
       return now;
     }
-    const free = wanted.filter(({ action }) => !drift.isHeld(stepUidOf(action)));
-    const hasWork = isStale || sender.isBusy || free.some(({ dueAt }) => dueAt < Infinity);
-    const sending = sender.admit(free.filter(({ dueAt }) => dueAt <= now).map(({ action }) => action));
+    const isFree = (action: Action): boolean => !drift.isHeld(stepUidOf(action));
+    const hasWork =
+      isStale || sender.isBusy || wanted.some(({ action, dueAt }) => isFree(action) && dueAt < Infinity);
+    const sending = sender.mostUrgent(due.filter(isFree), room);
 
     const wasWatching = now < watchedUntil(journal.run);
     await journal.append([
@@ -114,6 +118,7 @@ export class Executor {
     const isSweeping = run.steps.some(({ role, state }) => role === 'namespace' && state === 'deleting');
     const times = [
       ...wanted.map(({ dueAt }) => dueAt),
+      this.limit.widensAt(now),
       this.drift.nextCheckAt(),
       // The first of these is for saying that it is watching.
       now < watchEnd && !wasWatching ? now + SETTLE_MS : watchEnd,
@@ -149,8 +154,4 @@ export class Executor {
     // It should still say why it stood still.
     return status === 'timed-out' ? { message: this.journal.run.message, ...ending } : ending;
   }
-}
-
-function stepUidOf(action: Action): string {
-  return ('step' in action ? action.step : action.resource).ref.uid;
 }

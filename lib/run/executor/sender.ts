@@ -2,12 +2,13 @@ import { sleep } from '@/lib/cluster/clock';
 import { nameKey } from '@/lib/model/ref';
 import type { ClusterSource } from '@/lib/source/source';
 import type { Run } from '../run';
-import { startsDeletion, type Action } from './actions';
+import { startsDeletion, stepUidOf, type Action } from './actions';
 import { Attempts } from './attempts';
+import type { InFlightLimit } from './in-flight-limit';
 import { perform, type Actor } from './perform';
 import { absenceKey } from './progress';
+import { urgencyOf } from './urgency';
 
-const MOST_IN_FLIGHT = 64;
 /** A roll call takes about a second, and changes nothing in the graph if all is well. */
 const ROLL_CALL_LOOK_MS = 100;
 
@@ -24,16 +25,19 @@ export class Sender {
   readonly accountedFor: Set<string>;
   private readonly inFlight = new Map<string, Promise<void>>();
   private readonly actor: Actor;
+  private readonly urgency: ReadonlyMap<string, number>;
   private stopRollCall?: () => void;
 
   constructor(
     private readonly source: ClusterSource,
     { id, steps }: Run,
+    private readonly limit: InFlightLimit,
     private readonly onAnswer: () => void,
   ) {
     const { cluster, clock, identity } = source;
     this.actor = { cluster, clock, runId: id, user: identity.user };
     this.accountedFor = new Set(steps.flatMap(({ ref }) => [ref.uid, nameKey(ref)]));
+    this.urgency = urgencyOf(steps);
   }
 
   get isBusy(): boolean {
@@ -53,11 +57,17 @@ export class Sender {
       });
   }
 
-  /** As many of these as there is room for. */
-  admit(actions: readonly Action[]): Action[] {
+  /** How many of these may be sent now. */
+  roomFor(due: readonly Action[], now: number): number {
+    const underWay = this.inFlight.size;
+    return Math.min(due.length, Math.max(0, this.limit.at(now, underWay + due.length) - underWay));
+  }
+
+  mostUrgent(actions: readonly Action[], count: number): Action[] {
     // Many steps can wait for one suspension.
     const onceEach = new Map(actions.map((action) => [action.resource.ref.uid, action]));
-    return [...onceEach.values()].slice(0, MOST_IN_FLIGHT - this.inFlight.size);
+    const urgency = (action: Action): number => this.urgency.get(stepUidOf(action)) ?? 0;
+    return [...onceEach.values()].sort((a, b) => urgency(b) - urgency(a)).slice(0, count);
   }
 
   send(action: Action): void {
