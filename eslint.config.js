@@ -57,7 +57,7 @@ function layerRules([layer, allowed]) {
 
 export default defineConfig(
   globalIgnores(['.next', '.cache', 'dist', 'test-results', 'next-env.d.ts']),
-  nextWebVitals,
+  { files: ['app/**', 'components/**', 'proxy.ts'], extends: [nextWebVitals] },
   tseslint.configs.strictTypeChecked,
   {
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },

@@ -4,13 +4,15 @@ export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
     globalSetup: 'test/support/bundle.ts',
+    // A process for each file would take longer to load the code than to test it. So a file must undo what it changes.
+    isolate: false,
     projects: [
       {
         extends: true,
         test: {
           name: 'unit',
           include: ['test/unit/**/*.test.ts'],
-          setupFiles: 'test/support/quiet-audit.ts',
+          setupFiles: ['test/support/quiet-audit.ts', 'test/support/unmock.ts'],
           testTimeout: 120_000,
           maxWorkers: '100%',
         },

@@ -3,7 +3,14 @@ import path from 'node:path';
 import { chromium } from '@playwright/test';
 import { succeeds } from './shell.js';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+/** The headless shell is the same engine, without the browser's own pages to draw. */
+const NAMES = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+];
 
 export function findChromium(): string | undefined {
   const setting = process.env.TEARDOWN_TEST_CHROMIUM;
@@ -22,7 +29,7 @@ export function ensureChromium(): string | undefined {
     existsSync('/etc/debian_version') &&
     succeeds('apt-get', ['update', '-qq'])
   ) {
-    succeeds('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium']);
+    succeeds('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium-headless-shell']);
   }
   if (!findChromium()) succeeds('npx', ['playwright', 'install', 'chromium']);
   return findChromium();

@@ -1,6 +1,9 @@
-// Routes that are called in the test's process write their audit lines to its output. `captureAudit` still sees them.
-const write = process.stdout.write.bind(process.stdout);
-process.stdout.write = ((...args: Parameters<typeof write>) =>
-  String(args[0]).startsWith('{"type":"audit"') || write(...args)) as typeof write;
+import { afterAll } from 'vitest';
 
-export {};
+// Routes that are called in the test's process write their audit lines to its output. `captureAudit` still sees them.
+const { stdout } = process;
+const { write } = stdout;
+stdout.write = ((...args: Parameters<typeof write>) =>
+  String(args[0]).startsWith('{"type":"audit"') || write.apply(stdout, args)) as typeof write;
+
+afterAll(() => void (stdout.write = write));
