@@ -76,8 +76,8 @@ export class Executor {
 
     const isAllGone = [...progress.steps.keys()].every((uid) => !graph.get(uid));
     const due = wanted.filter(({ dueAt }) => dueAt <= now).map(({ action }) => action);
-    const room = sender.roomFor(due, now);
-    const drift = this.drift.check(progress.steps, now, isAllGone || room > 0);
+    const isDeciding = isAllGone || sender.admit(due, now).length > 0;
+    const drift = this.drift.check(progress.steps, now, isDeciding);
     if (drift.added.length > 0) {
       await journal.append(drift.added.map((step) => ({ type: 'added', step })));
       return now;
@@ -85,7 +85,7 @@ export class Executor {
     const isFree = (action: Action): boolean => !drift.isHeld(stepUidOf(action));
     const hasWork =
       isStale || sender.isBusy || wanted.some(({ action, dueAt }) => isFree(action) && dueAt < Infinity);
-    const sending = sender.mostUrgent(due.filter(isFree), room);
+    const sending = sender.admit(due.filter(isFree), now);
 
     const wasWatching = now < watchedUntil(journal.run);
     await journal.append([

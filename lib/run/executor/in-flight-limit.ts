@@ -2,8 +2,8 @@ export const MOST_IN_FLIGHT = 64;
 const DOUBLES_AFTER_MS = 2000;
 
 /**
- * How many requests may be under way. Controllers work through changes as they come, so a burst starts narrow, which lets
- * what is urgent overtake the rest. It widens while the burst lasts, for a large run, a far cluster or requests that hang.
+ * How many requests may be under way before those that do not lead have to wait. Controllers work through changes as they
+ * come, so a burst starts narrow. It widens while the burst lasts, for a large run, a far cluster or requests that hang.
  */
 export class InFlightLimit {
   private burstSince?: number;

@@ -2,12 +2,12 @@ import { sleep } from '@/lib/cluster/clock';
 import { nameKey } from '@/lib/model/ref';
 import type { ClusterSource } from '@/lib/source/source';
 import type { Run } from '../run';
-import { startsDeletion, stepUidOf, type Action } from './actions';
+import { startsDeletion, type Action } from './actions';
 import { Attempts } from './attempts';
-import type { InFlightLimit } from './in-flight-limit';
+import { MOST_IN_FLIGHT, type InFlightLimit } from './in-flight-limit';
 import { perform, type Actor } from './perform';
 import { absenceKey } from './progress';
-import { urgencyOf } from './urgency';
+import { Urgency } from './urgency';
 
 /** A roll call takes about a second, and changes nothing in the graph if all is well. */
 const ROLL_CALL_LOOK_MS = 100;
@@ -25,7 +25,7 @@ export class Sender {
   readonly accountedFor: Set<string>;
   private readonly inFlight = new Map<string, Promise<void>>();
   private readonly actor: Actor;
-  private readonly urgency: ReadonlyMap<string, number>;
+  private readonly urgency: Urgency;
   private stopRollCall?: () => void;
 
   constructor(
@@ -37,7 +37,7 @@ export class Sender {
     const { cluster, clock, identity } = source;
     this.actor = { cluster, clock, runId: id, user: identity.user };
     this.accountedFor = new Set(steps.flatMap(({ ref }) => [ref.uid, nameKey(ref)]));
-    this.urgency = urgencyOf(steps);
+    this.urgency = new Urgency(steps);
   }
 
   get isBusy(): boolean {
@@ -57,17 +57,15 @@ export class Sender {
       });
   }
 
-  /** How many of these may be sent now. */
-  roomFor(due: readonly Action[], now: number): number {
-    const underWay = this.inFlight.size;
-    return Math.min(due.length, Math.max(0, this.limit.at(now, underWay + due.length) - underWay));
-  }
-
-  mostUrgent(actions: readonly Action[], count: number): Action[] {
+  /** As many of these as there is room for, the most urgent first. */
+  admit(actions: readonly Action[], now: number): Action[] {
     // Many steps can wait for one suspension.
     const onceEach = new Map(actions.map((action) => [action.resource.ref.uid, action]));
-    const urgency = (action: Action): number => this.urgency.get(stepUidOf(action)) ?? 0;
-    return [...onceEach.values()].sort((a, b) => urgency(b) - urgency(a)).slice(0, count);
+    const { leading, others } = this.urgency.rank([...onceEach.values()], this.source.graph);
+    const underWay = this.inFlight.size;
+    const limit = this.limit.at(now, underWay + onceEach.size);
+    const room = Math.min(Math.max(leading.length, limit - underWay), MOST_IN_FLIGHT - underWay);
+    return [...leading, ...others].slice(0, room);
   }
 
   send(action: Action): void {
