@@ -4,8 +4,8 @@ import { findChromium } from './scripts/chromium';
 // These tests drive the built server, so run `npm run build` first.
 export default defineConfig({
   testDir: 'test/browser',
-  // One worker is one control plane, which all the tests share.
-  workers: 1,
+  // Each worker has one control plane, which its tests share.
+  workers: 2,
   timeout: 120_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
