@@ -50,6 +50,8 @@ export function rootOf(graph: Graph, resource: Resource): Resource {
 
 /** An object that had owners and has outlived them all. An unread owner counts as alive. */
 export function isLeftover(graph: Graph, resource: Resource): boolean {
-  const owners = ownersOf(graph, resource);
-  return owners.length > 0 && owners.every((owner) => owner.presence === 'missing');
+  const named = resource.metadata.ownerReferences ?? [];
+  // Nearly every object has a present owner or none, and that shows without a look at its edges.
+  if (named.length === 0 || named.some(({ uid }) => graph.get(uid))) return false;
+  return ownersOf(graph, resource).every((owner) => owner.presence === 'missing');
 }

@@ -132,11 +132,10 @@ export class Graph implements Lookup {
   }
 }
 
-function select(edges: Iterable<Edge>, relations: Relation[]): Edge[] {
-  const selected: Edge[] = [];
-  for (const edge of edges)
-    if (relations.length === 0 || relations.includes(edge.relation)) selected.push(edge);
-  return selected;
+function select(edges: readonly Edge[], relations: Relation[]): Edge[] {
+  return relations.length === 0
+    ? edges.slice()
+    : edges.filter(({ relation }) => relations.includes(relation));
 }
 
 /** All that relations and index keys may read. Most updates change only a status, and so no edge. */

@@ -6,9 +6,10 @@ const LONGEST_ARRAY = 32;
 export class MultiMap<Value> {
   private readonly buckets = new Map<string, Value[] | Set<Value>>();
 
-  /** Copy it before changing that key in the same loop. */
-  get(key: string): Iterable<Value> {
-    return this.buckets.get(key) ?? NOTHING;
+  /** Always an array, since a loop that meets Sets too is slow. Copy it before changing that key in the same loop. */
+  get(key: string): readonly Value[] {
+    const bucket = this.buckets.get(key) ?? NOTHING;
+    return bucket instanceof Set ? [...bucket] : bucket;
   }
 
   has(key: string): boolean {

@@ -34,14 +34,11 @@ export function consentOfSteps(steps: ReadonlyMap<string, Step>): Consent {
 
 /** Writes into each step what was allowed for it. */
 export function withConsent(graph: Graph, reach: Reach, steps: readonly Step[], consent: Consent): Step[] {
-  const suspensions = suspensionsByStep(graph, reach, steps, consent);
-  return steps.map((step) => {
+  return withSuspensions(graph, reach, steps, consent).map((step) => {
     const overrides = OVERRIDES.filter(
       (override) => consent.overrides(step, override) && isCalledFor(graph, step, override),
     );
-    const suspends = [...suspensions.get(step.ref.uid)];
-    if (overrides.length === 0 && suspends.length === 0) return step;
-    return { ...step, ...(suspends.length > 0 && { suspends }), ...(overrides.length > 0 && { overrides }) };
+    return overrides.length === 0 ? step : { ...step, overrides };
   });
 }
 
@@ -58,15 +55,15 @@ function isCalledFor(graph: Graph, { ref }: Step, override: Override): boolean {
 
 const TAKEN_ALONG: Wait['reason'][] = ['owner', 'namespace', 'manager'];
 
-function suspensionsByStep(
+function withSuspensions(
   graph: Graph,
   reach: Reach,
   steps: readonly Step[],
   consent: Consent,
-): MultiMap<ExactRef> {
-  const suspensions = new MultiMap<ExactRef>();
+): readonly Step[] {
   const managed = new Set(reach.membersUnder('manages'));
-  if (managed.size === 0) return suspensions;
+  if (managed.size === 0) return steps;
+  const suspensions = new MultiMap<ExactRef>();
   const byUid = indexSteps(steps);
   const add = (uid: string, chain: readonly Resource[]): void => {
     if (chain.every(({ ref }) => suspensions.includes(uid, ref))) return;
@@ -85,5 +82,7 @@ function suspensionsByStep(
       chain.forEach(({ ref }, index) => add(ref.uid, chain.slice(0, index + 1)));
     }
   }
-  return suspensions;
+  return steps.map((step) =>
+    suspensions.has(step.ref.uid) ? { ...step, suspends: [...suspensions.get(step.ref.uid)] } : step,
+  );
 }

@@ -116,6 +116,8 @@ export class Reach {
 
   /** An unread owner counts as alive. */
   private losesAllOwners(resource: Resource): boolean {
+    // The common case, which shows without a look at its edges.
+    if (resource.metadata.ownerReferences?.every(({ uid }) => this.has(uid))) return true;
     return ownersOf(this.graph, resource).every(({ id, presence }) => presence === 'missing' || this.has(id));
   }
 }

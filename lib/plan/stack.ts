@@ -1,4 +1,4 @@
-import { childrenOf } from '@/lib/graph/family';
+import { childrenOf, presentParentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { memoize } from '@/lib/graph/memoize';
 import { isComposing } from '@/lib/model/crossplane';
@@ -14,14 +14,27 @@ export function partsOf(graph: Graph, id: string): readonly Resource[] {
   return parent && !isComposing(parent) ? [] : composedBy(graph, id);
 }
 
-const composedBy = memoize((graph, id): readonly Resource[] => {
-  const isListed = ({ ref }: Resource): boolean =>
-    graph.edgesTo(ref.uid, 'composes').some(({ from }) => from.id === id);
-  return childrenOf(graph, id).filter((child) => !isFollower(child) || isListed(child));
-});
+/** The present claim or XR that has this among its parts. */
+export function composerOf(graph: Graph, resource: Resource): Resource | undefined {
+  const parent = presentParentOf(graph, resource);
+  return parent && isComposing(parent) && isPart(graph, resource, parent.ref.uid) ? parent : undefined;
+}
 
-function isFollower({ ref, role }: Resource): boolean {
-  return role === 'config-usage' || (role === 'plain' && typeKey(ref) === 'Secret');
+/** An object, then all that it is a part of, nearest first. */
+export function withComposers(graph: Graph, resource: Resource): Resource[] {
+  // A Set's iterator also visits what is added on the way, and ends even where XRs own each other.
+  const line = new Set([resource]);
+  for (const below of line) line.add(composerOf(graph, below) ?? below);
+  return [...line];
+}
+
+const composedBy = memoize((graph, id): readonly Resource[] =>
+  childrenOf(graph, id).filter((child) => isPart(graph, child, id)),
+);
+
+function isPart(graph: Graph, { ref, role }: Resource, parentId: string): boolean {
+  const isFollower = role === 'config-usage' || (role === 'plain' && typeKey(ref) === 'Secret');
+  return !isFollower || graph.edgesTo(ref.uid, 'composes').some(({ from }) => from.id === parentId);
 }
 
 /** The parts of a claim or XR at every depth. */

@@ -20,8 +20,8 @@ export class DraftStep {
   // Its family, as far as that is in the plan.
   owners = NONE;
   /** What a claim or XR composes, and the same at every depth. */
-  parts = NONE;
-  partsBelow = NONE;
+  readonly parts: DraftStep[] = [];
+  readonly partsBelow: DraftStep[] = [];
   partOf?: DraftStep;
 
   // Its place in the order, which only `order.ts` changes.

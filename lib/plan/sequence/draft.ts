@@ -1,17 +1,19 @@
 import type { Relation } from '@/lib/graph/edge';
+import { ancestorsOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { isComposing } from '@/lib/model/crossplane';
 import type { Resource } from '@/lib/model/resource';
 import type { Blocker, Warning } from '../plan';
 import type { Reach } from '../reach';
-import { partsBelow, partsOf } from '../stack';
+import { partsBelow } from '../stack';
 import { DraftStep } from './draft-step';
+import { linkFamilies } from './families';
 
 /** A plan while its order is being worked out. Each pass in this folder adds to it. */
 export class Draft {
   readonly steps: readonly DraftStep[];
   readonly namespaces: readonly DraftStep[];
-  /** The claims and XRs. */
+  /** The claims and XRs, outermost first. */
   readonly composing: readonly DraftStep[];
   readonly blockers: Blocker[] = [];
   readonly warnings: Warning[] = [];
@@ -24,8 +26,8 @@ export class Draft {
   ) {
     this.steps = reach.members.map((member) => new DraftStep(member));
     this.namespaces = this.steps.filter(({ role }) => role === 'namespace');
-    this.composing = this.steps.filter(isComposing);
-    this.linkFamilies();
+    this.composing = outermostFirst(graph, this.steps.filter(isComposing));
+    linkFamilies(this);
   }
 
   get(uid: string): DraftStep | undefined {
@@ -69,18 +71,11 @@ export class Draft {
     );
     return [...new Set(content.flatMap((top) => top.stack()))];
   }
+}
 
-  private linkFamilies(): void {
-    const { graph, reach } = this;
-    for (const step of this.composing) {
-      step.parts = this.stepsOf(partsOf(graph, step.ref.uid));
-      step.partsBelow = this.stepsOf(partsBelow(graph, step.ref.uid));
-      for (const part of step.parts) part.partOf = step;
-    }
-    for (const { from, to } of reach.edgesTo('owns')) {
-      const owner = this.get(from.id);
-      const owned = this.get(to.id);
-      if (owner && owned) owned.owners = owned.owners.concat(owner);
-    }
-  }
+function outermostFirst(graph: Graph, steps: readonly DraftStep[]): DraftStep[] {
+  return steps
+    .map((step) => ({ step, depth: ancestorsOf(graph, step.resource).length }))
+    .sort((a, b) => a.depth - b.depth)
+    .map(({ step }) => step);
 }

@@ -1,4 +1,3 @@
-import { ancestorsOf } from '@/lib/graph/family';
 import { isComposing } from '@/lib/model/crossplane';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import { isTerminating } from '@/lib/model/resource';
@@ -9,7 +8,7 @@ import { outlasts, preferWait, requireOfTakers } from './waits';
 
 /** For each claim and XR, innermost first: delete it and let it cascade where that keeps the order, else walk it. */
 export function chooseStrategies(draft: Draft): void {
-  for (const parent of outermostFirst(draft).toReversed()) {
+  for (const parent of draft.composing.filter(({ isSwept }) => !isSwept).reverse()) {
     const isOurs = pauseMarkerOf(parent.resource) !== undefined;
     if (isTerminating(parent.resource) && !isOurs && !isRetryingDelete(parent)) continue;
     if (isOurs || mustBeWalked(parent) || !cascade(draft, parent)) walk(draft, parent);
@@ -21,7 +20,7 @@ export function chooseStrategies(draft: Draft): void {
  * a cascade. References show that a cluster needs its subnets, but not that it needs their routes.
  */
 export function keepStacksWhole(draft: Draft): void {
-  for (const parent of outermostFirst(draft).filter(({ isPaused }) => isPaused)) {
+  for (const parent of draft.composing.filter(({ isPaused }) => isPaused)) {
     const parts = parent.parts.filter(({ role }) => role !== 'usage');
     // A nested XR is a whole of its own: a need on it does not hold up the XRs beside it.
     const waits = outsideWaitsOf(parent, [parent, ...parts.filter((part) => !isComposing(part))]);
@@ -39,14 +38,6 @@ function outsideWaitsOf(parent: DraftStep, steps: readonly DraftStep[]): DraftWa
     }
   }
   return [...outside.values()].map(indirectly);
-}
-
-function outermostFirst({ graph, composing }: Draft): DraftStep[] {
-  return composing
-    .filter(({ isSwept }) => !isSwept)
-    .map((step) => ({ step, depth: ancestorsOf(graph, step.resource).length }))
-    .sort((a, b) => a.depth - b.depth)
-    .map(({ step }) => step);
 }
 
 /** A deleted claim whose XR was refused keeps trying, and a pause is what stops it. */

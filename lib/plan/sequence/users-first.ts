@@ -1,7 +1,7 @@
 import { label } from '@/lib/model/ref';
 import { isTerminating } from '@/lib/model/resource';
 import { isEnforced, type Need } from '../needs';
-import { partsBelow } from '../stack';
+import { withComposers } from '../stack';
 import type { Draft } from './draft';
 import type { DraftStep, DraftWait } from './draft-step';
 import { addAllOrNone } from './order';
@@ -84,7 +84,9 @@ function standsAlone(step: DraftStep | undefined): boolean {
 
 /** In the plan or not. */
 function isInStackOf({ graph }: Draft, top: DraftStep, id: string): boolean {
-  return partsBelow(graph, top.ref.uid).some(({ ref, role }) => ref.uid === id && role !== 'usage');
+  const resource = graph.get(id);
+  if (!resource || resource.role === 'usage') return false;
+  return withComposers(graph, resource).slice(1).includes(top.resource);
 }
 
 /** The stack of one end, less that of the other end if it lies inside. */
