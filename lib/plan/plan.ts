@@ -44,7 +44,7 @@ const externalSchema = z.object({ name: z.string(), fate: z.enum(['destroyed', '
 export const stepSchema = z.object({
   ref: exactRefSchema,
   role: z.enum(ROLES),
-  /** From 1, and only for display: a step starts as soon as its own waits are over. */
+  /** From 1. No step waits for a wave: each starts as soon as its own waits are over. */
   wave: z.number(),
   /**
    * - `delete`: Teardown deletes it.

@@ -59,11 +59,9 @@ export class Sender {
 
   /** As many of these as there is room for, the most urgent first. */
   admit(actions: readonly Action[], now: number): Action[] {
-    // Many steps can wait for one suspension.
-    const onceEach = new Map(actions.map((action) => [action.resource.ref.uid, action]));
-    const { leading, others } = this.urgency.rank([...onceEach.values()], this.source.graph);
+    const { leading, others } = this.urgency.rank(actions, this.source.graph);
     const underWay = this.inFlight.size;
-    const limit = this.limit.at(now, underWay + onceEach.size);
+    const limit = this.limit.at(now, underWay + leading.length + others.length);
     const room = Math.min(Math.max(leading.length, limit - underWay), MOST_IN_FLIGHT - underWay);
     return [...leading, ...others].slice(0, room);
   }

@@ -6,44 +6,62 @@ import { stepUidOf, type Action } from './actions';
 
 /** Deletion times are not known beforehand, so the best guess is that a run's end hangs on its longest chains of waits. */
 export class Urgency {
-  private readonly lengths: ReadonlyMap<string, number>;
-  /** Longest chain first. A paused step is left out, because it stays until its chain has gone. */
+  private readonly chains: ReadonlyMap<string, number>;
+  private readonly urgencies: ReadonlyMap<string, number>;
+  /** Longest chain first. */
   private readonly heads: readonly string[];
 
   constructor(steps: readonly Step[]) {
-    this.lengths = chainLengths(steps);
-    const uids = steps.filter(({ pause }) => !pause).map(({ ref }) => ref.uid);
-    this.heads = uids.sort((a, b) => this.of(b) - this.of(a));
+    this.chains = chainLengths(steps);
+    this.urgencies = passedUpwards(this.chains, steps);
+    this.heads = steps.map(({ ref }) => ref.uid).sort((a, b) => this.chainOf(b) - this.chainOf(a));
   }
 
-  /** The most urgent first. An action leads if no step with a longer chain is still to be deleted. */
+  /** One for each object, the most urgent first. An action leads if no step with a longer chain is still to be deleted. */
   rank(actions: readonly Action[], graph: Graph): { leading: Action[]; others: Action[] } {
     const next = this.heads.find((uid) => {
       const resource = graph.get(uid);
       return resource && !isTerminating(resource);
     });
-    const lead = next === undefined ? 0 : this.of(next);
-    const urgency = (action: Action): number => this.of(stepUidOf(action));
-    const ranked = actions.toSorted((a, b) => urgency(b) - urgency(a));
+    const lead = next === undefined ? 0 : this.chainOf(next);
+    const urgency = (action: Action): number => this.urgencies.get(stepUidOf(action)) ?? 0;
+    const ranked = firstForEachObject(actions.toSorted((a, b) => urgency(b) - urgency(a)));
     return {
       leading: ranked.filter((action) => urgency(action) >= lead),
       others: ranked.filter((action) => urgency(action) < lead),
     };
   }
 
-  private of(uid: string): number {
-    return this.lengths.get(uid) ?? 0;
+  private chainOf(uid: string): number {
+    return this.chains.get(uid) ?? 0;
   }
 }
 
-/** By UID, the length of the longest chain of steps that waits for a step, or for anything below it. */
+/** Many steps can wait for one suspension. */
+function firstForEachObject(actions: readonly Action[]): Action[] {
+  const byUid = new Map<string, Action>();
+  for (const action of actions) {
+    const { uid } = action.resource.ref;
+    if (!byUid.has(uid)) byUid.set(uid, action);
+  }
+  return [...byUid.values()];
+}
+
+/** By UID, the length of the longest chain of steps that waits for a step. */
 function chainLengths(steps: readonly Step[]): ReadonlyMap<string, number> {
   const chains = new Map<string, number>();
-  for (const { ref, waitsFor } of steps.toSorted((a, b) => b.wave - a.wave)) {
+  // From the last step to the first. Within a wave, a namespace is listed after what it sweeps.
+  for (const { ref, waitsFor } of steps.toSorted((a, b) => a.wave - b.wave).reverse()) {
     for (const { uid } of waitsFor) raise(chains, uid, (chains.get(ref.uid) ?? 0) + 1);
   }
+  return chains;
+}
 
-  // A pause has to come before all that is below it.
+/** A pause, or the delete that starts a cascade, is as urgent as anything below it. */
+function passedUpwards(
+  chains: ReadonlyMap<string, number>,
+  steps: readonly Step[],
+): ReadonlyMap<string, number> {
   const byUid = indexSteps(steps);
   const lengths = new Map<string, number>();
   for (const [uid, length] of chains) {
