@@ -8,6 +8,7 @@ import type { Kind } from '@/lib/model/kind';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { typeKey } from '@/lib/model/ref';
 import { toResource, type Resource } from '@/lib/model/resource';
+import { reuseUnchanged } from '@/lib/model/reuse-unchanged';
 import { EVERYWHERE } from './rights';
 import { needsOnlyMetadata } from './what-to-read';
 
@@ -44,13 +45,19 @@ export function followKind(cluster: Cluster, graph: Graph, kind: Kind, options: 
     onState(Object.assign(reading, { state, reason, refusal }));
   let listed: Resource[] = [];
 
+  /** Most updates change only a status. Whole new copies would scatter a large graph over ever more of the heap. */
+  function latestOf(object: KubeObject): Resource {
+    const resource = toResource(object, kind);
+    return reuseUnchanged(graph.get(resource.ref.uid), resource);
+  }
+
   /** A new list is mostly of objects that have not changed. */
   function cutDown(object: KubeObject): Resource {
     const { uid = '', resourceVersion } = object.metadata;
     const held = resourceVersion === undefined ? undefined : graph.get(uid);
     const isSame =
       held?.metadata.resourceVersion === resourceVersion && held?.apiVersion === object.apiVersion;
-    return isSame ? held : toResource(object, kind);
+    return isSame ? held : latestOf(object);
   }
 
   const observer: KindObserver = {
@@ -70,7 +77,7 @@ export function followKind(cluster: Cluster, graph: Graph, kind: Kind, options: 
     },
     resume: () => report('read'),
     upsert(object) {
-      graph.upsert(toResource(object, kind));
+      graph.upsert(latestOf(object));
       onProgress();
     },
     remove({ metadata }) {
