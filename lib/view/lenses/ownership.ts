@@ -4,7 +4,7 @@ import { managedBy } from '@/lib/graph/managers';
 import type { Resource } from '@/lib/model/resource';
 import { nodeOf, nodeOfEnd, tallyOf } from '../nodes';
 import { Scene } from '../scene';
-import { allBelow, directlyBelow, scopeOf } from '../scope';
+import { allBelow, directlyBelow, isEvent, scopeOf } from '../scope';
 import type { ViewQuery, ViewRelation } from '../view';
 import { linkToManagers } from './managers';
 
@@ -45,14 +45,16 @@ export function ownershipLens(graph: Graph, query: ViewQuery): Scene {
 }
 
 function startsOf(graph: Graph, query: ViewQuery): Resource[] {
-  const scope = scopeOf(graph, query);
-  if (query.filter) return scope;
-  if (query.focus !== undefined) return scope.slice(0, 1);
+  if (query.filter) return scopeOf(graph, query);
+  if (query.focus !== undefined) {
+    const focused = graph.get(query.focus);
+    return focused && !isEvent(focused.ref) ? [focused] : [];
+  }
   const hasFamily = (root: Resource): boolean =>
     parentOf(graph, root) !== undefined ||
     managedBy(graph, root).length > 0 ||
     childrenOf(graph, root.ref.uid).some(({ role }) => role !== 'config-usage');
-  return [...new Set(scope.map((resource) => rootOf(graph, resource)))].filter(hasFamily);
+  return [...new Set(scopeOf(graph, query).map((resource) => rootOf(graph, resource)))].filter(hasFamily);
 }
 
 function linkToParents(scene: Scene, graph: Graph, resource: Resource): void {
