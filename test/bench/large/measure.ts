@@ -8,6 +8,7 @@ import { STACKS } from './populate';
 import { connectionsTo, memoryMib } from './process-probe';
 import { screenFigures } from './screens';
 import { startWithPageOpen } from './start';
+import { meterSteal } from './steal';
 import { delaysBehindWatch, type Api } from './streams';
 
 type Plane = Pick<ControlPlane, 'kubeconfig' | 'server' | 'kubectl' | 'admin' | 'audit'>;
@@ -20,10 +21,13 @@ const IDLE_S = 65;
 const SETTLE_S = 10;
 
 export async function measure(plane: Plane): Promise<Figure[]> {
+  const kubectlSteal = meterSteal();
   const kubectlS = await secondsOf(async () => {
     const { stdout, stderr } = await plane.kubectl(['get', 'managed', '-o', 'name']);
     if (stdout.split('\n').length < MANAGED) throw new Error(`kubectl did not list everything. ${stderr}`);
   });
+  const baseline = `kubectl get managed: ${kubectlS.toFixed(1)} s, ${kubectlSteal()}`;
+  const startSteal = meterSteal();
   const starts: number[] = [];
   while (starts.length < STARTS - 1) {
     const trial = await startWithPageOpen(plane.kubeconfig);
@@ -39,8 +43,8 @@ export async function measure(plane: Plane): Promise<Figure[]> {
     return [
       {
         work: 'Start to a complete graph',
-        measured: `${starts.map((one) => one.toFixed(1)).join(', ')} s: ${(startS / kubectlS).toFixed(2)} of kubectl, ${progressReports} progress reports`,
-        baseline: `kubectl get managed: ${kubectlS.toFixed(1)} s`,
+        measured: `${starts.map((one) => one.toFixed(1)).join(', ')} s: ${(startS / kubectlS).toFixed(2)} of kubectl, ${progressReports} progress reports, ${startSteal()}`,
+        baseline,
         target: 'median at most 0.25',
         isMet: startS <= 0.25 * kubectlS && progressReports > 0,
       },
@@ -82,6 +86,7 @@ async function whileIdle(plane: Plane, pid: number): Promise<Figure> {
 async function underChurn({ admin }: Plane, api: Api, pid: number): Promise<Figure[]> {
   const memory: number[] = [];
   const sampling = setInterval(() => memory.push(memoryMib(pid).now), 1000);
+  const steal = meterSteal();
   const over = AbortSignal.timeout(CHURN_S * 1000);
   const [rate, delays] = await Promise.all([churn(admin, over), delaysBehindWatch(api, admin, over)]).finally(
     () => clearInterval(sampling),
@@ -102,7 +107,7 @@ async function underChurn({ admin }: Plane, api: Api, pid: number): Promise<Figu
     },
     {
       work: `Delay at 50 streams, ${rate.toFixed(0)} changes a second`,
-      measured: `p95 ${p95.toFixed(0)} ms, median ${percentile(delays, 0.5).toFixed(0)} ms, of ${delays.length}`,
+      measured: `p95 ${p95.toFixed(0)} ms, median ${percentile(delays, 0.5).toFixed(0)} ms, of ${delays.length}, ${steal()}`,
       baseline: 'a bare watch',
       target: 'p95 at most 250 ms',
       isMet: p95 <= 250 && rate >= 99,
