@@ -1,6 +1,6 @@
 import type { Resource } from '@/lib/model/resource';
 import type { ChangeLog } from './change-log';
-import type { Edge } from './edge';
+import type { Edge, Relation } from './edge';
 import type { Lookup } from './lookup';
 import { MultiMap } from './multi-map';
 import { RELATIONS } from './relations';
@@ -15,9 +15,14 @@ export class EdgeStore {
   private readonly readings = new Map<string, { edges: Edge[]; lookedUp: string[] }>();
   private readonly readersByKey = new MultiMap<string>();
   private readonly outdated = new Set<string>();
+  private readonly changes = new Map<Relation, number>();
 
   /** The log is told of the far end of every edge that comes or goes. */
   constructor(private readonly log: ChangeLog) {}
+
+  versionOf(relation: Relation): number {
+    return this.changes.get(relation) ?? 0;
+  }
 
   invalidate(uid: string, changedKeys: Iterable<string> = []): void {
     this.outdated.add(uid);
@@ -63,7 +68,7 @@ export class EdgeStore {
     for (const edge of edges) {
       this.outgoing.add(edge.from.id, edge);
       this.incoming.add(edge.to.id, edge);
-      this.log.add(edge.to.id);
+      this.noteChange(edge);
     }
   }
 
@@ -74,8 +79,13 @@ export class EdgeStore {
     for (const edge of reading.edges) {
       this.outgoing.delete(edge.from.id, edge);
       this.incoming.delete(edge.to.id, edge);
-      this.log.add(edge.to.id);
+      this.noteChange(edge);
     }
     this.readings.delete(uid);
+  }
+
+  private noteChange({ relation, to }: Edge): void {
+    this.changes.set(relation, this.versionOf(relation) + 1);
+    this.log.add(to.id);
   }
 }

@@ -83,6 +83,12 @@ export class Graph implements Lookup {
     return select(this.currentEdges().incoming.get(id), relations);
   }
 
+  /** Goes up whenever an edge of one of these relations may have come, gone or changed. */
+  versionOf(...relations: Relation[]): number {
+    const edges = this.currentEdges();
+    return relations.reduce((sum, relation) => sum + edges.versionOf(relation), 0);
+  }
+
   /** The objects that have changed, or that an edge leads to which has changed at either end. */
   changesSince(mark?: number): Changes {
     const { outgoing } = this.currentEdges();

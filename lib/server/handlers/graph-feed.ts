@@ -1,7 +1,7 @@
 import { isSameJson } from '@/lib/model/same-json';
 import type { Source } from '@/lib/source/source';
 import { statusOf, type SourceStatus } from '@/lib/source/source-status';
-import { buildView } from '@/lib/view/build-view';
+import { viewBuilder } from '@/lib/view/build-view';
 import { diffViews } from '@/lib/view/delta';
 import type { View, ViewQuery } from '@/lib/view/view';
 import type { ServerEvent } from '../event-stream';
@@ -10,6 +10,8 @@ import { Pace } from './pace';
 type Watcher = (event: ServerEvent) => void;
 
 const COALESCE_MS = 50;
+/** On a busy cluster the number of objects is always changing, and that alone is not worth a write to every reader. */
+const RECOUNT_MS = 1000;
 
 const feedsBySource = new WeakMap<Source, Map<string, Feed>>();
 
@@ -32,16 +34,19 @@ export function followView(source: Source, query: ViewQuery, watcher: Watcher): 
 class Feed {
   readonly watchers = new Set<Watcher>();
   private readonly unsubscribe: () => void;
+  private readonly buildView: (now: number) => View;
   private pace: Pace;
   private view: View;
   private status: SourceStatus;
+  private statusToldAt = -Infinity;
   private timer?: NodeJS.Timeout;
 
   constructor(
     private readonly source: Source,
-    private readonly query: ViewQuery,
+    query: ViewQuery,
   ) {
-    this.view = buildView(source.graph, query, source.clock.now());
+    this.buildView = viewBuilder(source.graph, query);
+    this.view = this.buildView(source.clock.now());
     this.pace = new Pace(source.isSynced);
     this.status = statusOf(source);
     this.unsubscribe = source.subscribe(() => this.refreshSoon());
@@ -64,9 +69,19 @@ class Feed {
     if (this.pace.isSynced !== this.source.isSynced) this.pace = new Pace(this.source.isSynced);
     if (this.pace.isDue()) this.refreshView();
     else this.refreshSoon();
+    this.refreshStatus();
+  }
+
+  private refreshStatus(): void {
     const status = statusOf(this.source);
     if (isSameJson(status, this.status)) return;
+    const isOnlyRecounted = isSameJson(status, { ...this.status, objects: status.objects });
+    if (isOnlyRecounted && this.source.isSynced && performance.now() - this.statusToldAt < RECOUNT_MS) {
+      this.refreshSoon();
+      return;
+    }
     this.status = status;
+    this.statusToldAt = performance.now();
     this.tellAll({ event: 'status', data: status });
   }
 
@@ -75,8 +90,7 @@ class Feed {
   }
 
   private refreshView(): void {
-    const { graph, clock } = this.source;
-    const view = this.pace.time(() => buildView(graph, this.query, clock.now()));
+    const view = this.pace.time(() => this.buildView(this.source.clock.now()));
     const delta = diffViews(this.view, view);
     if (!delta) return;
     this.view = view;

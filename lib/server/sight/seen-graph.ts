@@ -60,6 +60,10 @@ export class SeenGraph extends Graph {
     return this.showEdges(this.whole.edgesTo(id, ...relations), 'to', 'from');
   }
 
+  override versionOf(...relations: Relation[]): number {
+    return this.whole.versionOf(...relations);
+  }
+
   /** Hidden objects are among them, and look as if they were gone. */
   override changesSince(mark?: number): Changes {
     return this.whole.changesSince(mark);

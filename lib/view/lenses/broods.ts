@@ -29,12 +29,18 @@ export class Broods implements Summary {
   }
 
   note(uid: string, resource: Resource | undefined): void {
-    this.leave(uid);
-    if (!resource || isEvent(resource.ref)) return;
+    if (!resource || isEvent(resource.ref)) {
+      this.leave(uid);
+      return;
+    }
     const brood = this.broodAt(presentParentOf(this.graph, resource)?.ref.uid, resource.ref.namespace);
-    brood.members.add(uid);
+    if (!brood.members.has(uid)) {
+      this.leave(uid);
+      brood.members.add(uid);
+      this.byMember.set(uid, brood);
+    }
     if (isTerminating(resource)) brood.deleting.add(uid);
-    this.byMember.set(uid, brood);
+    else brood.deleting.delete(uid);
   }
 
   private leave(uid: string): void {

@@ -9,31 +9,45 @@ import { broodsOf, type Brood, type Broods } from './broods';
 const DEEPEST_FAMILY = 50;
 
 /**
- * What `allBelow` would find under each object, added up from the broods. The Overview needs that for every stack
- * after every change, and walking down from each costs fifty times as much.
+ * What `allBelow` would find under each object, added up from the broods. The Overview needs that for every stack,
+ * and walking down from each costs fifty times as much.
  */
 export class StackCensus {
   /** The top of every family. */
   readonly roots = new Set<Resource>();
   private readonly broods: Broods;
-  private readonly tallies = new Map<string, Tally>();
+  private readonly counted: Set<Brood>;
+  private readonly broodsBelow = new Map<string, Brood[]>();
+  /** The brood of each object that an answer has depended on. */
+  private readonly consulted = new Map<string, Brood | undefined>();
   /** UIDs by name. */
   private readonly namespaces: Map<string | undefined, string>;
 
   constructor(private readonly graph: Graph) {
     this.broods = broodsOf(graph);
+    this.counted = new Set(this.broods.all());
     this.namespaces = new Map(graph.all(by.role('namespace')).map(({ ref }) => [ref.name, ref.uid]));
-    for (const brood of this.broods.all()) {
+    for (const brood of this.counted) {
       for (const uid of brood.parent === undefined ? brood.members : [brood.parent]) {
         const root = this.rootOf(uid);
         if (root) this.roots.add(root);
       }
-      for (const holder of this.holdersOf(brood)) this.count(brood, holder);
+      for (const holder of this.holdersOf(brood)) this.placeBelow(holder, brood);
     }
   }
 
+  /** Takes in what has changed, and says whether its answers still hold. They do while parts only come and go. */
+  catchUp(changed: Iterable<string>): boolean {
+    return broodsOf(this.graph) === this.broods && ![...changed].some((uid) => this.isOutdatedBy(uid));
+  }
+
   below({ ref }: Resource): Tally {
-    return this.tallies.get(ref.uid) ?? { all: 0, deleting: 0 };
+    const tally = { all: 0, deleting: 0 };
+    for (const { members, deleting } of this.broodsBelow.get(ref.uid) ?? []) {
+      tally.all += members.size;
+      tally.deleting += deleting.size;
+    }
+    return tally;
   }
 
   isInKnownNamespace({ ref }: Resource): boolean {
@@ -44,12 +58,26 @@ export class StackCensus {
   rootOf(uid: string): Resource | undefined {
     let top = uid;
     for (let depth = 0; depth < DEEPEST_FAMILY; depth += 1) {
-      const parent = this.broods.of(top)?.parent;
+      const parent = this.consult(top)?.parent;
       if (parent === undefined) return this.graph.get(top);
       top = parent;
     }
     const start = this.graph.get(uid);
     return start && rootOf(this.graph, start);
+  }
+
+  private isOutdatedBy(uid: string): boolean {
+    const brood = this.broods.of(uid);
+    if (this.consulted.has(uid)) return this.consulted.get(uid) !== brood;
+    if (!brood) return false;
+    const isNewRoot = brood.parent === undefined;
+    return isNewRoot || !this.counted.has(brood) || this.graph.get(uid)?.role === 'namespace';
+  }
+
+  private consult(uid: string): Brood | undefined {
+    const brood = this.consulted.get(uid) ?? this.broods.of(uid);
+    this.consulted.set(uid, brood);
+    return brood;
   }
 
   private holdersOf(brood: Brood): Set<string> {
@@ -60,14 +88,13 @@ export class StackCensus {
       if (home !== undefined) holders.add(home);
     };
     noteThoseAbove(brood);
-    for (const holder of holders) noteThoseAbove(this.broods.of(holder));
+    for (const holder of holders) noteThoseAbove(this.consult(holder));
     return holders;
   }
 
-  private count({ members, deleting }: Brood, holder: string): void {
-    const tally = this.tallies.get(holder) ?? { all: 0, deleting: 0 };
-    tally.all += members.size;
-    tally.deleting += deleting.size;
-    this.tallies.set(holder, tally);
+  private placeBelow(holder: string, brood: Brood): void {
+    const below = this.broodsBelow.get(holder);
+    if (below) below.push(brood);
+    else this.broodsBelow.set(holder, [brood]);
   }
 }

@@ -17,8 +17,17 @@ const STACK_ROLES: Role[] = ['claim', 'composite', 'package', 'namespace'];
 
 /** The tops of what people take down, each with all below it folded in, and the Usages between them. */
 export function stacksLens(graph: Graph, query: ViewQuery): Scene {
+  const scene = stacksAndUsages(graph, query, new StackCensus(graph));
+  linkToManagers(scene, graph);
+  return scene;
+}
+
+export function isNarrowed({ focus, filter }: ViewQuery): boolean {
+  return focus !== undefined || filter !== undefined;
+}
+
+export function stacksAndUsages(graph: Graph, query: ViewQuery, census: StackCensus): Scene {
   const scene = new Scene();
-  const census = new StackCensus(graph);
   const addStack = (root: Resource): string =>
     scene.nodes.has(root.ref.uid) ? root.ref.uid : scene.add(nodeOf(root, census.below(root)));
   const topOf = (end: End): End => {
@@ -30,8 +39,7 @@ export function stacksLens(graph: Graph, query: ViewQuery): Scene {
     return root ? addStack(root) : scene.add(nodeOfEnd(graph, end));
   };
 
-  const isNarrowed = query.focus !== undefined || query.filter !== undefined;
-  const roots = isNarrowed
+  const roots = isNarrowed(query)
     ? new Set(scopeOf(graph, query).map((resource) => rootOf(graph, resource)))
     : census.roots;
   for (const root of roots) {
@@ -47,12 +55,11 @@ export function stacksLens(graph: Graph, query: ViewQuery): Scene {
     if (from.id === to.id || !(inScope.has(from.id) || inScope.has(to.id))) continue;
     scene.link(addTop(from), isProtection(usage) ? 'protects' : 'uses', addTop(to));
   }
-  linkToManagers(scene, graph);
   return scene;
 }
 
 /** With no namespace card to be in, a managed resource, and anything on its way out, would be seen nowhere. */
-function isStack(root: Resource, census: StackCensus): boolean {
+export function isStack(root: Resource, census: StackCensus): boolean {
   if (STACK_ROLES.includes(root.role)) return true;
   return !census.isInKnownNamespace(root) && (root.role === 'managed' || isTerminating(root));
 }

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { toResource } from '@/lib/model/resource';
+import { BUILT_IN } from '@/lib/sandbox/kinds';
 import type { ServerEvent } from '@/lib/server/event-stream';
 import { followView } from '@/lib/server/handlers/graph-feed';
 import { dumpSource } from '@/lib/source/dump-source';
@@ -96,4 +97,21 @@ it('during the first sync, progress comes at once and a costly view only now and
   source.isSynced = true;
   vi.advanceTimersToNextTimer();
   expect(deltas().map(cardsOf)).toEqual([['Namespace/second'], ['Namespace/third']]);
+});
+
+it('a new number of objects is told once a second, but a stale kind at once', () => {
+  const { source, add, watch } = changingSource();
+  const { events } = watch();
+  const statuses = () => events.filter(({ event }) => event === 'status').map(({ data }) => data);
+  for (const name of ['a', 'b', 'c']) {
+    add(object('PersistentVolume', name));
+    vi.advanceTimersByTime(100);
+  }
+  expect(statuses()).toMatchObject([{ objects: 1 }, { objects: 2 }]);
+  vi.runAllTimers();
+  expect(statuses().slice(2)).toMatchObject([{ objects: 4 }]);
+  source.graph.catalog.set(BUILT_IN.configMap, 'stale');
+  add(object('PersistentVolume', 'd'));
+  vi.advanceTimersToNextTimer();
+  expect(statuses().slice(3)).toMatchObject([{ state: 'stale', objects: 5 }]);
 });
