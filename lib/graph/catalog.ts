@@ -29,6 +29,9 @@ export class Catalog {
   private readonly byType = new Map<string, KindEntry>();
   private failedGroups = new Map<string, string>();
   private byName?: { version: number; kinds: Map<string, Kind[]> };
+  /** The version at which each type was last read in more places, or in fewer. */
+  private readonly coverageChangedAt = new Map<string, number>();
+  private kindsChangedAt = 0;
   /** Goes up whenever a change could turn `missing` into `unknown`, or back. */
   version = 0;
 
@@ -41,19 +44,30 @@ export class Catalog {
 
   put(entry: KindEntry): void {
     const earlier = this.entryOf(entry.kind);
-    if (earlier?.kind !== entry.kind || coverageOf(earlier) !== coverageOf(entry)) this.version += 1;
-    this.byType.set(typeKey(entry.kind), entry);
+    const type = typeKey(entry.kind);
+    this.byType.set(type, entry);
+    if (earlier?.kind !== entry.kind) this.noteKindsChanged();
+    else if (coverageOf(earlier) !== coverageOf(entry)) {
+      this.version += 1;
+      this.coverageChangedAt.set(type, this.version);
+    }
   }
 
   delete(kind: Kind): void {
     this.byType.delete(typeKey(kind));
-    this.version += 1;
+    this.noteKindsChanged();
   }
 
   setFailedGroups(groups: { group: string; reason: string }[]): void {
     const earlier = [...this.failedGroups.keys()].join();
     this.failedGroups = new Map(groups.map(({ group, reason }) => [group, reason]));
-    if ([...this.failedGroups.keys()].join() !== earlier) this.version += 1;
+    if ([...this.failedGroups.keys()].join() !== earlier) this.noteKindsChanged();
+  }
+
+  /** The types for which `showsAbsence` may have changed since that version. Nothing, if any answer may have. */
+  coverageChangesSince(version: number): string[] | undefined {
+    if (version < this.kindsChangedAt) return undefined;
+    return [...this.coverageChangedAt].filter(([, changedAt]) => changedAt > version).map(([type]) => type);
   }
 
   entries(): KindEntry[] {
@@ -70,10 +84,10 @@ export class Catalog {
 
   /** The kinds of this name, in every group. */
   kindsCalled(name: string): readonly Kind[] {
-    if (this.byName?.version !== this.version) {
+    if (this.byName?.version !== this.kindsChangedAt) {
       const kinds = new Map<string, Kind[]>();
       for (const { kind } of this.entries()) kinds.set(kind.kind, [...(kinds.get(kind.kind) ?? []), kind]);
-      this.byName = { version: this.version, kinds };
+      this.byName = { version: this.kindsChangedAt, kinds };
     }
     return this.byName.kinds.get(name) ?? [];
   }
@@ -97,6 +111,12 @@ export class Catalog {
       }));
     const groups = [...this.failedGroups].map(([name, reason]) => ({ name, reason }));
     return [...kinds, ...groups];
+  }
+
+  private noteKindsChanged(): void {
+    this.version += 1;
+    this.kindsChangedAt = this.version;
+    this.coverageChangedAt.clear();
   }
 }
 

@@ -1,3 +1,4 @@
+import { typeKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { ChangeLog } from './change-log';
 import type { Edge, Relation } from './edge';
@@ -6,8 +7,8 @@ import { MultiMap } from './multi-map';
 import { RELATIONS } from './relations';
 
 /**
- * Keeps the edges up to date without reading every resource again. It notes which UIDs and index keys each
- * resource's relations looked up, and reads that resource again only when one of them changes.
+ * Keeps the edges up to date without reading every resource again. It notes which UIDs, index keys and absences
+ * each resource's relations looked up, and reads that resource again only when one of them changes.
  */
 export class EdgeStore {
   readonly outgoing = new MultiMap<Edge>();
@@ -26,9 +27,12 @@ export class EdgeStore {
 
   invalidate(uid: string, changedKeys: Iterable<string> = []): void {
     this.outdated.add(uid);
-    for (const key of changedKeys) {
-      for (const reader of this.readersByKey.get(key)) this.outdated.add(reader);
-    }
+    for (const key of changedKeys) this.invalidateReadersOf(key);
+  }
+
+  /** For when absent objects of these types may have gone from `unknown` to `missing`, or back. */
+  invalidateAbsences(types: string[]): void {
+    for (const type of types) this.invalidateReadersOf(absenceKey(type));
   }
 
   /** Frees what a removed resource held, so that churn in a graph that nobody reads takes no memory. */
@@ -47,11 +51,19 @@ export class EdgeStore {
     this.outdated.clear();
   }
 
+  private invalidateReadersOf(key: string): void {
+    for (const reader of this.readersByKey.get(key)) this.outdated.add(reader);
+  }
+
   private read(resource: Resource, lookup: Lookup): void {
     const { uid } = resource.ref;
     const lookedUp = new Set<string>();
     const noting: Lookup = {
       catalog: lookup.catalog,
+      showsAbsence(ref) {
+        lookedUp.add(absenceKey(typeKey(ref)));
+        return lookup.showsAbsence(ref);
+      },
       get(other) {
         lookedUp.add(other);
         return lookup.get(other);
@@ -63,7 +75,8 @@ export class EdgeStore {
     };
     const edges: Edge[] = [];
     for (const relation of RELATIONS) for (const edge of relation(resource, noting)) edges.push(edge);
-    this.readings.set(uid, { edges, lookedUp: [...lookedUp] });
+    // An array that has been pushed to has room to spare, and its copy has none.
+    this.readings.set(uid, { edges: edges.slice(), lookedUp: [...lookedUp] });
     for (const key of lookedUp) this.readersByKey.add(key, uid);
     for (const edge of edges) {
       this.outgoing.add(edge.from.id, edge);
@@ -88,4 +101,8 @@ export class EdgeStore {
     this.changes.set(relation, this.versionOf(relation) + 1);
     this.log.add(to.id);
   }
+}
+
+function absenceKey(type: string): string {
+  return `absence:${type}`;
 }

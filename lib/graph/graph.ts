@@ -45,10 +45,14 @@ export class Graph implements Lookup {
     return this.byUid.get(uid);
   }
 
+  showsAbsence(ref: Ref): boolean {
+    return this.catalog.showsAbsence(ref);
+  }
+
   /** Not being in the graph is not enough: its kind has to have been read, or its namespace be gone as well. */
   isGone(ref: ExactRef): boolean {
     if (this.byUid.has(ref.uid)) return false;
-    if (this.catalog.showsAbsence(ref)) return true;
+    if (this.showsAbsence(ref)) return true;
     // The right to look in a namespace goes with it.
     const home = { apiVersion: 'v1', kind: 'Namespace', name: ref.namespace ?? '' };
     return ref.namespace !== undefined && this.resolve(home).presence === 'missing';
@@ -130,8 +134,10 @@ export class Graph implements Lookup {
 
   private currentEdges(): EdgeStore {
     if (this.catalogVersion !== this.catalog.version) {
+      const types = this.catalog.coverageChangesSince(this.catalogVersion);
       this.catalogVersion = this.catalog.version;
-      for (const uid of this.byUid.keys()) this.edges.invalidate(uid);
+      if (types) this.edges.invalidateAbsences(types);
+      else for (const uid of this.byUid.keys()) this.edges.invalidate(uid);
     }
     this.edges.refresh(this.byUid, this);
     return this.edges;

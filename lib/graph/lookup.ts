@@ -7,7 +7,8 @@ import { by } from './index-keys';
 
 /** What a relation may know about the rest of the cluster. */
 export interface Lookup {
-  readonly catalog: Catalog;
+  readonly catalog: Pick<Catalog, 'kindOf' | 'kindsCalled'>;
+  showsAbsence(ref: Ref): boolean;
   get(uid: string): Resource | undefined;
   all(indexKey: string): Resource[];
 }
@@ -47,7 +48,7 @@ export function resolveOwner(dependent: Resource, owner: OwnerReference, lookup:
   return { ...absentEnd({ ...namesake.ref, uid }, lookup), presence: 'missing' };
 }
 
-function absentEnd(named: Ref, { catalog }: Lookup): End {
-  const ref = catalog.kindOf(named)?.namespaced === false ? { ...named, namespace: undefined } : named;
-  return { id: absentId(ref), ref, presence: catalog.showsAbsence(ref) ? 'missing' : 'unknown' };
+function absentEnd(named: Ref, lookup: Lookup): End {
+  const ref = lookup.catalog.kindOf(named)?.namespaced === false ? { ...named, namespace: undefined } : named;
+  return { id: absentId(ref), ref, presence: lookup.showsAbsence(ref) ? 'missing' : 'unknown' };
 }

@@ -26,7 +26,8 @@ export class MultiMap<Value> {
     if (!bucket) this.buckets.set(key, [value]);
     else if (!Array.isArray(bucket)) bucket.add(value);
     else if (bucket.includes(value)) return;
-    else if (bucket.length < LONGEST_ARRAY) bucket.push(value);
+    // `push` would reserve room for sixteen more.
+    else if (bucket.length < LONGEST_ARRAY) this.buckets.set(key, bucket.concat([value]));
     else this.buckets.set(key, new Set(bucket).add(value));
   }
 

@@ -134,20 +134,24 @@ describe('absent ends', () => {
 
 it('has the same edges after any deltas as a graph that is built afresh', async () => {
   const world = await inMemory(nestedPlatform({ prefix: 'p', claim: 'Background' }).objects);
-  const resources = [...(await world.startProcess()).graph.resources()];
+  const { graph: whole } = await world.startProcess();
+  const resources = [...whole.resources()];
   const deltas = fc.array(
     fc.record({
       index: fc.nat(resources.length - 1),
-      change: fc.constantFrom('add', 'add', 'remove', 'strip'),
+      change: fc.constantFrom('add', 'add', 'add', 'remove', 'strip', 'read', 'unread'),
     }),
     { maxLength: 120, size: 'max' },
   );
   fc.assert(
-    fc.property(deltas, (changes) => {
+    fc.property(deltas, fc.boolean(), (changes, isDiscovered) => {
       const graph = new Graph();
+      for (const { kind } of isDiscovered ? whole.catalog.entries() : []) graph.catalog.set(kind, 'loading');
       for (const { index, change } of changes) {
         const resource = resources[index]!;
         if (change === 'remove') graph.remove(resource.ref.uid);
+        else if (change === 'read' || change === 'unread')
+          graph.catalog.set(whole.catalog.kindOf(resource.ref)!, change);
         else
           graph.upsert(
             change === 'add'
@@ -156,10 +160,19 @@ it('has the same edges after any deltas as a graph that is built afresh', async 
           );
         graph.edgesFrom(resource.ref.uid);
       }
-      const fresh = new Graph();
+      const fresh = new Graph(graph.catalog);
       for (const resource of graph.resources()) fresh.upsert(resource);
       expect(edgesIn(graph)).toEqual(edgesIn(fresh));
     }),
     { seed: 1, numRuns: 200 },
   );
+});
+
+it('keeps the edges that a newly read kind has no bearing on', async () => {
+  const world = await inMemory(nestedPlatform({ prefix: 'p', claim: 'Background' }).objects);
+  const { graph } = await world.startProcess();
+  const before = graph.versionOf('owns');
+  for (const state of ['unread', 'read'] as const) graph.catalog.set(graph.catalog.entries()[0].kind, state);
+  expect(before).toBeGreaterThan(0);
+  expect(graph.versionOf('owns')).toBe(before);
 });
