@@ -27,7 +27,7 @@ export class MultiMap<Value> {
     else if (!Array.isArray(bucket)) bucket.add(value);
     else if (bucket.includes(value)) return;
     // `push` would reserve room for sixteen more.
-    else if (bucket.length < LONGEST_ARRAY) this.buckets.set(key, bucket.concat([value]));
+    else if (bucket.length < LONGEST_ARRAY) this.buckets.set(key, bucket.toSpliced(bucket.length, 0, value));
     else this.buckets.set(key, new Set(bucket).add(value));
   }
 

@@ -8,6 +8,7 @@ export function reuseUnchanged<Value>(earlier: unknown, latest: Value): Value {
     return latest.map((item: unknown, index) => reuseUnchanged(earlier[index], item)) as Value;
   }
   if (!isRecord(earlier) || !isRecord(latest)) return latest;
-  const fields = Object.entries(latest).map(([key, value]) => [key, reuseUnchanged(earlier[key], value)]);
-  return Object.fromEntries(fields) as Value;
+  const merged: Record<string, unknown> = { ...latest };
+  for (const key in merged) merged[key] = reuseUnchanged(earlier[key], merged[key]);
+  return merged as Value;
 }

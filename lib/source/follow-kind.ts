@@ -44,11 +44,16 @@ export function followKind(cluster: Cluster, graph: Graph, kind: Kind, options: 
   const report = (state: ReadState, reason?: string, refusal?: Reading['refusal']): void =>
     onState(Object.assign(reading, { state, reason, refusal }));
   let listed: Resource[] = [];
+  let previous: Resource | undefined;
 
-  /** Most updates change only a status. Whole new copies would scatter a large graph over ever more of the heap. */
+  /**
+   * Most updates change only a status, and objects of one kind have much in common. Whole new copies would take more
+   * of the heap, and scatter a large graph over it.
+   */
   function latestOf(object: KubeObject): Resource {
     const resource = toResource(object, kind);
-    return reuseUnchanged(graph.get(resource.ref.uid), resource);
+    previous = reuseUnchanged(graph.get(resource.ref.uid) ?? previous, resource);
+    return previous;
   }
 
   /** A new list is mostly of objects that have not changed. */

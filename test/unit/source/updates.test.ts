@@ -44,3 +44,12 @@ describe('an update to an object in the graph', () => {
     expect(after.metadata.finalizers).not.toContain('example.org/one');
   });
 });
+
+it('objects of one list share the parts that they have in common, and no others', async () => {
+  const objects = [resource('first'), resource('second', { orphan: true })];
+  const world = await cluster(objects);
+  const [first, second] = objects.map((object) => world.graph.get(world.uidOf(object))!);
+  expect(second.spec!.providerConfigRef).toEqual({ name: 'default' });
+  expect(second.spec!.providerConfigRef).toBe(first.spec!.providerConfigRef);
+  expect(second).toEqual({ ...toResource(world.simulation.get(objects[1])!), role: 'managed' });
+});
