@@ -1,3 +1,4 @@
+import { reuseUnchanged } from '@/lib/model/reuse-unchanged';
 import { isSameJson } from '@/lib/model/same-json';
 import type { Source } from '@/lib/source/source';
 import { statusOf, type SourceStatus } from '@/lib/source/source-status';
@@ -93,7 +94,7 @@ class Feed {
     const view = this.pace.time(() => this.buildView(this.source.clock.now()));
     const delta = diffViews(this.view, view);
     if (!delta) return;
-    this.view = view;
+    this.view = reuseUnchanged(this.view, view);
     this.tellAll({ event: 'delta', data: delta });
   }
 
