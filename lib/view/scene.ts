@@ -20,10 +20,14 @@ export class Scene {
 
   link(from: string, relation: ViewRelation, to: string, inferred = false): void {
     if (from === to) return;
-    const id = `${from} ${relation} ${to}`;
+    const id = edgeId(from, relation, to);
     // One certain edge among those drawn as one makes the whole certain.
     if (inferred && this.edges.has(id)) return;
     this.edges.set(id, { id, from, to, relation, ...(inferred && { inferred }) });
+  }
+
+  hasLink(from: string, relation: ViewRelation, to: string): boolean {
+    return this.edges.has(edgeId(from, relation, to));
   }
 
   toView(): View {
@@ -32,4 +36,8 @@ export class Scene {
       .sort(byKindAndName);
     return { nodes, edges: [...this.edges.values()] };
   }
+}
+
+function edgeId(from: string, relation: ViewRelation, to: string): string {
+  return `${from} ${relation} ${to}`;
 }

@@ -6,10 +6,9 @@ import type { Scene } from '../scene';
 export function linkToManagers(scene: Scene, graph: Graph): void {
   // A Map's iterator also visits what is added on the way.
   for (const id of scene.nodes.keys()) {
-    // A set owns its Applications as well, and one edge says enough.
-    const owners = new Set(graph.edgesTo(id, 'owns').map(({ from }) => from.id));
     for (const { from } of graph.edgesTo(id, 'manages')) {
-      if (from.id === id || (owners.has(from.id) && scene.nodes.has(from.id))) continue;
+      // A set owns its Applications as well, and one edge says enough.
+      if (from.id === id || scene.hasLink(from.id, 'owns', id)) continue;
       scene.link(scene.add(nodeOfEnd(graph, from)), 'manages', id);
     }
   }
