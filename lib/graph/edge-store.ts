@@ -16,13 +16,13 @@ export class EdgeStore {
   private readonly readings = new Map<string, { edges: Edge[]; lookedUp: string[] }>();
   private readonly readersByKey = new MultiMap<string>();
   private readonly outdated = new Set<string>();
-  private readonly changes = new Map<Relation, number>();
+  private readonly versions = new Map<Relation, number>();
 
   /** The log is told of the far end of every edge that comes or goes. */
   constructor(private readonly log: ChangeLog) {}
 
   versionOf(relation: Relation): number {
-    return this.changes.get(relation) ?? 0;
+    return this.versions.get(relation) ?? 0;
   }
 
   invalidate(uid: string, changedKeys: Iterable<string> = []): void {
@@ -98,7 +98,7 @@ export class EdgeStore {
   }
 
   private noteChange({ relation, to }: Edge): void {
-    this.changes.set(relation, this.versionOf(relation) + 1);
+    this.versions.set(relation, this.versionOf(relation) + 1);
     this.log.add(to.id);
   }
 }

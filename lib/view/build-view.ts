@@ -20,12 +20,14 @@ export function buildView(graph: Graph, query: ViewQuery, now: number): View {
   return fold(sceneOf(graph, query, now), query).toView();
 }
 
-/** As `buildView`, for a view that is asked for after every change. */
-export function viewBuilder(graph: Graph, query: ViewQuery): (now: number) => View {
-  if (query.lens || isNarrowed(query)) return (now) => buildView(graph, query, now);
+export type ViewBuilder = (graph: Graph, now: number) => View;
+
+/** As `buildView`, for a view that is asked for after every change. A person's window may replace its graph meanwhile. */
+export function viewBuilder(query: ViewQuery): ViewBuilder {
+  if (query.lens || isNarrowed(query)) return (graph, now) => buildView(graph, query, now);
   let overview: KeptOverview | undefined;
-  return () => {
-    if (!overview?.catchUp()) overview = new KeptOverview(graph, query);
+  return (graph) => {
+    if (overview?.graph !== graph || !overview.catchUp()) overview = new KeptOverview(graph, query);
     return overview.toView();
   };
 }

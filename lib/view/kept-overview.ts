@@ -28,7 +28,7 @@ export class KeptOverview {
   private mark: number;
 
   constructor(
-    private readonly graph: Graph,
+    readonly graph: Graph,
     query: Pick<ViewQuery, 'expand'>,
   ) {
     this.mark = graph.changesSince().mark;

@@ -1,18 +1,15 @@
 import { reuseUnchanged } from '@/lib/model/reuse-unchanged';
-import { isSameJson } from '@/lib/model/same-json';
 import type { Source } from '@/lib/source/source';
-import { statusOf, type SourceStatus } from '@/lib/source/source-status';
-import { viewBuilder } from '@/lib/view/build-view';
+import { viewBuilder, type ViewBuilder } from '@/lib/view/build-view';
 import { diffViews } from '@/lib/view/delta';
 import type { View, ViewQuery } from '@/lib/view/view';
 import type { ServerEvent } from '../event-stream';
 import { Pace } from './pace';
+import { StatusFeed } from './status-feed';
 
 type Watcher = (event: ServerEvent) => void;
 
 const COALESCE_MS = 50;
-/** On a busy cluster the number of objects is always changing, and that alone is not worth a write to every reader. */
-const RECOUNT_MS = 1000;
 
 const feedsBySource = new WeakMap<Source, Map<string, Feed>>();
 
@@ -35,32 +32,32 @@ export function followView(source: Source, query: ViewQuery, watcher: Watcher): 
 class Feed {
   readonly watchers = new Set<Watcher>();
   private readonly unsubscribe: () => void;
-  private readonly buildView: (now: number) => View;
+  private readonly build: ViewBuilder;
+  private readonly status: StatusFeed;
   private pace: Pace;
   private view: View;
-  private status: SourceStatus;
-  private statusToldAt = -Infinity;
   private timer?: NodeJS.Timeout;
 
   constructor(
     private readonly source: Source,
     query: ViewQuery,
   ) {
-    this.buildView = viewBuilder(source.graph, query);
-    this.view = this.buildView(source.clock.now());
+    this.build = viewBuilder(query);
+    this.view = this.build(source.graph, source.clock.now());
     this.pace = new Pace(source.isSynced);
-    this.status = statusOf(source);
+    this.status = new StatusFeed(source, (data) => this.tellAll({ event: 'status', data }));
     this.unsubscribe = source.subscribe(() => this.refreshSoon());
   }
 
   join(watcher: Watcher): void {
     this.watchers.add(watcher);
-    watcher({ event: 'status', data: this.status });
+    watcher({ event: 'status', data: this.status.latest });
     watcher({ event: 'view', data: this.view });
   }
 
   close(): void {
     this.unsubscribe();
+    this.status.close();
     clearTimeout(this.timer);
   }
 
@@ -70,20 +67,7 @@ class Feed {
     if (this.pace.isSynced !== this.source.isSynced) this.pace = new Pace(this.source.isSynced);
     if (this.pace.isDue()) this.refreshView();
     else this.refreshSoon();
-    this.refreshStatus();
-  }
-
-  private refreshStatus(): void {
-    const status = statusOf(this.source);
-    if (isSameJson(status, this.status)) return;
-    const isOnlyRecounted = isSameJson(status, { ...this.status, objects: status.objects });
-    if (isOnlyRecounted && this.source.isSynced && performance.now() - this.statusToldAt < RECOUNT_MS) {
-      this.refreshSoon();
-      return;
-    }
-    this.status = status;
-    this.statusToldAt = performance.now();
-    this.tellAll({ event: 'status', data: status });
+    this.status.refresh();
   }
 
   private refreshSoon(): void {
@@ -91,7 +75,8 @@ class Feed {
   }
 
   private refreshView(): void {
-    const view = this.pace.time(() => this.buildView(this.source.clock.now()));
+    const { graph, clock } = this.source;
+    const view = this.pace.time(() => this.build(graph, clock.now()));
     const delta = diffViews(this.view, view);
     if (!delta) return;
     this.view = reuseUnchanged(this.view, view);

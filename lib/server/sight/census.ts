@@ -47,7 +47,7 @@ export class Census {
 
   private changed(): Iterable<Resource> {
     const { graph, isSynced } = this.source;
-    // Asking for changes reads the edges, which is costly while every kind that arrives outdates them.
+    // Asking for changes reads the edges, and each kind that arrives would have many of them read again.
     if (!isSynced) return graph.resources();
     const { mark, uids } = graph.changesSince(this.mark);
     this.mark = mark;

@@ -13,7 +13,7 @@ const DEEPEST_FAMILY = 50;
  * and walking down from each costs fifty times as much.
  */
 export class StackCensus {
-  /** The top of every family. */
+  /** The top of every family, as it was when the census was taken. */
   readonly roots = new Set<Resource>();
   private readonly broods: Broods;
   private readonly counted: Set<Brood>;
@@ -36,7 +36,7 @@ export class StackCensus {
     }
   }
 
-  /** Takes in what has changed, and says whether its answers still hold. They do while parts only come and go. */
+  /** Says whether it still has the right families and counts. It does while childless parts join and leave known broods. */
   catchUp(changed: Iterable<string>): boolean {
     return broodsOf(this.graph) === this.broods && ![...changed].some((uid) => this.isOutdatedBy(uid));
   }

@@ -7,6 +7,7 @@ import { followView } from '@/lib/server/handlers/graph-feed';
 import { dumpSource } from '@/lib/source/dump-source';
 import { buildView } from '@/lib/view/build-view';
 import { applyDelta, diffViews, type ViewDelta } from '@/lib/view/delta';
+import type { ViewQuery } from '@/lib/view/view';
 import { cardsOf, graphOf, object } from './support';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -26,9 +27,9 @@ function changingSource() {
     source.graph.upsert(toResource(added));
     for (const listener of listeners) listener();
   }
-  function watch() {
+  function watch(query: ViewQuery = {}) {
     const events: ServerEvent[] = [];
-    const stop = followView(source, {}, (event) => events.push(event));
+    const stop = followView(source, query, (event) => events.push(event));
     const deltas = () => events.filter(({ event }) => event === 'delta').map(({ data }) => data as ViewDelta);
     return { events, deltas, stop };
   }
@@ -114,4 +115,27 @@ it('a new number of objects is told once a second, but a stale kind at once', ()
   add(object('PersistentVolume', 'd'));
   vi.advanceTimersToNextTimer();
   expect(statuses().slice(3)).toMatchObject([{ state: 'stale', objects: 5 }]);
+});
+
+it('a number that waits its turn neither has the view built again, nor outlives the last viewer', () => {
+  const { source, add, watch } = changingSource();
+  const { stop } = watch({ lens: 'ownership' });
+  for (const name of ['a', 'b']) {
+    add(object('PersistentVolume', name));
+    vi.advanceTimersByTime(100);
+  }
+  const reads = vi.spyOn(source.graph, 'edgesTo');
+  vi.advanceTimersByTime(1000);
+  expect(reads).not.toHaveBeenCalled();
+  stop();
+  expect(vi.getTimerCount()).toBe(0);
+});
+
+it.for<ViewQuery>([{}, { filter: 'second' }])('%o follows a source that replaces its graph', (query) => {
+  const { source, add, watch } = changingSource();
+  const { deltas } = watch(query);
+  source.graph = graphOf([object('Namespace', 'first')]);
+  add(object('Namespace', 'second'));
+  vi.runAllTimers();
+  expect(deltas().map(cardsOf)).toEqual([['Namespace/second']]);
 });

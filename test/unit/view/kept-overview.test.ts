@@ -11,7 +11,7 @@ import { MOST_NODES } from '@/lib/view/fold';
 import { KeptOverview } from '@/lib/view/kept-overview';
 import { configMap, inOps, underGitOps } from '../../support/gitops';
 import { resource, usage, xr } from '../../support/manifests';
-import { card, graphOf, object, times } from './support';
+import { arrowsOf, card, graphOf, object, times } from './support';
 
 const DELETED_AT = '2020-01-01T00:00:00Z';
 
@@ -52,7 +52,10 @@ beforeAll(async () => {
     xr('tenant', user, namespace('composed'), secret({ name: 'inside', namespace: 'composed' })),
     usage('needs', { of: network, by: user }),
     usage('guard', { of: guarded, reason: 'It is production.' }),
-    applicationSet(inOps('set'), [argoApplication(inOps('app'), [managed, configMap('settings')])]),
+    applicationSet(inOps('set'), [
+      argoApplication(inOps('app'), [managed, configMap('settings')]),
+      argoApplication(inOps('other'), [xr('also-managed', resource('also-applied'))]),
+    ]),
   ]);
   source = world.graph;
 });
@@ -75,15 +78,23 @@ it.for([
     const graph = new Graph(new Catalog());
     for (const entry of source.catalog.entries()) graph.catalog.put(entry);
     for (const one of [...actors, ...extras]) graph.upsert(one);
-    const build = viewBuilder(graph, { expand });
+    const build = viewBuilder({ expand });
     for (const batch of [[], ...batches]) {
       for (const [name, index, other] of batch) CHANGES[name](graph, actors[index], actors[other]);
-      const [kept, fresh] = [build(0), buildView(graph, { expand }, 0)];
+      const [kept, fresh] = [build(graph, 0), buildView(graph, { expand }, 0)];
       expect(kept.nodes).toEqual(fresh.nodes);
       expect(new Set(kept.edges)).toEqual(new Set(fresh.edges));
     }
   });
   fc.assert(property, { seed: 1, numRuns: 60, endOnFailure: true });
+});
+
+it('draws an arrow from a set to each of its Applications', () => {
+  const fromSet = arrowsOf(buildView(source, {}, 0)).filter((arrow) => arrow.startsWith('ApplicationSet/'));
+  expect(fromSet.sort()).toEqual([
+    'ApplicationSet/set manages Application/app',
+    'ApplicationSet/set manages Application/other',
+  ]);
 });
 
 function stackOfTwo() {
@@ -115,8 +126,8 @@ it('counts what is in a namespace from when that becomes a part of a stack', () 
   const { top, graph } = stackOfTwo();
   const early = object('ConfigMap', 'early');
   graphOf([{ ...early, metadata: { ...early.metadata, namespace: 'late' } }], graph);
-  const build = viewBuilder(graph, {});
-  expect(card(build(0), 'Namespace/top')?.folded).toBe(2);
+  const build = viewBuilder({});
+  expect(card(build(graph, 0), 'Namespace/top')?.folded).toBe(2);
   graphOf([object('Namespace', 'late', top)], graph);
-  expect(card(build(0), 'Namespace/top')?.folded).toBe(4);
+  expect(card(build(graph, 0), 'Namespace/top')?.folded).toBe(4);
 });
