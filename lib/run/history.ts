@@ -17,6 +17,8 @@ export const CRASH: RunEntry = {
 export class History {
   /** Runs that can change no more, and those of other clusters, are read once. */
   private readonly closed = new Map<string, Run>();
+  /** A stream asks again whenever its reader has caught up, so these are shared until they are collected. */
+  private readonly closedEvents = new Map<string, WeakRef<readonly RunEvent[]>>();
   private listed?: Promise<Run[]>;
 
   constructor(
@@ -30,7 +32,13 @@ export class History {
     store.replicas?.onWriterChange(() => this.forgetList());
   }
 
-  async eventsOf(id: string): Promise<RunEvent[]> {
+  async eventsOf(id: string): Promise<readonly RunEvent[]> {
+    const events = this.closedEvents.get(id)?.deref() ?? (await this.readEvents(id));
+    if (isClosed(statusAfter(events))) this.closedEvents.set(id, new WeakRef(events));
+    return events;
+  }
+
+  private async readEvents(id: string): Promise<RunEvent[]> {
     // Asked before and after: a writer may open or close while the journal is read.
     const hadWriter = await this.store.hasWriter(id);
     const events = await this.store.read(id);
@@ -45,8 +53,7 @@ export class History {
     const run = this.closed.get(id) ?? applyEvents(undefined, await this.eventsOf(id));
     if (!run) return undefined;
     const isOurs = run.cluster.id === this.clusterId;
-    if (!isOurs || (run.status !== 'running' && !isUnfinished(run.status)))
-      this.closed.set(id, isOurs ? run : { ...run, steps: [] });
+    if (!isOurs || isClosed(run.status)) this.closed.set(id, isOurs ? run : { ...run, steps: [] });
     return isOurs ? run : undefined;
   }
 
@@ -72,7 +79,9 @@ export class History {
   /** For deciding. Newest first. A damaged journal says so when it is opened, and does not hide the others. */
   async listAfresh(): Promise<Run[]> {
     const ids = new Set(await this.store.ids());
-    for (const id of this.closed.keys()) if (!ids.has(id)) this.closed.delete(id);
+    for (const kept of [this.closed, this.closedEvents]) {
+      for (const id of kept.keys()) if (!ids.has(id)) kept.delete(id);
+    }
     const runs = await pLimit(READS_AT_ONCE).map(ids, (id) =>
       this.find(id).catch((error: unknown) => {
         if (!isProblem(error) || error.code !== 'storage') throw error;
@@ -81,6 +90,10 @@ export class History {
     );
     return runs.filter((run) => run !== undefined).sort((a, b) => b.startedAt.localeCompare(a.startedAt));
   }
+}
+
+function isClosed(status: Run['status']): boolean {
+  return status !== 'running' && !isUnfinished(status);
 }
 
 export function statusAfter(events: readonly RunEvent[]): Run['status'] {

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
@@ -10,6 +11,7 @@ import { apiOf } from './api';
 import { serve, setUp, type Server } from './scene';
 
 const RATE_LIMIT = 200;
+const LONG_RUN_MB = 20;
 
 /** A finished run, with several times as much journal as a connection's buffers hold. */
 async function storeLongRun(plane: ControlPlane, folder: string) {
@@ -17,7 +19,7 @@ async function storeLongRun(plane: ControlPlane, folder: string) {
   const started = JSON.parse(fixture.slice(0, fixture.indexOf('\n')));
   Object.assign(started.plan, { id: 'long', cluster: await plane.admin.identify() });
   const chatter = { type: 'status', status: 'running', message: 'x'.repeat(100_000) };
-  const entries = [started, ...Array(200).fill(chatter), { type: 'status', status: 'done' }];
+  const entries = [started, ...Array(LONG_RUN_MB * 10).fill(chatter), { type: 'status', status: 'done' }];
   const writer = await new FileStore(folder).open('long');
   await writer.append(entries.map((entry, index) => ({ ...entry, seq: index + 1, at: started.at })));
   await writer.close();
@@ -30,6 +32,10 @@ async function stallOn({ url, token }: Server, path: string): Promise<Socket> {
   socket.write(`GET /api/v1${path} HTTP/1.1\r\nHost: ${host}\r\nAuthorization: Bearer ${token}\r\n\r\n`);
   await once(socket, 'readable');
   return socket;
+}
+
+function residentMib({ child }: Server): number {
+  return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)], { encoding: 'utf8' })) / 1024;
 }
 
 /** A server gives a stalled reader up to a minute. So that one begins with the file, and these tests come last. */
@@ -92,6 +98,21 @@ export function describeClients(plane: ControlPlane) {
       expect(events).toEqual(await store.read(id));
       expect(events.at(-1)).toMatchObject({ status: 'done' });
       await scene.expectFinishedBy(server);
+    });
+
+    it('cost it a fraction of their backlog while they stall', async ({ expect, onTestFinished }) => {
+      const readers = 20;
+      const before = residentMib(server);
+      for (let opened = 0; opened < readers; opened += 1) {
+        const socket = await stallOn(server, '/runs/long/events');
+        onTestFinished(() => void socket.destroy());
+        expect(String(socket.read(15))).toBe('HTTP/1.1 200 OK');
+      }
+      // By the end of a whole stream, the server has given the others all that they will take.
+      const readAll = await server.stream('long');
+      expect((await readAll()).at(-1)).toMatchObject({ status: 'done' });
+      const perReader = (residentMib(server) - before) / readers;
+      expect(perReader).toBeLessThan(LONG_RUN_MB / 2);
     });
 
     it('are hung up on once they have stalled', async ({ expect }) => {

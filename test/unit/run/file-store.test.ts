@@ -31,6 +31,19 @@ describe('stored runs', () => {
     expect(run.steps.filter(({ external }) => external?.fate === 'destroyed')).toHaveLength(7);
   });
 
+  it('shares the events of a finished run among its readers, and reads those of another anew', async () => {
+    const { history, file } = await storedState();
+    const whole = await readFile(file('stored.jsonl'), 'utf8');
+    const lines = whole.trimEnd().split('\n');
+    await writeFile(file('stored.jsonl'), `${lines.slice(0, -1).join('\n')}\n`);
+    expect((await history.eventsOf('stored')).at(-1)).toMatchObject({ status: 'interrupted' });
+
+    await writeFile(file('stored.jsonl'), whole);
+    const finished = await history.eventsOf('stored');
+    expect(finished.at(-1)).toMatchObject({ status: 'done' });
+    expect(await history.eventsOf('stored')).toBe(finished);
+  });
+
   it('leaves out a torn last line, and writes over it', async () => {
     const { store, file } = await storedState();
     const whole = await store.read('stored');
