@@ -4,6 +4,7 @@ import { isProblem, messageOf, Problem } from '@/lib/model/problem';
 import type { RunEvent } from './events';
 import { formatLines, parseLines } from './journal/lines';
 import { isLocked, tryLock, waitForLock, type Lock } from './process-lock';
+import { sharingReads } from './sharing-reads';
 import { alreadyExecuting, noLongerWriter, type RunStore, type RunWriter } from './store';
 
 const SUFFIX = '.jsonl';
@@ -12,6 +13,7 @@ const SAFE_ID = /^[\w-]{1,64}$/;
 
 /** One file of JSON lines for each run. */
 export class FileStore implements RunStore {
+  readonly read = sharingReads((id) => this.readNow(id));
   private readonly folder: string;
 
   constructor(stateDir: string) {
@@ -21,11 +23,6 @@ export class FileStore implements RunStore {
   async ids(): Promise<string[]> {
     const names = await this.explaining(() => unlessAbsent(readdir(this.folder), []));
     return names.filter((name) => name.endsWith(SUFFIX)).map((name) => path.basename(name, SUFFIX));
-  }
-
-  async read(id: string): Promise<RunEvent[]> {
-    if (!SAFE_ID.test(id)) return [];
-    return parseLines(await this.explaining(() => this.wholeLinesOf(id)), this.fileOf(id));
   }
 
   hasWriter(id: string): Promise<boolean> {
@@ -57,6 +54,11 @@ export class FileStore implements RunStore {
     } finally {
       await lock.release();
     }
+  }
+
+  private async readNow(id: string): Promise<RunEvent[]> {
+    if (!SAFE_ID.test(id)) return [];
+    return parseLines(await this.explaining(() => this.wholeLinesOf(id)), this.fileOf(id));
   }
 
   private async writerFor(id: string, lock: Lock): Promise<RunWriter> {

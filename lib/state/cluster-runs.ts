@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { isProblem, Problem } from '@/lib/model/problem';
 import type { RunEvent } from '@/lib/run/events';
 import { parseLines } from '@/lib/run/journal/lines';
+import { sharingReads } from '@/lib/run/sharing-reads';
 import { alreadyExecuting, type Replicas, type RunStore, type RunWriter } from '@/lib/run/store';
 import { askToCancel, onCancelRequest } from './cancel-requests';
 import type { Head } from './head';
@@ -10,7 +11,6 @@ import { holdsState, type Key } from './keys';
 import type { Leases } from './leases';
 import { tailOf } from './records';
 import { RunLog } from './run-log';
-import { sharingReads } from './sharing-reads';
 import type { Storage } from './storage';
 import { keepPlan } from './stored-plans';
 

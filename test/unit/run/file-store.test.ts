@@ -44,6 +44,17 @@ describe('stored runs', () => {
     expect(await history.eventsOf('stored')).toBe(finished);
   });
 
+  it('parses a journal once for all who ask together, and anew for whoever asks later', async () => {
+    const { store, file } = await storedState();
+    const together = await Promise.all(Array.from({ length: 20 }, () => store.read('stored')));
+    expect(new Set(together).size).toBe(1);
+
+    const whole = together[0]!;
+    const added = { ...whole.at(-1), seq: whole.length + 1 };
+    await appendFile(file('stored.jsonl'), `${JSON.stringify(added)}\n`);
+    expect(await store.read('stored')).toEqual([...whole, added]);
+  });
+
   it('leaves out a torn last line, and writes over it', async () => {
     const { store, file } = await storedState();
     const whole = await store.read('stored');
