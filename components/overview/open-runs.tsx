@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { isOpen } from '@/lib/run/run';
 import { RunLink } from '../run/run-link';
-import { isOpen } from '../run/run-marks';
 import { useRuns } from '../run/use-runs';
 import { ErrorNotice } from '../ui/notice';
 import { PagedList } from '../ui/paged-list';
@@ -9,7 +9,7 @@ import { Section } from '../ui/section';
 
 export function OpenRuns(): ReactNode {
   const { runs, error } = useRuns();
-  const open = runs?.filter(isOpen);
+  const open = runs?.filter(({ status }) => isOpen(status));
   return (
     <Section title="Runs under way" count={open?.length || undefined}>
       {!open && (error ? <ErrorNotice error={error} /> : <Loading>Loading runs</Loading>)}

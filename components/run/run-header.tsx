@@ -1,6 +1,6 @@
 import { Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { isUnfinished, summarize, type Run } from '@/lib/run/run';
+import { isOpen, isUnfinished, summarize, type Run } from '@/lib/run/run';
 import { post } from '../api/request';
 import { useAction } from '../api/use-action';
 import { useApiUrl } from '../api/use-api';
@@ -16,7 +16,7 @@ import { PageTitle } from '../ui/page';
 import { Progress } from '../ui/progress';
 import { Ago, Elapsed } from '../ui/time';
 import { CancelDialog } from './cancel-dialog';
-import { isOpen, STATUS_MARKS } from './run-marks';
+import { STATUS_MARKS } from './run-marks';
 import { titleOfRun } from './run-title';
 
 export function RunHeader({ run, onChange }: { run: Run; onChange: () => void }): ReactNode {
@@ -34,7 +34,7 @@ export function RunHeader({ run, onChange }: { run: Run; onChange: () => void })
       {!['running', 'done', 'superseded'].includes(run.status) && (
         <ButtonLink href={href('/review', { target: run.targets.map(toTarget) })}>Review again</ButtonLink>
       )}
-      {isOpen(run) && !readOnly && <Button onClick={() => setCancelling(true)}>Cancel run…</Button>}
+      {isOpen(run.status) && !readOnly && <Button onClick={() => setCancelling(true)}>Cancel run…</Button>}
       {isUnfinished(run.status) && !readOnly && (
         <Button variant="primary" icon={Play} isPending={resume.isPending} onClick={() => resume.run()}>
           Resume
@@ -55,7 +55,7 @@ export function RunHeader({ run, onChange }: { run: Run; onChange: () => void })
         <span className="font-medium">
           {gone} of {total} gone
         </span>
-        {isOpen(run) && stuck > 0 && (
+        {isOpen(run.status) && stuck > 0 && (
           <MarkLabel mark={{ ...STUCK, word: `${stuck} stuck` }} className="text-sm!" />
         )}
         <Progress label="Objects gone" done={gone} total={total} tone={mark.tone} />
@@ -64,7 +64,7 @@ export function RunHeader({ run, onChange }: { run: Run; onChange: () => void })
         </span>
       </div>
       <ErrorNotice error={resume.error} />
-      {isCancelling && isOpen(run) && (
+      {isCancelling && isOpen(run.status) && (
         <CancelDialog runId={run.id} onCancelled={onChange} onClose={() => setCancelling(false)} />
       )}
     </div>

@@ -13,7 +13,7 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import type { RunStatus, StepState } from '@/lib/run/events';
-import { isOver, isUnfinished, type RunStep } from '@/lib/run/run';
+import { isOver, type RunStep } from '@/lib/run/run';
 import type { Mark } from '../ui/mark';
 
 export const STATUS_MARKS: Record<RunStatus, Mark> = {
@@ -58,9 +58,4 @@ export function markOfSteps(steps: RunStep[], status: RunStatus): Mark {
 
 export function needsAttention({ state }: RunStep): boolean {
   return state === 'stuck' || state === 'failed';
-}
-
-/** Going on, or stopped with work left. */
-export function isOpen({ status }: { status: RunStatus }): boolean {
-  return status === 'running' || isUnfinished(status);
 }

@@ -3,14 +3,14 @@
 import { useParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { indexSteps } from '@/lib/plan/describe';
-import { isOver } from '@/lib/run/run';
+import { isOpen, isOver } from '@/lib/run/run';
 import { useUrl } from '../navigation/use-url';
 import { PlanGraph } from '../plan/plan-graph';
 import { ButtonLink } from '../ui/button';
 import { Failure, Loading } from '../ui/placeholder';
 import { Report } from './report';
 import { RunHeader } from './run-header';
-import { isOpen, markOfSteps, needsAttention } from './run-marks';
+import { markOfSteps, needsAttention } from './run-marks';
 import { Stalls } from './stalls';
 import { Timeline } from './timeline';
 import { useRun } from './use-run';
@@ -35,7 +35,7 @@ export function RunScreen(): ReactNode {
       <div className="grid flex-1 md:min-h-0 md:grid-cols-[3fr_2fr] lg:grid-cols-2">
         <div className="relative flex min-w-0 flex-col gap-6 p-6 md:overflow-y-auto">
           {run.status !== 'running' && <Report run={run} />}
-          {isOpen(run) && <Stalls run={run} />}
+          {isOpen(run.status) && <Stalls run={run} />}
           <Timeline run={run} planned={indexSteps(planned)} selected={selected} onSelect={select} />
         </div>
         <div className="flex min-w-0 max-md:h-120 max-md:border-t md:border-l">

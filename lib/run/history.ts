@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { isProblem, Problem } from '@/lib/model/problem';
 import type { RunEntry, RunEvent } from './events';
-import { applyEvents, isUnfinished, type Run } from './run';
+import { applyEvents, isOpen, type Run } from './run';
 import type { RunStore } from './store';
 
 const READS_AT_ONCE = 8;
@@ -34,7 +34,7 @@ export class History {
 
   async eventsOf(id: string): Promise<readonly RunEvent[]> {
     const events = this.closedEvents.get(id)?.deref() ?? (await this.readEvents(id));
-    if (isClosed(statusAfter(events))) this.closedEvents.set(id, new WeakRef(events));
+    if (!isOpen(statusAfter(events))) this.closedEvents.set(id, new WeakRef(events));
     return events;
   }
 
@@ -53,7 +53,7 @@ export class History {
     const run = this.closed.get(id) ?? applyEvents(undefined, await this.eventsOf(id));
     if (!run) return undefined;
     const isOurs = run.cluster.id === this.clusterId;
-    if (!isOurs || isClosed(run.status)) this.closed.set(id, isOurs ? run : { ...run, steps: [] });
+    if (!isOurs || !isOpen(run.status)) this.closed.set(id, isOurs ? run : { ...run, steps: [] });
     return isOurs ? run : undefined;
   }
 
@@ -90,10 +90,6 @@ export class History {
     );
     return runs.filter((run) => run !== undefined).sort((a, b) => b.startedAt.localeCompare(a.startedAt));
   }
-}
-
-function isClosed(status: Run['status']): boolean {
-  return status !== 'running' && !isUnfinished(status);
 }
 
 export function statusAfter(events: readonly RunEvent[]): Run['status'] {

@@ -106,6 +106,11 @@ export function isUnfinished(status: RunStatus): boolean {
   return ['blocked', 'failed', 'timed-out', 'stalled', 'interrupted'].includes(status);
 }
 
+/** Going on, or stopped with work left. Any other run can change no more. */
+export function isOpen(status: RunStatus): boolean {
+  return status === 'running' || isUnfinished(status);
+}
+
 export function summarize({ steps, warnings, blockers, suspended, ...run }: Run): RunSummary {
   const stuck = steps.filter(({ state }) => state === 'stuck' || state === 'failed').length;
   return { ...run, gone: steps.filter(isOver).length, stuck, total: steps.length };

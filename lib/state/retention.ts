@@ -2,7 +2,7 @@ import { isApiError } from '@/lib/cluster/api-error';
 import { sleep } from '@/lib/cluster/clock';
 import { isProblem, messageOf } from '@/lib/model/problem';
 import type { RunEvent } from '@/lib/run/events';
-import { applyEvents, isOver, isUnfinished } from '@/lib/run/run';
+import { applyEvents, isOpen, isOver } from '@/lib/run/run';
 import type { RunStore } from '@/lib/run/store';
 import { LEASE, nameOf, refTo, type Key } from './keys';
 import type { Storage } from './storage';
@@ -63,7 +63,7 @@ async function removeRun(storage: Storage, runs: RunStore, key: Key, retentionMs
 /** Or suspensions. Also by intent, because either can land without the run ever seeing it. */
 function mayHoldPauses(events: readonly RunEvent[]): boolean {
   const run = applyEvents(undefined, events);
-  if (!run || (run.status !== 'running' && !isUnfinished(run.status))) return false;
+  if (!run || !isOpen(run.status)) return false;
   const intended = new Set(
     events.flatMap((event) => (event.type === 'intent' && event.action === 'pause' ? [event.ref.uid] : [])),
   );

@@ -4,7 +4,7 @@ import { refOf } from '@/lib/model/kube-object';
 import type { RunEvent } from '@/lib/run/events';
 import { statusAfter } from '@/lib/run/history';
 import { formatLines } from '@/lib/run/journal/lines';
-import { isUnfinished } from '@/lib/run/run';
+import { isOpen } from '@/lib/run/run';
 import { noLongerWriter } from '@/lib/run/store';
 import { EMPTY_HEAD, signatureOf, signHead } from './head';
 import { nameOf, type Key } from './keys';
@@ -45,9 +45,8 @@ export class RunLog {
     const { uid } = before.object.metadata;
     const head = await records.extend(this.key, { ...before.head, uid }, formatLines(events));
     const data = signHead(home, this.key, head);
-    const status = statusAfter(events);
     // From then on the API server refuses an earlier head, so a cancel cannot be rolled back.
-    const immutable = status !== 'running' && !isUnfinished(status);
+    const immutable = !isOpen(statusAfter(events));
     let { object } = before;
     while (signatureOf(object) !== data.signature) {
       if (signatureOf(object) !== signatureOf(before.object)) throw noLongerWriter(this.key.id);

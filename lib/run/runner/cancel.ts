@@ -1,6 +1,6 @@
 import type { Person } from '@/lib/model/person';
 import type { ClusterSource } from '@/lib/source/source';
-import { isUnfinished, type Run } from '../run';
+import { isOpen, type Run } from '../run';
 import { alreadyExecuting } from '../store';
 import { approvalIn } from '../takeover';
 import { refuseIfShared } from './admission';
@@ -40,7 +40,7 @@ export async function cancelOurs(runner: Runner, id: string, person: Person | un
 /** Nothing if it has an executor. */
 async function cancelStopped(runner: Runner, source: ClusterSource, id: string): Promise<Run | undefined> {
   const run = await runner.history.get(id);
-  if (run.status !== 'running' && !isUnfinished(run.status)) return run;
+  if (!isOpen(run.status)) return run;
   if (await runner.store.hasWriter(id)) return undefined;
   // A live run may have adopted these pauses, and would have them lifted from under it.
   const pauses = run.steps.filter(({ pause }) => pause);

@@ -8,7 +8,7 @@ import { originOf, type Origin } from '@/lib/report/origin';
 import { render } from '@/lib/report/render';
 import type { Report } from '@/lib/report/report';
 import { begunSteps } from '@/lib/run/begun';
-import { isUnfinished } from '@/lib/run/run';
+import { isOpen } from '@/lib/run/run';
 import { parseInput, type RouteContext } from '../route';
 
 // `opened` has only what the viewer may see, and a report is made from nothing else.
@@ -40,8 +40,7 @@ export function exportRun(context: RouteContext): Promise<Response> {
   const { opened, params } = context;
   return asFile(context, async (origin) => {
     const run = await opened.teardowns.get(params.id ?? '');
-    const isOpen = run.status === 'running' || isUnfinished(run.status);
-    const begun = isOpen ? begunSteps(opened.source.graph, run.steps) : [];
+    const begun = isOpen(run.status) ? begunSteps(opened.source.graph, run.steps) : [];
     return runReport(run, origin, { findings: begun.length > 0 ? await opened.findings(begun) : [] });
   });
 }
