@@ -11,6 +11,9 @@ export const STEP_MARKS = {
   suspendedUntilDeleted: { tone: 'neutral', icon: CirclePause, word: 'Until it is deleted' },
   'keep-marks': { tone: 'warn', icon: ShieldOff, word: 'Keep mark overridden' },
   'guard-rails': { tone: 'warn', icon: ShieldOff, word: 'Guard rail overridden' },
+  'deletion-protection': { tone: 'warn', icon: ShieldOff, word: 'Deletion protection overridden' },
+  'unseen-users': { tone: 'warn', icon: ShieldOff, word: 'Unseen users overridden' },
+  rehearsal: { tone: 'warn', icon: ShieldOff, word: 'Rehearsal overridden' },
 } satisfies Record<string, Mark>;
 
 /** For the name of a ProviderConfigUsage, which is a UID and would otherwise be the loudest thing in a list. */

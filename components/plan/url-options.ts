@@ -19,6 +19,18 @@ export const OVERRIDE_WORDS: Record<Override, { label: string; description: stri
   },
   'guard-rails': {
     label: 'Override guard rails',
-    description: 'Delete even Crossplane, Argo CD, Flux or Teardown, or a namespace that one runs in.',
+    description: 'Delete even what Kubernetes, Crossplane, Argo CD, Flux or Teardown runs on.',
+  },
+  'deletion-protection': {
+    label: 'Override deletion protection',
+    description: 'Send the delete even though the cloud is expected to refuse it.',
+  },
+  'unseen-users': {
+    label: 'Override unseen users',
+    description: 'Delete a Secret even though a config that you may not list could be reading it.',
+  },
+  rehearsal: {
+    label: 'Override the rehearsal',
+    description: 'Run the plan even though its rehearsal ended in harm.',
   },
 };

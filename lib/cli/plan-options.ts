@@ -10,13 +10,13 @@ export function addPlanOptions(command: Command): Command {
       '--suspend-managers',
       'suspend the Argo CD, Flux or Crossplane managers that would bring a target back',
     )
-    .option('--override <blockers>', `go past ${OVERRIDES.join(' or ')} (repeatable)`, addOverrides);
+    .option('--override <blockers>', `go past ${OVERRIDES.join(', ')} (repeatable)`, addOverrides);
 }
 
 function addOverrides(text: string, earlier: Override[] = []): Override[] {
   const added = text.split(',').map((word) => {
     const override = OVERRIDES.find((known) => known === word);
-    if (!override) throw new InvalidArgumentError(`It has to be ${OVERRIDES.join(' or ')}.`);
+    if (!override) throw new InvalidArgumentError(`It has to be one of ${OVERRIDES.join(', ')}.`);
     return override;
   });
   return [...new Set([...earlier, ...added])];

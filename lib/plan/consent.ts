@@ -50,6 +50,8 @@ function isCalledFor(graph: Graph, { ref }: Step, override: Override): boolean {
       return isMarkedToKeep(graph, member);
     case 'guard-rails':
       return (toolIn(graph, member) ?? toolOf(member)) !== undefined;
+    default:
+      return false;
   }
 }
 

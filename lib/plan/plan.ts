@@ -36,7 +36,13 @@ const waitSchema = z.object({
   indirect: z.boolean().optional(),
 });
 
-export const OVERRIDES = ['keep-marks', 'guard-rails'] as const;
+export const OVERRIDES = [
+  'keep-marks',
+  'guard-rails',
+  'deletion-protection',
+  'unseen-users',
+  'rehearsal',
+] as const;
 const overrideSchema = z.enum(OVERRIDES);
 
 const externalSchema = z.object({ name: z.string(), fate: z.enum(['destroyed', 'kept']) });
@@ -97,6 +103,10 @@ export const blockerSchema = z.object({
     'managed',
     'keep-mark',
     'guard-rail',
+    'pending-delete',
+    'deletion-protection',
+    'unseen-users',
+    'rehearsal',
   ]),
   ...noteFields,
   /** Adding this to the targets lifts the blocker. */

@@ -8,7 +8,7 @@ import { managed } from './managed';
 import { outsideUser } from './outside-user';
 import { paused } from './paused';
 import { protection } from './protection';
-import { replay } from './replay';
+import { pendingDelete } from './pending-delete';
 import { unread } from './unread';
 import { destroysUnseen } from './unseen-pruning';
 
@@ -19,7 +19,7 @@ const CHECKS: BlockerCheck[] = [
   liveParent,
   managed,
   outsideUser,
-  replay,
+  pendingDelete,
   paused,
   unread,
   destroysUnseen,

@@ -7,7 +7,7 @@ import type { Blocker } from '../plan';
 import type { BlockerCheck, Scope } from './check';
 
 /** When a Usage with `replayDeletion` goes, Crossplane sends again any delete that it once refused. */
-export const replay: BlockerCheck = (scope) =>
+export const pendingDelete: BlockerCheck = (scope) =>
   scope.reach.usages
     .filter(({ spec }) => spec?.replayDeletion)
     .flatMap((usage) => blockerFor(scope, usage) ?? []);
