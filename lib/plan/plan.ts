@@ -134,8 +134,24 @@ const warningSchema = z.object({
     'may-return',
     'other-cluster',
     'left-behind',
+    'stuck',
+    'rehearsal',
   ]),
   ...noteFields,
+  /** For `stuck`: the finding that says why. */
+  finding: z.object({ id: z.string(), code: z.string() }).optional(),
+});
+
+const verdictSchema = z.object({
+  /**
+   * - `clean`: all of it went, in order, and nothing else was harmed.
+   * - `stuck`: it did no harm, but some of it is held up by something that the plan did not cause.
+   * - `harmful`: the plan itself did harm, which blocks it unless that is overridden.
+   * - `skipped`: it was not played.
+   */
+  status: z.enum(['clean', 'stuck', 'harmful', 'skipped']),
+  /** It names and counts no objects, so anyone may read it. */
+  message: z.string(),
 });
 
 export const planOptionsSchema = z.object({
@@ -156,6 +172,8 @@ export const planSchema = z.object({
   removes: z.array(stepSchema),
   blockers: z.array(blockerSchema),
   warnings: z.array(warningSchema),
+  /** How its rehearsal ended. A plan that is empty, or blocked already, has none. */
+  verdict: verdictSchema.optional(),
 });
 
 export type Wait = z.infer<typeof waitSchema>;
@@ -164,6 +182,7 @@ export type External = z.infer<typeof externalSchema>;
 export type Step = z.infer<typeof stepSchema>;
 export type Blocker = z.infer<typeof blockerSchema>;
 export type Warning = z.infer<typeof warningSchema>;
+export type Verdict = z.infer<typeof verdictSchema>;
 export type PlanOptions = z.infer<typeof planOptionsSchema>;
 export type Plan = z.infer<typeof planSchema>;
 

@@ -22,6 +22,9 @@ export interface PlanContext {
   person?: Person;
 }
 
+/** Gives a plan its verdict, and the blockers and warnings that go with it. A rehearsal needs the executor, so it is handed in. */
+export type Rehearser = (source: Source, plan: Plan) => Promise<Plan>;
+
 /** The plans that one source has made, kept until they are run. So each is bound to its cluster. */
 export class Plans {
   private readonly byId = new LRUCache<string, Plan>({ maxSize: CACHE_SIZE, sizeCalculation: sizeOf });
@@ -29,6 +32,7 @@ export class Plans {
   constructor(
     private readonly source: Source,
     private readonly replicas?: Replicas,
+    private readonly rehearser?: Rehearser,
   ) {}
 
   /** Writes nothing to the cluster, apart from a copy of the plan where replicas keep their state. */
@@ -45,17 +49,19 @@ export class Plans {
       ...options,
       remainsOf: (target) => remainsOfTarget(graph, runs, target),
     });
-    const forbidden = cluster ? await missingPermissions(cluster, identity.user, removes) : [];
-    const plan: Plan = {
+    // Nothing is awaited in between, so the rehearsal copies the very graph that was planned on.
+    const rehearsed = await this.rehearsed({
       id: crypto.randomUUID(),
       cluster: { id: identity.id, name: identity.name },
       targets,
       options,
       selection,
       removes,
-      blockers: [...blockers, ...forbidden, ...this.ownState(removes)],
+      blockers: [...blockers, ...this.ownState(removes)],
       warnings,
-    };
+    });
+    const forbidden = cluster ? await missingPermissions(cluster, identity.user, removes) : [];
+    const plan = { ...rehearsed, blockers: [...rehearsed.blockers, ...forbidden] };
     this.byId.set(plan.id, plan);
     await this.replicas?.keepPlan(plan.id, JSON.stringify(plan));
     return plan;
@@ -72,7 +78,17 @@ export class Plans {
   private async stored(id: string): Promise<Plan | undefined> {
     const json = await this.replicas?.findPlan(id);
     const plan = json === undefined ? undefined : planSchema.parse(JSON.parse(json));
-    return plan?.cluster.id === this.source.identity.id ? plan : undefined;
+    if (plan?.cluster.id !== this.source.identity.id) return undefined;
+    if (plan.verdict) return plan;
+    // A replica of an earlier release did not rehearse it.
+    await this.source.synced;
+    const rehearsed = await this.rehearsed(plan);
+    this.byId.set(id, rehearsed);
+    return rehearsed;
+  }
+
+  private async rehearsed(plan: Plan): Promise<Plan> {
+    return (await this.rehearser?.(this.source, plan)) ?? plan;
   }
 
   /** Such a run would delete its own journal, and each line that it wrote would be more to delete. */
