@@ -4,7 +4,7 @@ import type { Plan, PlanOptions } from '@/lib/plan/plan';
 import type { Source } from '@/lib/source/source';
 import type { RunOptions } from './execution';
 import { followRun, type Follower } from './journal/follow';
-import { Plans, type PlanContext } from './plans';
+import { Plans, type PlanContext, type Rehearser } from './plans';
 import type { Run, Unpausing } from './run';
 import { cancelRun } from './runner/cancel';
 import { previewCancel } from './runner/preview-cancel';
@@ -27,8 +27,9 @@ export class Teardowns {
   constructor(
     private readonly source: Source,
     private readonly store: RunStore,
+    rehearser?: Rehearser,
   ) {
-    this.plans = new Plans(source, store.replicas);
+    this.plans = new Plans(source, store.replicas, rehearser);
     this.runner = new Runner(source, store, this);
   }
 
