@@ -1,6 +1,6 @@
 import type { Graph } from '@/lib/graph/graph';
 import { reconcileError } from '@/lib/model/crossplane';
-import { label } from '@/lib/model/ref';
+import { label, type Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, toResource, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import { needsOn, type Need } from '@/lib/plan/needs';
@@ -73,51 +73,61 @@ function fateOfDeparted(
     return { fate: 'recreated', why: 'A live parent or manager made it again.' };
   if (!isPlanned) return { fate: 'gone', why: 'It is not in the plan, and went all the same.' };
   const early = usersLeftWaiting(simulation, resource, start);
-  if (early.length > 0)
-    return { fate: 'gone', why: `It started to go while ${listOf(early)} still needed it.` };
+  if (early.length > 0) {
+    const users = listOf([...new Set(early.map(({ user }) => label(user.ref)))]);
+    const cause = early.find(({ inferred }) => !inferred)?.user.ref;
+    return { fate: 'gone', why: `It started to go while ${users} still needed it.`, cause };
+  }
   return {
     fate: 'gone',
     why: wasDenied ? 'Its delete was denied at first, and sent again later.' : undefined,
   };
 }
 
-function usersLeftWaiting({ history }: Simulation, resource: Resource, start: Before): string[] {
+function usersLeftWaiting({ history }: Simulation, resource: Resource, start: Before): Need[] {
   if (isTerminating(resource)) return [];
-  const users = (start.needs.get(resource.ref.uid) ?? [])
-    // Finalizers make these wait their turn, even when they are deleted early.
-    .filter(({ reason }) => !['configured-by', 'mounts', 'binds'].includes(reason))
-    .filter(({ user, inferred }) => user.presence === 'present' && (!inferred || start.planned.has(user.id)))
-    .filter(({ user }) => !history.wasGoneBefore(user.ref, resource.ref));
-  return [...new Set(users.map(({ user }) => label(user.ref)))];
+  return (
+    (start.needs.get(resource.ref.uid) ?? [])
+      // Finalizers make these wait their turn, even when they are deleted early.
+      .filter(({ reason }) => !['configured-by', 'mounts', 'binds'].includes(reason))
+      .filter(
+        ({ user, inferred }) => user.presence === 'present' && (!inferred || start.planned.has(user.id)),
+      )
+      .filter(({ user }) => !history.wasGoneBefore(user.ref, resource.ref))
+  );
 }
 
 function fateOfSurvivor(
   earlier: Resource,
   now: Resource,
-  { denial, lost, start }: { denial?: string; lost?: string; start: Before },
+  { denial, lost, start }: { denial?: string; lost?: Ref; start: Before },
 ): Finding | undefined {
   const isPlanned = start.planned.has(earlier.ref.uid);
   if (isTerminating(now) && (isPlanned || !isTerminating(earlier))) {
     const conditions = now.role === 'namespace' ? (now.status?.conditions ?? []) : [];
     const words = reconcileError(now) ?? conditions.find(({ status }) => status === 'True')?.message;
-    return { fate: 'stranded', why: words ?? `It is still held by ${listOf(finalizersOf(now))}.` };
+    return {
+      fate: 'stranded',
+      why: words ?? `It is still held by ${listOf(finalizersOf(now))}.`,
+      cause: lost,
+    };
   }
   if (denial) return { fate: 'denied', why: denial };
-  if (lost) return { fate: 'stranded', why: `It still needs ${lost}, which is gone.` };
+  if (lost) return { fate: 'stranded', why: `It still needs ${label(lost)}, which is gone.`, cause: lost };
   return isPlanned ? { fate: 'stays' } : undefined;
 }
 
 /** For each user, something that it needs and that went. A config's loss is also that of all that it configures. */
-function lostNeeds({ history }: Simulation, { resources, needs }: Before): Map<string, string> {
-  const lost = new Map<string, string>();
+function lostNeeds({ history }: Simulation, { resources, needs }: Before): Map<string, Ref> {
+  const lost = new Map<string, Ref>();
   for (const { ref } of resources.filter((resource) => history.gone(resource.ref))) {
     for (const { user, inferred, reason } of needs.get(ref.uid) ?? []) {
-      if (!inferred && reason !== 'protects') lost.set(user.id, label(ref));
+      if (!inferred && reason !== 'protects') lost.set(user.id, ref);
     }
   }
-  for (const [uid, name] of lost) {
+  for (const [uid, ref] of lost) {
     for (const { user, reason } of needs.get(uid) ?? []) {
-      if (reason === 'configured-by' && !lost.has(user.id)) lost.set(user.id, name);
+      if (reason === 'configured-by' && !lost.has(user.id)) lost.set(user.id, ref);
     }
   }
   return lost;

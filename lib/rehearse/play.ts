@@ -52,7 +52,7 @@ export async function playPlan(stage: Stage, plan: Plan): Promise<void> {
 }
 
 /** kubectl sends one Background delete for each target, goes on past a refusal, and then only waits. */
-export async function playPlainDelete(stage: Stage, { targets }: Plan): Promise<void> {
+export async function playPlainDelete(stage: Stage, { targets }: Pick<Plan, 'targets'>): Promise<void> {
   const cluster = stage.simulation.connect(ACTOR);
   for (const target of targets.filter(({ uid }) => uid !== undefined)) {
     await stage.clock.runUntil(

@@ -1,4 +1,4 @@
-import type { ExactRef } from '@/lib/model/ref';
+import type { ExactRef, Ref } from '@/lib/model/ref';
 
 /**
  * - `denied`: its delete was refused, and it is still there.
@@ -12,6 +12,8 @@ export interface ObjectFate {
   fate: Fate;
   /** In the simulated cluster's own words, where it has any. */
   why?: string;
+  /** The other end of a need that is certain and was broken: who still needed it, or what it lost. */
+  cause?: Ref;
 }
 
 export interface Future {

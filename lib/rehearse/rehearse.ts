@@ -1,8 +1,7 @@
 import type { Graph } from '@/lib/graph/graph';
 import type { Plan } from '@/lib/plan/plan';
-import { copyOf, partThatMatters } from './copy-of';
-import { before, judge } from './judge';
-import { onCopy, playPlainDelete, playPlan } from './play';
+import { partThatMatters } from './copy-of';
+import { Futures } from './futures';
 import type { Future, Rehearsal } from './rehearsal';
 
 const ASSUMPTIONS = [
@@ -17,22 +16,17 @@ const ASSUMPTIONS = [
 /** Takes a graph and no cluster, so it cannot send anything to the real one. */
 export async function rehearse(graph: Graph, plan: Plan, now: number): Promise<Rehearsal> {
   const planned = plan.removes.flatMap(({ ref }) => graph.get(ref.uid) ?? []);
-  const resources = partThatMatters(graph, planned);
-  const copy = copyOf(graph, resources);
-  const start = before(graph, resources, new Set(planned.map(({ ref }) => ref.uid)));
-  const future = (play: typeof playPlan): Promise<Future> =>
-    onCopy(copy, now, async (stage) => {
-      await play(stage, plan);
-      return judge(stage.simulation, start);
-    });
+  const futures = new Futures(graph, planned, partThatMatters(graph, planned), now);
   const blocked: Future = {
     isClean: false,
     summary: 'The plan is blocked, so nothing is sent.',
     fates: planned.map(({ ref }) => ({ ref, fate: 'stays' })),
   };
+  // What only its own rehearsal blocks is played, so that the harm can be seen.
+  const isBlocked = plan.blockers.some(({ code }) => code !== 'rehearsal');
   return {
-    plan: plan.blockers.length > 0 ? blocked : await future(playPlan),
-    plain: await future(playPlainDelete),
+    plan: isBlocked ? blocked : await futures.ofPlan(plan),
+    plain: await futures.ofPlainDelete(plan.targets),
     assumptions: ASSUMPTIONS,
   };
 }

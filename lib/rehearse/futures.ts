@@ -1,0 +1,49 @@
+import type { Graph } from '@/lib/graph/graph';
+import type { Ref } from '@/lib/model/ref';
+import type { Resource } from '@/lib/model/resource';
+import type { Plan } from '@/lib/plan/plan';
+import type { History } from '@/lib/sandbox/history';
+import type { Copy } from '@/lib/sandbox/simulation';
+import { copyOf } from './copy-of';
+import { before, judge, type Before } from './judge';
+import { onCopy, playPlainDelete, playPlan, type Stage } from './play';
+import type { Future } from './rehearsal';
+
+/** Part of a graph as it is at one moment, and what could become of it. Each future gets a fresh copy. */
+export class Futures {
+  private readonly copy: Copy;
+  private readonly start: Before;
+
+  constructor(
+    graph: Graph,
+    planned: readonly Resource[],
+    resources: readonly Resource[],
+    private readonly now: number,
+  ) {
+    this.copy = copyOf(graph, resources);
+    this.start = before(graph, resources, new Set(planned.map(({ ref }) => ref.uid)));
+  }
+
+  ofPlan(plan: Plan): Promise<Future> {
+    return this.judged((stage) => playPlan(stage, plan));
+  }
+
+  ofPlainDelete(targets: Ref[]): Promise<Future> {
+    return this.judged((stage) => playPlainDelete(stage, { targets }));
+  }
+
+  /** What happens if the plan is not run, and only these are deleted. */
+  withoutPlan(targets: Ref[] = []): Promise<History> {
+    return onCopy(this.copy, this.now, async (stage) => {
+      await playPlainDelete(stage, { targets });
+      return stage.simulation.history;
+    });
+  }
+
+  private judged(play: (stage: Stage) => Promise<void>): Promise<Future> {
+    return onCopy(this.copy, this.now, async (stage) => {
+      await play(stage);
+      return judge(stage.simulation, this.start);
+    });
+  }
+}

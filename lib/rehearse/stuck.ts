@@ -1,0 +1,91 @@
+import { diagnose } from '@/lib/diagnose/diagnose';
+import type { Finding, FindingCode } from '@/lib/diagnose/finding';
+import type { Graph } from '@/lib/graph/graph';
+import { label, type Ref } from '@/lib/model/ref';
+import { isTerminating, type Resource } from '@/lib/model/resource';
+import type { Step, Wait, Warning } from '@/lib/plan/plan';
+import type { Future, ObjectFate } from './rehearsal';
+
+type Steps = ReadonlyMap<string, Step>;
+
+/** A plan ends these by deleting in order. If it does not, its rehearsal stops at their cause. */
+const ENDED_BY_A_PLAN: FindingCode[] = [
+  'in-use',
+  'protected',
+  'stale-usage',
+  'usage-ineffective',
+  'deadlock',
+  'delete-not-retried',
+  'held-by-dependent',
+  'owner-gone',
+  'paused',
+];
+
+/** These are over once the other has been deleted, even if it is not gone yet. */
+const TAKEN_ALONG: Wait['reason'][] = ['owner', 'namespace', 'manager'];
+
+/** The steps that did not finish in a rehearsal, less those that only wait for another of them. */
+export function stopsIn(steps: Steps, { fates }: Future): ObjectFate[] {
+  const left = fates.filter(({ ref, fate }) => steps.has(ref.uid) && fate !== 'gone' && fate !== 'recreated');
+  const uids = new Set(left.map(({ ref }) => ref.uid));
+  const isWaiting = ({ ref }: ObjectFate): boolean =>
+    steps.get(ref.uid)?.waitsFor.some(({ uid, reason }) => uids.has(uid) && !TAKEN_ALONG.includes(reason)) ??
+    false;
+  const parents = new Set(left.map(({ ref }) => steps.get(ref.uid)?.parent));
+  const free = left.filter((one) => !isWaiting(one));
+  const deleted = free.filter(({ fate }) => fate !== 'stays');
+  const innermost = deleted.filter(({ ref, fate }) => fate === 'denied' || !parents.has(ref.uid));
+  return [innermost, deleted].find(({ length }) => length > 0) ?? left.slice(0, 1);
+}
+
+/**
+ * What holds the plan up through no fault of its own. The rehearsal's cloud agrees to everything and its controllers
+ * all run, so what is stuck now is told even where the rehearsal got past it.
+ */
+export function stuckWarnings(graph: Graph, steps: Steps, stops: readonly Ref[], now: number): Warning[] {
+  const stopUids = new Set(stops.map(({ uid }) => uid));
+  const holdsUp = ({ code, cause, affected }: Finding): boolean =>
+    ENDED_BY_A_PLAN.includes(code)
+      ? stopUids.has(cause.uid)
+      : affected.some(({ uid = '' }) => steps.has(uid));
+  const present = (refs: readonly Ref[]): Resource[] => refs.flatMap(({ uid = '' }) => graph.get(uid) ?? []);
+  const isUnderWay = present([...steps.values()].map(({ ref }) => ref)).some(isTerminating);
+  const current = isUnderWay ? diagnose(graph, { now }).filter(holdsUp) : [];
+  const targets = present(unexplained(stops, current));
+  const foreseen = targets.length > 0 ? diagnose(graph, { now, targets }).filter(holdsUp) : [];
+  const subjectOf = ({ cause, affected }: Finding): Ref =>
+    [cause, ...affected].find(({ uid = '' }) => steps.has(uid)) ?? cause;
+  return [
+    ...current.map((finding) => ({
+      ...warningOf(finding, subjectOf(finding), 'is already stuck'),
+      finding: { id: finding.id, code: finding.code },
+    })),
+    ...foreseen
+      .filter(({ id }) => !current.some((finding) => finding.id === id))
+      .map((finding) => warningOf(finding, subjectOf(finding), 'will get stuck, however it is deleted')),
+    ...unexplained(stops, [...current, ...foreseen]).map((subject): Warning => ({
+      code: 'rehearsal',
+      message: `The rehearsal did not get past ${label(subject)}, and found nothing in this plan to blame.`,
+      hint: 'The run may wait there too. What comes after it was not rehearsed.',
+      subject,
+    })),
+  ];
+}
+
+function unexplained(stops: readonly Ref[], findings: readonly Finding[]): Ref[] {
+  const explained = new Set(
+    findings.flatMap(({ cause, affected }) => [cause, ...affected]).map(({ uid }) => uid),
+  );
+  return stops.filter(({ uid }) => !explained.has(uid));
+}
+
+function warningOf({ summary, cause, remedies }: Finding, subject: Ref, state: string): Warning {
+  const repair = remedies.find(({ type }) => type === 'repair');
+  return {
+    code: 'stuck',
+    message: `${label(subject)} ${state}. ${summary}`,
+    hint: `The run will wait there until that is put right.${repair ? ` ${repair.title}.` : ''}`,
+    subject,
+    cause,
+  };
+}

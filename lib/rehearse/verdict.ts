@@ -1,0 +1,91 @@
+import type { Graph } from '@/lib/graph/graph';
+import { messageOf } from '@/lib/model/problem';
+import { indexSteps } from '@/lib/plan/describe';
+import type { Blocker, Plan, Verdict, Warning } from '@/lib/plan/plan';
+import type { Source } from '@/lib/source/source';
+import { partThatMatters } from './copy-of';
+import { Futures } from './futures';
+import { harmDone, harmOfStopping, nearestStep, type Harm } from './harm';
+import { stopsIn, stuckWarnings } from './stuck';
+
+/** Of the plan and all that it touches. docs/performance.md has what a rehearsal of this size takes. */
+export const MOST_REHEARSED = 2000;
+
+const MESSAGES: Record<Verdict['status'], string> = {
+  clean: 'Rehearsed on a copy in memory: everything went, in order, and nothing else was harmed.',
+  stuck: 'Rehearsed on a copy in memory: the plan did no harm, but something else holds it up.',
+  harmful: 'Rehearsed on a copy in memory: the plan did harm.',
+  skipped: `Not rehearsed, because it involves more than ${MOST_REHEARSED.toLocaleString('en')} objects.`,
+};
+
+const HARM_HINT = 'This happened when the plan was rehearsed. Tear down what is at risk first, by itself.';
+
+/** Plays a plan on a copy. Harm that it causes blocks it, and what is stuck without it is a warning. */
+export async function withVerdict(
+  { graph, clock }: Pick<Source, 'graph' | 'clock'>,
+  plan: Plan,
+): Promise<Plan> {
+  // A missing right is no reason to skip it: someone who has that right may start the same plan.
+  if (plan.removes.length === 0 || plan.blockers.some(({ code }) => code !== 'forbidden')) return plan;
+  const planned = plan.removes.flatMap(({ ref }) => graph.get(ref.uid) ?? []);
+  const resources = planned.length > MOST_REHEARSED ? planned : partThatMatters(graph, planned);
+  if (resources.length > MOST_REHEARSED) return { ...plan, verdict: verdictOf('skipped') };
+  const now = clock.now();
+  try {
+    return await rehearsed(graph, plan, new Futures(graph, planned, resources, now), now);
+  } catch (error) {
+    const verdict: Verdict = {
+      status: 'skipped',
+      message: 'Not rehearsed, because the rehearsal broke off.',
+    };
+    const message = `This plan could not be rehearsed: ${messageOf(error)}`;
+    return withObjections({ ...plan, verdict }, [
+      { message, hint: 'Read the order with care before you override this.' },
+    ]);
+  }
+}
+
+async function rehearsed(graph: Graph, plan: Plan, futures: Futures, now: number): Promise<Plan> {
+  const steps = indexSteps(plan.removes);
+  const future = await futures.ofPlan(plan);
+  const done = await harmDone(graph, steps, future, futures);
+  // After harm, where the plan stops says nothing more.
+  const stops = done.length > 0 ? [] : stopsIn(steps, future);
+  const harms = [...done, ...(await harmOfStopping(stops, futures))];
+  const blameless = stops
+    .map(({ ref }) => ref)
+    .filter((ref) => !harms.some(({ subject }) => subject === ref));
+  const stuck = stuckWarnings(graph, steps, blameless, now);
+  const verdict = verdictOf(harms.length > 0 ? 'harmful' : stuck.length > 0 ? 'stuck' : 'clean');
+  const stepOf = ({ subject, cause = subject }: Harm): string | undefined =>
+    (steps.get(subject.uid ?? '')?.ref ?? nearestStep(graph, steps, cause))?.uid;
+  return withObjections(
+    { ...plan, warnings: [...plan.warnings, ...stuck], verdict },
+    harms.map((harm) => ({ ...harm, hint: HARM_HINT })),
+    new Set(harms.map(stepOf)),
+  );
+}
+
+function verdictOf(status: Verdict['status']): Verdict {
+  return { status, message: MESSAGES[status] };
+}
+
+/** An override leaves them as warnings, and is written into their steps, so that resuming asks for it again. */
+function withObjections(
+  plan: Plan,
+  objections: readonly Omit<Warning, 'code'>[],
+  stepUids: ReadonlySet<string | undefined> = new Set(),
+): Plan {
+  if (!plan.options.override?.includes('rehearsal')) {
+    const blockers = objections.map((one): Blocker => ({ code: 'rehearsal', ...one, override: 'rehearsal' }));
+    return { ...plan, blockers: [...plan.blockers, ...blockers] };
+  }
+  const hint = 'The rehearsal is overridden, so this does not block the plan.';
+  return {
+    ...plan,
+    removes: plan.removes.map((step) =>
+      stepUids.has(step.ref.uid) ? { ...step, overrides: [...(step.overrides ?? []), 'rehearsal'] } : step,
+    ),
+    warnings: [...objections.map((one): Warning => ({ code: 'rehearsal', ...one, hint })), ...plan.warnings],
+  };
+}
