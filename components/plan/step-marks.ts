@@ -5,6 +5,7 @@ import type { Mark } from '../ui/mark';
 export const STEP_MARKS = {
   destroyed: { tone: 'bad', icon: CloudOff, word: 'Destroyed in the cloud' },
   kept: { tone: 'warn', icon: Cloud, word: 'Kept in the cloud' },
+  unknown: { tone: 'warn', icon: Cloud, word: 'May still be in the cloud' },
   pause: { tone: 'neutral', icon: CirclePause, word: 'Paused first' },
   disarm: { tone: 'neutral', icon: Eraser, word: 'Recorded delete cleared' },
   staysSuspended: { tone: 'warn', icon: CirclePause, word: 'Stays suspended' },

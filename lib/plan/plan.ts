@@ -45,7 +45,12 @@ export const OVERRIDES = [
 ] as const;
 const overrideSchema = z.enum(OVERRIDES);
 
-const externalSchema = z.object({ name: z.string(), fate: z.enum(['destroyed', 'kept']) });
+const externalSchema = z.object({
+  name: z.string(),
+  /** Only a run says `unknown`, of an object that is gone, and then gives `why`. */
+  fate: z.enum(['destroyed', 'kept', 'unknown']),
+  why: z.string().optional(),
+});
 
 export const stepSchema = z.object({
   ref: exactRefSchema,
