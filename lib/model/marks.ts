@@ -5,6 +5,7 @@ export const LABEL = {
   claimName: 'crossplane.io/claim-name',
   claimNamespace: 'crossplane.io/claim-namespace',
   inUse: 'crossplane.io/in-use',
+  lock: 'kube-teardown/lock',
 } as const;
 
 export const ANNOTATION = {
@@ -16,6 +17,7 @@ export const ANNOTATION = {
   createFailed: 'crossplane.io/external-create-failed',
   deletionAttempt: 'usage.crossplane.io/deletion-attempt-with-policy',
   pausedBy: 'kube-teardown/paused-by',
+  lock: 'kube-teardown/lock',
   trail: 'kube-teardown/trail',
   suspendedBy: 'kube-teardown/suspended-by',
   touchedAt: 'kube-teardown/touched-at',
