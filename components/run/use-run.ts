@@ -3,7 +3,7 @@ import type { Step } from '@/lib/plan/plan';
 import type { RunEvent } from '@/lib/run/events';
 import { applyEvents, type Run } from '@/lib/run/run';
 import { dataOf, listen } from '../api/listen';
-import { request, type RequestError } from '../api/request';
+import { request, RequestError } from '../api/request';
 import { useApiUrl } from '../api/use-api';
 
 /** A large run sends thousands of events a second, and each drawing covers all that came meanwhile. */
@@ -15,6 +15,14 @@ interface RunState {
   /** The run's steps without their states: this changes only when a step is added. */
   planned?: readonly Step[];
   error?: RequestError;
+}
+
+function vanished(): RequestError {
+  return new RequestError(
+    'not-found',
+    'This run can no longer be found. Its journal has been removed, or you may no longer see its targets.',
+    'A run sends nothing without its journal. Review the same teardown again to go on, and to adopt any pauses.',
+  );
 }
 
 /** Follows a run until it stops. Call `followAgain` after doing something that adds to a stopped run. */
@@ -64,7 +72,8 @@ export function useRun(id: string): RunState & { followAgain: () => void } {
         request(runUrl).catch((cause: unknown) => {
           const error = cause as RequestError;
           if (error.code === 'not-found') stop();
-          if (!run || error.code !== 'disconnected') setState({ error });
+          if (run && error.code === 'not-found') setState({ error: vanished() });
+          else if (!run || error.code !== 'disconnected') setState({ error });
         });
       });
     });

@@ -1,4 +1,4 @@
-import { mkdir, open, readdir, readFile } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isProblem, messageOf, Problem } from '@/lib/model/problem';
 import type { RunEvent } from './events';
@@ -68,13 +68,18 @@ export class FileStore implements RunStore {
     // Not every system can sync a folder.
     await syncFolder(this.folder).catch(() => undefined);
     let storedBytes = Buffer.byteLength(content);
+    // Cuts off what a crash left of an earlier write.
+    await file.truncate(storedBytes);
+    const { ino } = await file.stat({ bigint: true });
     const append = async (added: readonly RunEvent[]): Promise<void> => {
+      // Writing to an open file succeeds even after it has been removed, but no one could read the lines.
+      const found = await unlessAbsent(stat(this.fileOf(id), { bigint: true }), undefined);
+      if (!found) throw this.lostJournal(id, 'removed');
       // A process that was suspended for a minute may have a successor.
       if (!(await lock.isHeld())) throw noLongerWriter(id);
+      if (found.ino !== ino || Number(found.size) !== storedBytes) throw this.lostJournal(id, 'changed');
       const lines = formatLines(added);
       try {
-        // Cuts off what a crash left of an earlier write.
-        await file.truncate(storedBytes);
         await file.appendFile(lines);
         await file.datasync();
       } catch (error) {
@@ -89,6 +94,14 @@ export class FileStore implements RunStore {
       append: (added) => this.explaining(() => append(added)),
       close: () => file.close().finally(() => lock.release()),
     };
+  }
+
+  private lostJournal(id: string, how: 'removed' | 'changed'): Problem {
+    return new Problem(
+      'storage',
+      `The journal ${this.fileOf(id)} was ${how} during the run, so nothing more was sent.`,
+      'Start the same teardown again. It goes on from where the cluster is, and adopts any pauses.',
+    );
   }
 
   private async makeFolder(): Promise<void> {

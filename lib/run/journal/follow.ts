@@ -40,7 +40,8 @@ export function followRun(id: string, afterSeq: number, follower: Follower, feed
       const events = journal?.events ?? (await feed.history.eventsOf(id));
       events.slice(seen).forEach(follower.onEvent);
       seen = Math.max(seen, events.length);
-      isStopped ||= statusAfter(events) !== 'running';
+      // With no events at all, its journal has been removed.
+      isStopped ||= events.length === 0 || statusAfter(events) !== 'running';
       const waitMs = feed.replicas && !journal ? Infinity : POLL_MS;
       if (!isStopped) await waker.sleep(waitMs);
       unsubscribe?.();

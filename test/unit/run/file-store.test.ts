@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFile, cp, readFile, writeFile } from 'node:fs/promises';
+import { appendFile, cp, readFile, rename, rm, truncate, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
@@ -70,6 +70,22 @@ describe('stored runs', () => {
     await writer.append([event]);
     await writer.close();
     expect(await store.read('stored')).toEqual([...whole, event]);
+  });
+
+  it.for([
+    ['removed', 'removed', (file) => rm(file)],
+    ['removed with its folder', 'removed', (file) => rm(path.dirname(file), { recursive: true })],
+    ['truncated', 'changed', (file) => truncate(file, 10)],
+    ['added to', 'changed', (file) => appendFile(file, '{}\n')],
+    ['replaced', 'changed', (file) => cp(file, `${file}.copy`).then(() => rename(`${file}.copy`, file))],
+  ])('stores nothing more once the journal is %s', async ([, how, spoil]) => {
+    const { store, file } = await storedState();
+    const writer = await store.open('stored');
+    await spoil(file('stored.jsonl'));
+    await expect(writer.append(writer.events.slice(-1))).rejects.toThrow(
+      `stored.jsonl was ${how} during the run, so nothing more was sent.`,
+    );
+    await writer.close();
   });
 
   it('names a damaged or newer journal, and still lists the others', async () => {
