@@ -36,7 +36,7 @@ export function CancelDialog({ runId, onCancelled, onClose }: CancelDialogProps)
   return (
     <Dialog
       title="Cancel this run?"
-      description="No more deletes are sent. What is gone stays gone, and a deletion that has begun cannot be called back."
+      description="No more deletes are sent. What was destroyed is not restored, and a deletion that has begun cannot be called back."
       onClose={onClose}
     >
       {data ? (

@@ -1,8 +1,17 @@
 import type { ReactNode } from 'react';
 import { count } from '@/lib/model/wording';
-import { countExternal } from '@/lib/plan/describe';
+import {
+  cameBack,
+  describeDestruction,
+  isDoneInDoubt,
+  leftBehind,
+  madeAgain,
+  pausesHeld,
+  whyLeft,
+  type Listing,
+} from '@/lib/run/describe';
 import type { RunStatus } from '@/lib/run/events';
-import { isOver, leftBehind, type Run, type RunStep } from '@/lib/run/run';
+import { isOver, type Run } from '@/lib/run/run';
 import { ExternalList } from '../plan/external-resources';
 import { Blockers, Warnings } from '../plan/notes';
 import { Notice } from '../ui/notice';
@@ -20,61 +29,49 @@ const VERDICTS: Record<RunStatus, string> = {
   'timed-out': 'The run ran out of time.',
   stalled: 'The run stopped moving. It can be resumed once the cause is fixed.',
   interrupted: 'The run was interrupted. It can be resumed where it stopped.',
-  cancelled: 'The run was cancelled. What was deleted stays deleted.',
+  cancelled: 'The run was cancelled.',
   superseded: 'A later run took over what was left.',
 };
 
 /** How a run ended, and all that it leaves for a person to look after. */
 export function Report({ run }: { run: Run }): ReactNode {
-  const gone = run.steps.filter(isOver);
   const left = leftBehind(run);
   return (
     <section aria-label="Report" className="flex flex-col gap-6">
-      <Notice tone={STATUS_MARKS[run.status].tone} title={VERDICTS[run.status]}>
+      <Notice tone={isDoneInDoubt(run) ? 'warn' : STATUS_MARKS[run.status].tone} title={VERDICTS[run.status]}>
         {run.message && <p className="text-ink">{run.message}</p>}
-        {count(gone.length, 'object')} deleted, {count(countExternal(gone).destroyed, 'cloud resource')}{' '}
-        destroyed, {left.length === 0 ? 'none' : left.length} left behind.
+        {totalsOf(run, left)}
       </Notice>
       <Blockers blockers={run.blockers} />
-      <Objects
-        title="Pauses still held"
-        description="Crossplane does not reconcile these until the run is resumed or cancelled."
-        steps={run.status === 'superseded' ? [] : run.steps.filter((step) => step.paused && !isOver(step))}
-      />
+      <Objects {...pausesHeld(run)} />
       <StillSuspended run={run} />
-      <Objects
-        title="Came back"
-        description="Something made these again under the same name. The new ones were left alone."
-        steps={run.steps.filter(({ state }) => state === 'recreated')}
-      />
+      <Objects {...cameBack(run)} />
+      <Objects {...madeAgain(run)} />
       <ExternalList
-        title="Cloud resources left behind"
-        description="They may still be billed."
-        steps={left}
-        noteOf={(step) => <span className="text-muted w-full text-xs">{whyLeft(step)}</span>}
+        title={left.heading}
+        description={left.description}
+        steps={left.steps}
+        noteOf={(step) => (
+          <span className="text-muted w-full text-xs wrap-anywhere">{whyLeft(step, run.status)}</span>
+        )}
       />
       <Warnings warnings={run.warnings} />
     </section>
   );
 }
 
-function whyLeft({ external, startedAt }: RunStep): string {
-  if (external?.fate === 'kept') return 'Kept by its policy.';
-  return startedAt ? 'Its deletion had begun, but was not seen to finish.' : 'The run did not get to it.';
+function totalsOf(run: Run, left: Listing): string {
+  const totals = `${count(run.steps.filter(isOver).length, 'object')} deleted, ${describeDestruction(run)}`;
+  const known = left.steps.filter(({ external }) => external?.fate !== 'unknown').length;
+  if (known > 0) return `${totals}, ${known} left behind.`;
+  // Neither an unknown fate nor work that a later run took over allows that claim.
+  return left.steps.length > 0 || run.status === 'superseded' ? `${totals}.` : `${totals}, none left behind.`;
 }
 
-function Objects({
-  title,
-  description,
-  steps,
-}: {
-  title: string;
-  description: string;
-  steps: RunStep[];
-}): ReactNode {
+function Objects({ heading, description, steps }: Listing): ReactNode {
   if (steps.length === 0) return null;
   return (
-    <Section title={title} count={steps.length} description={description}>
+    <Section title={heading} count={steps.length} description={description}>
       <RefList refs={steps.map(({ ref }) => ref)} first={12} />
     </Section>
   );

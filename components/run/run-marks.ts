@@ -12,8 +12,9 @@ import {
   RotateCcw,
   TriangleAlert,
 } from 'lucide-react';
-import type { RunStatus, StepState } from '@/lib/run/events';
-import { isOver, type RunStep } from '@/lib/run/run';
+import { standingOfAll, type Standing } from '@/lib/run/describe';
+import type { RunStatus } from '@/lib/run/events';
+import type { RunStep } from '@/lib/run/run';
 import type { Mark } from '../ui/mark';
 
 export const STATUS_MARKS: Record<RunStatus, Mark> = {
@@ -29,31 +30,24 @@ export const STATUS_MARKS: Record<RunStatus, Mark> = {
   superseded: { tone: 'neutral', icon: CircleArrowRight, word: 'Superseded' },
 };
 
-/** The most pressing first. */
-const STATE_MARKS: Record<StepState, Mark> = {
-  failed: { tone: 'bad', icon: CircleX, word: 'Failed' },
-  stuck: { tone: 'warn', icon: TriangleAlert, word: 'Stuck' },
-  deleting: { tone: 'busy', icon: LoaderCircle, word: 'Deleting' },
-  waiting: { tone: 'neutral', icon: Hourglass, word: 'Waiting' },
-  queued: { tone: 'neutral', icon: CircleDashed, word: 'Queued' },
-  recreated: { tone: 'warn', icon: RotateCcw, word: 'Recreated' },
-  gone: { tone: 'good', icon: CircleCheck, word: 'Gone' },
-};
-
-/** A stopped run no longer watches its steps, so none of them may look as if it were moving. */
-const MARKS_ONCE_STOPPED: Partial<Record<StepState, Mark>> = {
-  deleting: { tone: 'neutral', icon: Clock, word: 'Delete sent' },
-  waiting: { tone: 'neutral', icon: CircleDashed, word: 'Not started' },
-  queued: { tone: 'neutral', icon: CircleDashed, word: 'Not started' },
+const STANDING_MARKS: Record<Standing, Omit<Mark, 'word'>> = {
+  failed: { tone: 'bad', icon: CircleX },
+  stuck: { tone: 'warn', icon: TriangleAlert },
+  deleting: { tone: 'busy', icon: LoaderCircle },
+  begun: { tone: 'neutral', icon: Clock },
+  refused: { tone: 'warn', icon: Ban },
+  unconfirmed: { tone: 'neutral', icon: Clock },
+  waiting: { tone: 'neutral', icon: Hourglass },
+  queued: { tone: 'neutral', icon: CircleDashed },
+  'not-started': { tone: 'neutral', icon: CircleDashed },
+  recreated: { tone: 'warn', icon: RotateCcw },
+  gone: { tone: 'good', icon: CircleCheck },
 };
 
 /** The mark of one step, or of the most pressing of several. */
 export function markOfSteps(steps: RunStep[], status: RunStatus): Mark {
-  const states = new Set(steps.map(({ state }) => state));
-  const state = (Object.keys(STATE_MARKS) as StepState[]).find((known) => states.has(known)) ?? 'queued';
-  const mark = (status === 'running' ? undefined : MARKS_ONCE_STOPPED[state]) ?? STATE_MARKS[state];
-  const gone = steps.filter(isOver).length;
-  return gone > 0 && gone < steps.length ? { ...mark, word: `${mark.word}, ${gone} gone` } : mark;
+  const { standing, word } = standingOfAll(steps, status);
+  return { ...STANDING_MARKS[standing], word };
 }
 
 export function needsAttention({ state }: RunStep): boolean {

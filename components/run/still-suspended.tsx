@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
+import { leftSuspended } from '@/lib/run/describe';
 import type { Run } from '@/lib/run/run';
 import { Commands } from '../ui/commands';
 import { FullRef } from '../ui/names';
 import { PagedList } from '../ui/paged-list';
 import { Section } from '../ui/section';
 
-export function StillSuspended({ run: { suspended = [], status } }: { run: Run }): ReactNode {
-  if (suspended.length === 0 || status === 'superseded') return null;
+export function StillSuspended({ run }: { run: Run }): ReactNode {
+  const suspended = leftSuspended(run);
+  if (suspended.length === 0) return null;
   return (
     <Section
       title="Still suspended"

@@ -31,7 +31,7 @@ export function TimelineRow({ step, mark, detail, span, isSelected, onSelect }: 
         type="button"
         aria-pressed={isSelected}
         onClick={() => onSelect(isSelected ? undefined : ref.uid)}
-        className="hover:bg-wash/60 aria-pressed:bg-wash grid w-full grid-cols-[5.5rem_minmax(0,1fr)_auto] items-center gap-x-3 px-3 py-2 text-left -outline-offset-2"
+        className="hover:bg-wash/60 aria-pressed:bg-wash grid w-full grid-cols-[6rem_minmax(0,1fr)_auto] items-center gap-x-3 px-3 py-2 text-left -outline-offset-2"
       >
         <MarkLabel mark={mark} />
         <span className={clsx(role === 'config-usage' && BOOKKEEPING_CLASSES)}>

@@ -49,7 +49,7 @@ export function Timeline({ run, planned, selected, onSelect }: TimelineProps): R
               key={step.ref.uid}
               step={step}
               mark={markOfSteps([step], run.status)}
-              detail={isOver(step) ? undefined : (step.detail ?? describeWaits(step, planned))}
+              detail={isOver(step) ? step.external?.why : (step.detail ?? describeWaits(step, planned))}
               span={span}
               isSelected={step.ref.uid === selected}
               onSelect={onSelect}

@@ -23,6 +23,7 @@ export class Graph implements Lookup {
   private readonly index = new MultiMap<string>();
   private readonly log = new ChangeLog();
   private readonly edges = new EdgeStore(this.log);
+  private readonly removalListeners = new Set<(last: Resource) => void>();
   private catalogVersion = 0;
   private changes = 0;
 
@@ -107,7 +108,7 @@ export class Graph implements Lookup {
     const { uid } = resource.ref;
     const earlier = this.byUid.get(uid);
     if (!earlier || !isSameJson(structureOf(earlier), structureOf(resource))) {
-      this.remove(uid);
+      if (earlier) this.forget(earlier);
       const keys = indexKeysOf(resource);
       for (const key of keys) this.index.add(key, uid);
       this.edges.invalidate(uid, [uid, ...keys]);
@@ -119,6 +120,23 @@ export class Graph implements Lookup {
   remove(uid: string): void {
     const resource = this.byUid.get(uid);
     if (!resource) return;
+    this.forget(resource);
+    for (const listener of this.removalListeners) listener(resource);
+  }
+
+  /** For an object that a watch has seen go, and that is not merely missing from a later list. */
+  removeDeleted(uid: string): void {
+    this.remove(uid);
+  }
+
+  /** Calls back with the last version of each object that is removed, and returns a function that stops it. */
+  onRemove(listener: (last: Resource) => void): () => void {
+    this.removalListeners.add(listener);
+    return () => this.removalListeners.delete(listener);
+  }
+
+  private forget(resource: Resource): void {
+    const { uid } = resource.ref;
     const keys = indexKeysOf(resource);
     for (const key of keys) this.index.delete(key, uid);
     this.edges.invalidate(uid, [uid, ...keys]);

@@ -1,6 +1,6 @@
 import { label, type ExactRef } from '@/lib/model/ref';
 import { compareText, count, listOf } from '@/lib/model/wording';
-import type { Step, Wait } from './plan';
+import type { External, Step, Wait } from './plan';
 
 /** A plan in words, the same on a page and in a terminal. */
 
@@ -32,7 +32,7 @@ const BECAUSE: Record<Wait['reason'], (it: string) => string> = {
 };
 const REASONS = Object.keys(BECAUSE);
 
-export function indexSteps(steps: readonly Step[]): StepsByUid {
+export function indexSteps<One extends Step>(steps: readonly One[]): ReadonlyMap<string, One> {
   return new Map(steps.map((step) => [step.ref.uid, step]));
 }
 
@@ -78,10 +78,8 @@ export function lastingSuspensionsOf(steps: readonly Step[]): ExactRef[] {
   return suspensionsOf(steps).filter(({ uid }) => !planned.has(uid));
 }
 
-export function countExternal(steps: readonly Step[]): { destroyed: number; kept: number } {
-  const fates = steps.map((step) => step.external?.fate);
-  return {
-    destroyed: fates.filter((fate) => fate === 'destroyed').length,
-    kept: fates.filter((fate) => fate === 'kept').length,
-  };
+export function countExternal(steps: readonly Step[]): Record<External['fate'], number> {
+  const counts = { destroyed: 0, kept: 0, unknown: 0 };
+  for (const { external } of steps) if (external) counts[external.fate] += 1;
+  return counts;
 }

@@ -10,8 +10,8 @@ import { COLLECTOR_FINALIZERS, hasCleanupToDo, isRemadeFromOutside, topOf } from
 import { consentOfSteps } from './consent';
 import { externalOf } from './external';
 import { needsOn } from './needs';
-import type { Blocker, Step, Wait } from './plan';
-import { Reach } from './reach';
+import type { Blocker, External, Step, Wait } from './plan';
+import { isReclaimed, Reach } from './reach';
 
 export interface Drift {
   /** Changes that the approval does not cover. */
@@ -44,6 +44,25 @@ export function driftOf(graph: Graph, targets: readonly Ref[], steps: ReadonlyMa
     blockers,
     added: blockers.length > 0 ? [] : newcomers.map((newcomer) => stepFor(graph, newcomer, reach, steps)),
   };
+}
+
+/**
+ * The fates that differ from those in the review, in either direction. It is asked only before a start: to orphan
+ * something during a run is a person's own act, which the run records.
+ */
+export function changedFates(graph: Graph, steps: readonly Step[]): Blocker[] {
+  return steps.flatMap((step) => {
+    const resource = graph.get(step.ref.uid);
+    const external = resource && externalOf(graph, resource);
+    if (!resource || external?.fate === step.external?.fate) return [];
+    return grown(step.ref, describeChange(step, external));
+  });
+}
+
+function describeChange({ ref, external: reviewed }: Step, now: External | undefined): string {
+  if (!now) return `${label(ref)} no longer keeps "${reviewed?.name ?? ''}", as it did in the review.`;
+  const was = reviewed ? `was to be ${reviewed.fate}` : 'was not in the review';
+  return `"${now.name}" ${was}, but ${label(ref)} would now ${now.fate === 'kept' ? 'keep' : 'destroy'} it.`;
 }
 
 function grown(subject: Ref, message: string): Blocker {
@@ -85,9 +104,11 @@ function changesTo(
     .filter((user) => !isIncidental(graph, user))
     .map((user) => `${label(user.ref)} has come to need ${label(member.ref)} since the review.`);
   const external = externalOf(graph, member);
-  if (step.external?.fate === 'kept' && external?.fate === 'destroyed') {
-    changes.push(`"${external.name}" was to be kept, but ${label(member.ref)} would now destroy it.`);
-  }
+  if (step.external?.fate === 'kept' && external?.fate === 'destroyed')
+    changes.push(describeChange(step, external));
+  // Nothing would ever remove it, so the run would wait for good.
+  if (step.method === 'reclaim' && !isReclaimed(member))
+    changes.push(`${label(member.ref)} was to go with its claim, but its reclaim policy now keeps it.`);
   if (
     step.method === 'sweep' &&
     hasCleanupToDo(member) &&

@@ -1,6 +1,6 @@
 import type { Finding } from '@/lib/diagnose/finding';
 import type { RunEvent, RunStatus } from '@/lib/run/events';
-import type { Run, RunStep } from '@/lib/run/run';
+import { isAwaitingTurn, type Run, type RunStep } from '@/lib/run/run';
 
 /** Controllers and clouds name accounts, hosts and roles in their messages. These drop such text. */
 
@@ -21,9 +21,7 @@ export function eventWithoutMessages(event: RunEvent): RunEvent {
 
 /** Teardown's own details say what a step waits for, or which finalizers hold it. */
 function withOwnDetail<Step extends Pick<RunStep, 'state' | 'detail'>>(step: Step): Step {
-  const isOurs =
-    step.state === 'deleting' || (step.state === 'waiting' && step.detail?.startsWith('Waiting '));
-  return isOurs ? step : { ...step, detail: undefined };
+  return step.state === 'deleting' || isAwaitingTurn(step) ? step : { ...step, detail: undefined };
 }
 
 /** With these a run says why the cluster refused it, or why it could not see. */

@@ -62,6 +62,10 @@ const entrySchema = z.discriminatedUnion('type', [
     state: stepState,
     detail: z.string().optional(),
     paused: z.boolean().optional(),
+    /** It waits because the cluster refused a request, and `detail` is that refusal. */
+    refused: z.boolean().optional(),
+    /** Takes the place of the plan's: the fate has changed, or the object is gone and this is its last. */
+    external: stepSchema.shape.external,
   }),
   /** A manager is suspended, and `resume` is the command that undoes that. Without one, it no longer is. */
   z.object({ type: z.literal('suspension'), ref: exactRefSchema, resume: z.string().optional() }),

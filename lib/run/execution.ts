@@ -3,6 +3,7 @@ import { messageOf } from '@/lib/model/problem';
 import type { ClusterSource } from '@/lib/source/source';
 import type { Ending } from './executor/ending';
 import { Executor } from './executor/executor';
+import { Fates } from './executor/fates';
 import type { InFlightLimit } from './executor/in-flight-limit';
 import { watchForStall } from './executor/stall-watch';
 import type { Journal } from './journal/journal';
@@ -34,7 +35,8 @@ export interface Execution {
 
 export function execute(source: ClusterSource, journal: Journal, options: RunOptions): Execution {
   const { timeoutMs, stallMs, keepGoing, trail, inFlightLimit } = options;
-  const executor = new Executor(source, journal, keepGoing, inFlightLimit);
+  const fates = new Fates(source.graph, journal.run.steps);
+  const executor = new Executor(source, journal, fates, keepGoing, inFlightLimit);
   const lastWorkFor = new Map<Ending, LastWork | undefined>();
   const stopping = new AbortController();
   const stop = (ending: Ending): void => {
@@ -61,6 +63,7 @@ export function execute(source: ClusterSource, journal: Journal, options: RunOpt
         .catch(() => undefined);
       throw error;
     } finally {
+      fates.close();
       cancelTimeout?.();
       cancelStallWatch?.();
       await journal.close();

@@ -37,12 +37,14 @@ export function leftByRun(graph: Graph, run: Run): Left[] {
 function leftByProgress(target: Ref, open: readonly RunStep[]): Left[] {
   const stuck = open.find(({ state }) => state === 'stuck' || state === 'failed');
   const deleting = open.find(({ state }) => state === 'deleting');
-  const step = stuck ?? deleting ?? open[0];
+  const step = stuck ?? deleting ?? open.find(({ refused }) => refused) ?? open[0];
   if (!step) return [];
   const left = (reason: Left['reason'], how: string): Left[] => {
     const message = `${label(step.ref)} ${how}${step.detail ? `: ${step.detail}` : '.'}`;
     return [{ target, reason, message, cause: step.ref }];
   };
-  if (stuck) return left('stuck', 'is stuck');
-  return deleting ? left('deleting', 'is still being deleted') : left('waiting', 'has not started');
+  if (stuck) return left('stuck', stuck.state === 'failed' ? 'was refused' : 'is stuck');
+  if (deleting) return left('deleting', 'is still being deleted');
+  if (step.refused) return left('waiting', 'was refused');
+  return left('waiting', step.unconfirmed || step.startedAt ? 'was not seen to go' : 'has not started');
 }

@@ -10,6 +10,10 @@ export interface RunStep extends Step {
   /** What it waits for, or the cluster's own words on why it is stuck. */
   detail?: string;
   paused?: boolean;
+  /** It waits because the cluster refused a request. */
+  refused?: boolean;
+  /** Its delete may have been sent, and nothing has been seen to come of it. */
+  unconfirmed?: boolean;
   startedAt?: string;
   goneAt?: string;
 }
@@ -77,6 +81,9 @@ export function applyEvents(earlier: Run | undefined, events: readonly RunEvent[
     } else if (event.type === 'step') {
       const step = steps.get(event.uid);
       if (step) steps.set(event.uid, advance(step, event));
+    } else if (event.type === 'intent' && event.action === 'delete') {
+      const step = steps.get(event.ref.uid);
+      if (step) steps.set(step.ref.uid, extend(step, { unconfirmed: true }));
     } else if (event.type === 'suspension' && run) {
       const { ref, resume } = event;
       const others = run.suspended?.filter((known) => known.ref.uid !== ref.uid) ?? [];
@@ -84,16 +91,28 @@ export function applyEvents(earlier: Run | undefined, events: readonly RunEvent[
     } else if (event.type === 'status' && run) {
       const { status, message, blockers = [], at } = event;
       run = { ...run, status, message, blockers, endedAt: status === 'running' ? undefined : at };
+      if (!isOpen(status)) for (const [uid, step] of steps) steps.set(uid, withoutWait(step));
     }
   }
   return run && { ...run, steps: [...steps.values()] };
 }
 
-function advance(step: RunStep, { state, detail, paused, at }: RunEvent & { type: 'step' }): RunStep {
-  const next: RunStep = extend(step, { state, detail, paused });
+function advance(step: RunStep, event: RunEvent & { type: 'step' }): RunStep {
+  const { state, detail, paused, refused, external = step.external, at } = event;
+  const next: RunStep = extend(step, { state, detail, paused, refused, external, unconfirmed: undefined });
   if (state === 'deleting' || isOver(next)) next.startedAt ??= at;
   if (isOver(next)) next.goneAt ??= at;
   return next;
+}
+
+/** A run that cannot go on waits for nothing. */
+function withoutWait(step: RunStep): RunStep {
+  return isAwaitingTurn(step) ? extend(step, { detail: undefined }) : step;
+}
+
+/** Its detail is Teardown's own, and says what has to happen first. */
+export function isAwaitingTurn({ state, detail }: Pick<RunStep, 'state' | 'detail'>): boolean {
+  return state === 'waiting' && detail?.startsWith('Waiting ') === true;
 }
 
 /** The approved object is gone, even if another has taken its name. */
@@ -114,9 +133,4 @@ export function isOpen(status: RunStatus): boolean {
 export function summarize({ steps, warnings, blockers, suspended, ...run }: Run): RunSummary {
   const stuck = steps.filter(({ state }) => state === 'stuck' || state === 'failed').length;
   return { ...run, gone: steps.filter(isOver).length, stuck, total: steps.length };
-}
-
-/** Cloud resources and volumes that the run kept by policy, or did not get to. */
-export function leftBehind(run: Run): RunStep[] {
-  return run.steps.filter((step) => step.external && (step.external.fate === 'kept' || !isOver(step)));
 }

@@ -91,7 +91,10 @@ function panelFor({ steps }: Run): string {
     steps.filter(({ state, role }) => state === wanted && !(state === 'waiting' && role === 'config-usage')),
   );
   const more = open.length > MOST_ROWS ? [color.dim(`and ${open.length - MOST_ROWS} more`)] : [];
-  return ['', `${bar} ${gone} of ${steps.length}`, ...open.slice(0, MOST_ROWS).map(formatStep), ...more].join(
-    '\n',
-  );
+  return [
+    '',
+    `${bar} ${gone} of ${steps.length}`,
+    ...open.slice(0, MOST_ROWS).map((step) => formatStep(step)),
+    ...more,
+  ].join('\n');
 }

@@ -1,9 +1,20 @@
 import { label } from '@/lib/model/ref';
 import { count } from '@/lib/model/wording';
-import { countExternal } from '@/lib/plan/describe';
 import { ENDINGS } from '@/lib/report/content/run';
+import {
+  cameBack,
+  describeDestruction,
+  leftBehind,
+  leftSuspended,
+  madeAgain,
+  notDone,
+  pausesHeld,
+  STANDING_WORDS,
+  standingOf,
+  whyLeft,
+} from '@/lib/run/describe';
 import type { StepState } from '@/lib/run/events';
-import { isOver, isUnfinished, leftBehind, type Run, type RunStep } from '@/lib/run/run';
+import { isOver, isUnfinished, type Run, type RunStep } from '@/lib/run/run';
 import { formatNotes } from './plan';
 import { color, safe } from '../terminal';
 
@@ -17,36 +28,46 @@ const PAINT: Record<StepState, (text: string) => string> = {
   recreated: color.yellow,
 };
 
-export function formatStep({ state, ref, detail }: RunStep): string {
-  return `${PAINT[state](state.padEnd(9))} ${safe(label(ref))}${detail ? color.dim(`: ${safe(detail)}`) : ''}`;
+const STATE_WIDTH = 9;
+const STANDING_WIDTH = 12;
+
+export function formatStep(step: RunStep, word = step.state.padEnd(STATE_WIDTH)): string {
+  const { state, ref, external } = step;
+  const detail = step.detail ?? (isOver(step) ? external?.why : undefined);
+  return `${PAINT[state](word)} ${safe(label(ref))}${detail ? color.dim(`: ${safe(detail)}`) : ''}`;
 }
 
 export function formatReport(run: Run, howToGoOn: string): string {
-  const gone = run.steps.filter(isOver);
+  const { status, steps } = run;
   const seconds = Math.round((Date.parse(run.endedAt ?? run.startedAt) - Date.parse(run.startedAt)) / 1000);
-  const totals = `${gone.length} of ${count(run.steps.length, 'object')} gone in ${seconds} s, ${count(countExternal(gone).destroyed, 'cloud resource')} destroyed.`;
-  const fateOf = (step: RunStep): string =>
-    step.external?.fate === 'kept' ? 'kept by its policy' : 'not yet destroyed';
-  const [headline] = ENDINGS[run.status];
+  const totals = `${steps.filter(isOver).length} of ${count(steps.length, 'object')} gone in ${seconds} s, ${describeDestruction(run)}.`;
+  const [headline] = ENDINGS[status];
+  const [open, left] = [notDone(run), leftBehind(run)];
+  const wordOf = (step: RunStep): string =>
+    STANDING_WORDS[standingOf(step, status)].toLowerCase().padEnd(STANDING_WIDTH);
+  const nameOf = ({ ref }: Pick<RunStep, 'ref'>): string => safe(label(ref));
   const sections = [
     [color.bold(`${headline}:`), totals, safe(run.message ?? '')].filter(Boolean).join(' '),
     formatNotes('Changes since the review', run.blockers),
-    section('Not done', run.steps.filter(({ state }) => state !== 'gone').map(formatStep)),
     section(
-      'Cloud resources left behind',
-      leftBehind(run).map((step) =>
-        safe(`${step.external?.name ?? ''} of ${label(step.ref)}, ${fateOf(step)}`),
+      open.heading,
+      open.steps.map((step) => formatStep(step, wordOf(step))),
+    ),
+    ...[cameBack(run), madeAgain(run)].map((listing) =>
+      section(`${listing.heading}. ${listing.description}`, listing.steps.map(nameOf)),
+    ),
+    section(
+      left.heading,
+      left.steps.map((step) =>
+        safe(`${step.external?.name ?? ''} of ${label(step.ref)}. ${whyLeft(step, status)}`),
       ),
     ),
-    section(
-      'Still paused',
-      run.steps.filter(({ paused }) => paused).map(({ ref }) => safe(label(ref))),
-    ),
+    section('Still paused', pausesHeld(run).steps.map(nameOf)),
     section(
       'Still suspended. Remove what was deleted from the source before you resume',
-      (run.suspended ?? []).flatMap(({ ref, resume }) => [safe(label(ref)), `  ${safe(resume)}`]),
+      leftSuspended(run).flatMap((manager) => [nameOf(manager), `  ${safe(manager.resume)}`]),
     ),
-    isUnfinished(run.status) ? howToGoOn : '',
+    isUnfinished(status) ? howToGoOn : '',
   ];
   return sections.filter(Boolean).join('\n\n');
 }

@@ -1,13 +1,26 @@
 import { label } from '@/lib/model/ref';
 import { count } from '@/lib/model/wording';
-import { countExternal } from '@/lib/plan/describe';
-import type { RunStatus, StepState } from '@/lib/run/events';
-import { isOver, leftBehind, type Run, type RunStep } from '@/lib/run/run';
+import {
+  cameBack,
+  describeDestruction,
+  isDoneInDoubt,
+  leftBehind,
+  leftSuspended,
+  madeAgain,
+  notDone,
+  pausesHeld,
+  standingOfAll,
+  whyLeft,
+  type Listing,
+  type Standing,
+} from '@/lib/run/describe';
+import type { RunStatus } from '@/lib/run/events';
+import { isOver, type Run, type RunStep } from '@/lib/run/run';
 import { runWithoutMessages } from '../messages';
 import type { Origin } from '../origin';
 import type { Block, Cell, Report, Section, Tone } from '../report';
 import { findingSections } from './findings';
-import { orderSection, type Standing } from './order-diagram';
+import { orderSection } from './order-diagram';
 import { fileNameOf, frameOf, nameOfTargets, notesSection, table, tableSection, timeOf } from './parts';
 import { leftSection, type Aftermath } from './plan';
 
@@ -24,24 +37,33 @@ export const ENDINGS: Record<RunStatus, [word: string, Tone]> = {
   superseded: ['Superseded', 'neutral'],
 };
 
-/** The most pressing first. A report does not move, so its words say how far a step had come. */
-const STANDINGS: Record<StepState, Standing> = {
-  failed: { status: 'Failed', tone: 'bad' },
-  stuck: { status: 'Stuck', tone: 'warn' },
-  deleting: { status: 'Delete sent', tone: 'busy' },
-  waiting: { status: 'Not started', tone: 'neutral' },
-  queued: { status: 'Not started', tone: 'neutral' },
-  recreated: { status: 'Recreated', tone: 'warn' },
-  gone: { status: 'Gone', tone: 'good' },
+const TONES: Record<Standing, Tone> = {
+  failed: 'bad',
+  stuck: 'warn',
+  deleting: 'busy',
+  begun: 'busy',
+  refused: 'warn',
+  unconfirmed: 'neutral',
+  waiting: 'neutral',
+  queued: 'neutral',
+  'not-started': 'neutral',
+  recreated: 'warn',
+  gone: 'good',
 };
 
 export function runReport(whole: Run, origin: Origin, { findings = [], left = [] }: Aftermath = {}): Report {
   const run = origin.withMessages ? whole : runWithoutMessages(whole);
-  const { targets, steps, blockers } = run;
+  const { targets, steps, blockers, status } = run;
   const { facts, footnotes } = frameOf(origin);
-  const held = run.status === 'superseded' ? [] : steps.filter((step) => step.paused && !isOver(step));
-  const open = steps.filter(({ state }) => state !== 'gone');
-  const gone = steps.filter(({ state }) => state === 'gone');
+  const [open, notDestroyed] = [notDone(run), leftBehind(run)];
+  const markOf = (some: RunStep[]): { status: string; tone: Tone } => {
+    const { standing, word } = standingOfAll(some, status);
+    return { status: word, tone: TONES[standing] };
+  };
+  const openRow = (step: RunStep): (Cell | string)[] => {
+    const { status: text, tone } = markOf([step]);
+    return [{ text, tone }, label(step.ref), step.detail ?? ''];
+  };
   return {
     title: `Teardown of ${nameOfTargets(targets)}`,
     fileName: fileNameOf('run', targets[0]),
@@ -56,35 +78,42 @@ export function runReport(whole: Run, origin: Origin, { findings = [], left = []
       ...notesSection('Blockers', 'bad', blockers),
       ...leftSection(left),
       ...tableSection(
-        'Cloud resources left behind',
+        notDestroyed.heading,
         ['Name in the cloud', 'Object', 'Why'],
-        leftBehind(run).map((step) => [step.external?.name ?? '', label(step.ref), whyLeft(step)]),
+        notDestroyed.steps.map((step) => [step.external?.name ?? '', label(step.ref), whyLeft(step, status)]),
       ),
-      ...tableSection(
-        'Pauses still held',
-        ['Object'],
-        held.map(({ ref }) => [label(ref)]),
-      ),
+      ...[cameBack(run), madeAgain(run), pausesHeld(run)].flatMap(listingSection),
       ...suspendedSection(run),
       ...notesSection('Warnings', 'warn', run.warnings),
-      ...orderSection(steps, blockers, standingOf),
-      ...tableSection('Not done', ['State', 'Object', 'Detail'], open.map(openRow)),
-      ...tableSection('Gone', ['At', 'Object', 'Destroyed in the cloud'], gone.toSorted(byEnd).map(goneRow)),
+      ...orderSection(steps, blockers, markOf),
+      ...tableSection(open.heading, ['State', 'Object', 'Detail'], open.steps.map(openRow)),
+      ...tableSection(
+        'Gone',
+        ['At', 'Object', 'Destroyed in the cloud'],
+        steps.filter(isOver).toSorted(byEnd).map(goneRow),
+      ),
       ...findingSections(findings, origin),
     ],
     footnotes,
   };
 }
 
-function verdictOf({ status, steps, message }: Run): Report['verdict'] {
+function verdictOf(run: Run): Report['verdict'] {
+  const { status, steps, message } = run;
   const [word, tone] = ENDINGS[status];
-  const gone = steps.filter(isOver);
-  const destroyed = count(countExternal(gone).destroyed, 'cloud resource');
-  const totals = `${word}: ${gone.length} of ${count(steps.length, 'object')} gone, ${destroyed} destroyed.`;
-  return { tone, text: message ? `${totals} ${message}` : totals };
+  const gone = `${steps.filter(isOver).length} of ${count(steps.length, 'object')} gone`;
+  const totals = `${word}: ${gone}, ${describeDestruction(run)}.`;
+  return { tone: isDoneInDoubt(run) ? 'warn' : tone, text: message ? `${totals} ${message}` : totals };
 }
 
-function suspendedSection({ suspended = [] }: Run): Section[] {
+function listingSection({ heading, description, steps }: Listing): Section[] {
+  if (steps.length === 0) return [];
+  const rows = steps.map(({ ref }) => [label(ref)]);
+  return [{ heading, blocks: [{ type: 'paragraph', text: description }, table(['Object'], rows)] }];
+}
+
+function suspendedSection(run: Run): Section[] {
+  const suspended = leftSuspended(run);
   if (suspended.length === 0) return [];
   const blocks: Block[] = [
     table(
@@ -95,25 +124,6 @@ function suspendedSection({ suspended = [] }: Run): Section[] {
     { type: 'commands', lines: suspended.map(({ resume }) => resume) },
   ];
   return [{ heading: 'Managers left suspended', blocks }];
-}
-
-function standingOf(steps: RunStep[]): Standing {
-  const states = new Set<string>(steps.map(({ state }) => state));
-  const standing = Object.entries(STANDINGS).find(([state]) => states.has(state))?.[1] ?? STANDINGS.queued;
-  const gone = steps.filter(isOver).length;
-  return gone > 0 && gone < steps.length
-    ? { ...standing, status: `${standing.status}, ${gone} gone` }
-    : standing;
-}
-
-function whyLeft({ external, startedAt }: RunStep): string {
-  if (external?.fate === 'kept') return 'Kept by its policy';
-  return startedAt ? 'Not seen to finish' : 'Not yet destroyed';
-}
-
-function openRow({ ref, state, detail = '' }: RunStep): (Cell | string)[] {
-  const { status, tone } = STANDINGS[state];
-  return [{ text: status, tone }, label(ref), detail];
 }
 
 function goneRow({ ref, goneAt = '', external }: RunStep): string[] {

@@ -7,6 +7,7 @@ import type { Journal } from '../journal/journal';
 import { nextActions, stepUidOf, type Action } from './actions';
 import { DriftWatch, type DriftCheck } from './drift-watch';
 import { endingOf, type Ending } from './ending';
+import type { Fates } from './fates';
 import { InFlightLimit } from './in-flight-limit';
 import { intentOf } from './perform';
 import { Progress } from './progress';
@@ -32,6 +33,7 @@ export class Executor {
   constructor(
     private readonly source: ClusterSource,
     private readonly journal: Journal,
+    private readonly fates: Fates,
     keepsGoing?: boolean,
     private readonly limit = new InFlightLimit(),
   ) {
@@ -136,7 +138,7 @@ export class Executor {
     const { attempts } = this.sender;
     return [
       ...suspensionChanges(progress.graph, run, attempts),
-      ...stepChanges(progress, run, attempts, this.source.clock.now()),
+      ...stepChanges(progress, run, attempts, this.fates, this.source.clock.now()),
     ];
   }
 

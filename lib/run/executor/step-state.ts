@@ -10,9 +10,10 @@ import { mostTellingFirst } from '@/lib/plan/describe';
 import type { RunEntry } from '../events';
 import { isOver, type Run, type RunStep } from '../run';
 import { mayHaveLanded, type Attempt, type Attempts } from './attempts';
+import type { Fates } from './fates';
 import type { Progress } from './progress';
 
-type Standing = Pick<RunStep, 'state' | 'detail' | 'paused'>;
+type Standing = Pick<RunStep, 'state' | 'detail' | 'paused' | 'refused'>;
 
 /** The namespace controller waits 5 s, sweeps, and only then sets its first conditions. */
 const NAMESPACE_SILENCE_MS = 20_000;
@@ -21,11 +22,21 @@ const UNANSWERED_TOUCHES = 2;
 const UNDONE_SUSPENSIONS = 4;
 
 /** What the journal lacks about where the steps stand now. */
-export function stepChanges(progress: Progress, { steps }: Run, attempts: Attempts, now: number): RunEntry[] {
+export function stepChanges(
+  progress: Progress,
+  { steps }: Run,
+  attempts: Attempts,
+  fates: Fates,
+  now: number,
+): RunEntry[] {
   return steps.flatMap((step): RunEntry[] => {
-    const { state, detail, paused } = standingOf(progress, step, attempts, now);
+    const { uid } = step.ref;
+    const { state, detail, paused, refused } = standingOf(progress, step, attempts, now);
+    const resource = progress.graph.get(uid);
+    const hasJustGone = isOver({ state }) && !isOver(step);
+    const external = hasJustGone ? fates.final(step) : resource && fates.newlyKept(step, resource);
     const isSame = state === step.state && detail === step.detail && paused === step.paused;
-    return isSame ? [] : [{ type: 'step', uid: step.ref.uid, state, detail, paused }];
+    return isSame && !external ? [] : [{ type: 'step', uid, state, detail, paused, refused, external }];
   });
 }
 
@@ -45,9 +56,11 @@ function standingOf(progress: Progress, step: RunStep, attempts: Attempts, now: 
       ? { state: 'recreated', detail: 'Another object has taken its name, and is left alone.' }
       : { state: 'gone' };
   }
+  // Someone else's delete may get through where ours was refused.
+  const isOvertaken = attempt?.type === 'delete' && isTerminating(resource);
   const standing =
     untilSuspended(progress, step, attempts) ??
-    afterRefusal(step, attempt) ??
+    (isOvertaken ? undefined : afterRefusal(step, attempt)) ??
     (isTerminating(resource)
       ? whileDeleting(progress, step, resource, now)
       : beforeDelete(progress, step, resource, attempt));
@@ -61,13 +74,13 @@ function afterRefusal(step: RunStep, attempt: Attempt | undefined): Standing | u
   // A touch only saves time, so the run does not depend on it.
   if (!outcome || !('message' in outcome) || attempt.type === 'touch') return undefined;
   const detail = outcome.message;
-  if (outcome.result === 'denied') return { state: 'waiting', detail };
+  if (outcome.result === 'denied') return { state: 'waiting', detail, refused: true };
   if (outcome.result === 'transient') return { state: 'stuck', detail };
   // The collector has rights that we lack, but admission would refuse it as well.
   const lacksRight = outcome.status === 403 && / cannot delete resource /.test(detail);
   const isLeftToCollector = step.method === 'cascade' && lacksRight;
   return isLeftToCollector
-    ? { state: 'waiting', detail: `Left to the garbage collector: ${detail}` }
+    ? { state: 'waiting', detail: `Left to the garbage collector: ${detail}`, refused: true }
     : { state: 'failed', detail };
 }
 
@@ -121,7 +134,7 @@ function whileDeleting(progress: Progress, step: RunStep, resource: Resource, no
   if (now - Date.parse(annotationOf(resource, ANNOTATION.createSucceeded) ?? '') < CREATION_GRACE_MS) {
     return {
       state: 'deleting',
-      detail: 'It is new, and a provider lets go of nothing within 30 s of creating it',
+      detail: 'It is new, and a provider cannot finish deleting a resource until 30 s after it created it',
     };
   }
   const finalizers = finalizersOf(resource);
