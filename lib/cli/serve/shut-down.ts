@@ -1,3 +1,4 @@
+import { refreshesFinished } from '@/lib/cluster/kube/oidc-token';
 import { messageOf } from '@/lib/model/problem';
 import type { App } from '@/lib/server/app';
 import { EXIT } from '../exit';
@@ -24,6 +25,7 @@ export async function shutDown(
     streams.abort();
     await sources.close();
     state.close();
+    await refreshesFinished();
   } catch (error) {
     giveUp(messageOf(error));
   }

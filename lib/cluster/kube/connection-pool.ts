@@ -154,7 +154,11 @@ async function sendOnStream(connection: Connection, request: RawRequest): Promis
   return { status: Number(headers[':status']), headers, body: stream };
 }
 
-async function sendOnSocket(socket: Socket, server: string, request: RawRequest): Promise<RawResponse> {
+export async function sendOnSocket(
+  socket: Socket,
+  server: string,
+  request: RawRequest,
+): Promise<RawResponse> {
   const { method, path, body, signal } = request;
   const headers = { ...request.headers, host: new URL(server).host };
   const outgoing = http.request({ method, path, headers, signal, createConnection: () => socket });

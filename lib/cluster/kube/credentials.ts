@@ -1,118 +1,133 @@
 import { readFile } from 'node:fs/promises';
 import type { OutgoingHttpHeaders } from 'node:http';
-import type { RequestOptions } from 'node:https';
-import type { ConnectionOptions } from 'node:tls';
-import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
-import { messageOf, Problem } from '@/lib/model/problem';
+import { isProblem, messageOf, Problem } from '@/lib/model/problem';
+import { fileOrData, type TlsSettings } from './dial';
+import { runPlugin, type IssuedCredential } from './exec-plugin';
+import { asBytes } from './impersonation';
 import { withLatestToken, type KubeContext } from './kubeconfig';
+import type { UserSettings } from './kubeconfig-file';
+import { oidcToken } from './oidc-token';
 
 export interface Credentials {
   headers: OutgoingHttpHeaders;
-  tls: Pick<ConnectionOptions, 'ca' | 'cert' | 'key' | 'rejectUnauthorized' | 'servername'>;
+  tls: TlsSettings;
 }
 
 /** Token files are rotated on disk, and client-go reads them again this often. */
 const REREAD_AFTER_MS = 60_000;
-/** While a login has run out, every watch keeps asking. A plugin or the kubeconfig is consulted no more often than this. */
+/** Every watch keeps retrying while a login is expired, so this limits how often credentials are loaded again. */
 const RETRY_AFTER_MS = 5000;
 
 /** Shares one pending load between requests, so that an exec plugin is not started once for each. */
 export class CredentialCache {
-  private config: KubeConfig;
   private cached?: { credentials: Promise<Credentials>; goodUntil: number };
+  /** It is kept until it expires or is refused. */
+  private issued?: IssuedCredential;
   private rejectedAt = -Infinity;
 
-  constructor(private context: KubeContext) {
-    this.config = libraryConfig(context);
-  }
+  constructor(private context: KubeContext) {}
 
   get(): Promise<Credentials> {
     if (this.cached && Date.now() < this.cached.goodUntil) return this.cached.credentials;
-    const cached = { credentials: this.load(), goodUntil: Date.now() + REREAD_AFTER_MS };
-    cached.credentials.catch(() => (cached.goodUntil = Date.now() + RETRY_AFTER_MS));
+    const cached = { credentials: this.load(), goodUntil: Infinity };
+    const keepFor = (ms: number): number => (cached.goodUntil = Date.now() + Math.max(ms, RETRY_AFTER_MS));
+    cached.credentials.then(
+      () => keepFor(Math.min(REREAD_AFTER_MS, (this.issued?.expiresAt ?? Infinity) - Date.now())),
+      () => keepFor(RETRY_AFTER_MS),
+    );
     this.cached = cached;
     return cached.credentials;
   }
 
-  /** Forgets credentials that the cluster refused, unless they have been replaced or are themselves a new try. */
+  /** Forgets credentials that the cluster refused, unless they have been replaced or were only just renewed. */
   reject(credentials: Promise<Credentials>): void {
     if (this.cached?.credentials !== credentials) return;
-    const { exec, token } = this.context.user;
-    if ((exec ?? token) && Date.now() - this.rejectedAt < RETRY_AFTER_MS) return;
+    const { token } = this.context.user;
+    if ((this.issued ?? token) && Date.now() - this.rejectedAt < RETRY_AFTER_MS) return;
     this.rejectedAt = Date.now();
     this.cached = undefined;
+    this.issued = undefined;
     this.context = withLatestToken(this.context);
-    // The library keeps a plugin's token until it says it expires.
-    this.config = libraryConfig(this.context);
   }
 
   private async load(): Promise<Credentials> {
-    const { user, name } = this.context;
+    const { cluster, user, server } = this.context;
+    const headers = impersonationHeaders(user);
+    // Like kubectl, never send credentials over plain HTTP.
+    if (new URL(server).protocol === 'http:') return { headers, tls: {} };
+    const [ca, cert, key, authorization] = await this.from('the kubeconfig', () =>
+      Promise.all([
+        fileOrData(cluster['certificate-authority'], cluster['certificate-authority-data']),
+        fileOrData(user['client-certificate'], user['client-certificate-data']),
+        fileOrData(user['client-key'], user['client-key-data']),
+        staticAuthorization(user),
+      ]),
+    );
+    if (!authorization && (this.issued?.expiresAt ?? 0) <= Date.now())
+      this.issued = await this.issue(ca, cert);
+    const { issued } = this;
+    if (authorization) headers.Authorization = authorization;
+    else if (issued?.token) headers.Authorization = `Bearer ${issued.token}`;
+    const tls = {
+      ca,
+      cert: issued?.cert ?? cert,
+      key: issued?.key ?? key,
+      rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
+      servername: cluster['tls-server-name'] || undefined,
+    };
+    return { headers, tls };
+  }
+
+  /** As in kubectl, a plugin is run only for a user who has no other credentials. */
+  private async issue(ca?: Buffer, cert?: Buffer): Promise<IssuedCredential | undefined> {
+    const { context } = this;
+    const { exec, 'auth-provider': provider } = context.user;
+    if (provider) return this.from('the oidc auth-provider', () => oidcToken(context));
+    if (!exec || cert) return undefined;
+    return this.from(`the plugin "${exec.command}"`, () => runPlugin(exec, context, ca));
+  }
+
+  private async from<Result>(source: string, load: () => Promise<Result>): Promise<Result> {
+    const { name, user } = this.context;
     try {
-      const options: RequestOptions = { headers: {} };
-      await this.config.applyToHTTPSOptions(options);
-      const headers = { ...(options.headers as OutgoingHttpHeaders), ...impersonationHeaders(user) };
-      if (options.auth) headers.Authorization = `Basic ${Buffer.from(options.auth).toString('base64')}`;
-      if (user.tokenFile) headers.Authorization = `Bearer ${(await readFile(user.tokenFile, 'utf8')).trim()}`;
-      const { ca, cert, key, rejectUnauthorized = true, servername } = options;
-      return { headers, tls: { ca, cert, key, rejectUnauthorized, servername } };
+      return await load();
     } catch (error) {
-      const source = user.exec ? `the plugin "${user.exec.command}"` : 'the kubeconfig';
+      if (isProblem(error)) throw error;
+      const isNotInstalled = /^spawn .* ENOENT$/.test(messageOf(error));
       throw new Problem(
         'bad-credentials',
-        `Credentials for "${name}" could not be had from ${source}: ${messageOf(error).trim() || 'it failed'}`,
-        user.exec?.installHint ?? 'Log in again, and check that kubectl works with this context.',
+        `Teardown could not get credentials for "${name}" from ${source}: ${messageOf(error)}`,
+        (isNotInstalled && user.exec?.installHint) ||
+          'Log in again, and check that kubectl works with this context.',
       );
     }
   }
 }
 
-function libraryConfig(context: KubeContext): KubeConfig {
-  const { cluster, user } = context;
-  const config = new KubeConfig();
-  config.loadFromClusterAndUser(
-    {
-      name: 'cluster',
-      server: context.server,
-      caFile: cluster['certificate-authority'] ?? undefined,
-      caData: cluster['certificate-authority-data'] ?? undefined,
-      tlsServerName: cluster['tls-server-name'] ?? undefined,
-      // The library refuses a plain HTTP server, such as `kubectl proxy`, without this.
-      skipTLSVerify: cluster['insecure-skip-tls-verify'] === true || context.server.startsWith('http:'),
-    },
-    {
-      name: 'user',
-      token: user.token ?? undefined,
-      username: user.username ?? undefined,
-      password: user.password ?? undefined,
-      certFile: user['client-certificate'] ?? undefined,
-      certData: user['client-certificate-data'] ?? undefined,
-      keyFile: user['client-key'] ?? undefined,
-      keyData: user['client-key-data'] ?? undefined,
-      authProvider: user['auth-provider'],
-      exec: user.exec && { ...user.exec, args: user.exec.args ?? [], env: pluginEnvironment(context) },
-    },
-  );
-  return config;
+async function staticAuthorization(user: UserSettings): Promise<string | undefined> {
+  const token = await staticToken(user);
+  if (token) return `Bearer ${token}`;
+  if (!user.username) return undefined;
+  return `Basic ${Buffer.from(`${user.username}:${user.password ?? ''}`).toString('base64')}`;
 }
 
-/** Plugins read the API version to answer in from this variable, which the library does not set. */
-function pluginEnvironment({ user, cluster, server }: KubeContext): { name: string; value: string }[] {
-  const request = {
-    apiVersion: user.exec?.apiVersion,
-    kind: 'ExecCredential',
-    spec: { interactive: false, cluster: user.exec?.provideClusterInfo ? { ...cluster, server } : undefined },
-  };
-  return [...(user.exec?.env ?? []), { name: 'KUBERNETES_EXEC_INFO', value: JSON.stringify(request) }];
+/** The file wins, and `token` stands in while the file cannot be read. */
+async function staticToken({ token, tokenFile }: UserSettings): Promise<string | undefined> {
+  try {
+    return (tokenFile ? await readFile(tokenFile, 'utf8') : token)?.trim();
+  } catch (error) {
+    if (!token) throw error;
+    return token;
+  }
 }
 
-function impersonationHeaders(user: KubeContext['user']): OutgoingHttpHeaders {
+function impersonationHeaders(user: UserSettings): OutgoingHttpHeaders {
   const headers: OutgoingHttpHeaders = {};
-  if (user.as) headers['Impersonate-User'] = user.as;
+  if (user.as) headers['Impersonate-User'] = asBytes(user.as);
   if (user['as-uid']) headers['Impersonate-Uid'] = user['as-uid'];
-  if (user['as-groups']?.length) headers['Impersonate-Group'] = user['as-groups'];
+  if (user['as-groups']?.length) headers['Impersonate-Group'] = user['as-groups'].map(asBytes);
   for (const [key, values] of Object.entries(user['as-user-extra'] ?? {})) {
-    headers[`Impersonate-Extra-${encodeURIComponent(key)}`] = values;
+    headers[`Impersonate-Extra-${encodeURIComponent(key)}`] = values.map(asBytes);
   }
   return headers;
 }

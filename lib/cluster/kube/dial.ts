@@ -1,53 +1,64 @@
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import http from 'node:http';
 import https from 'node:https';
 import net from 'node:net';
+import { unescape } from 'node:querystring';
 import tls from 'node:tls';
-import { getProxyForUrl } from 'proxy-from-env';
 import { SocksClient } from 'socks';
-import type { Credentials } from './credentials';
-import type { KubeContext } from './kubeconfig';
+import type { ClusterSettings } from './kubeconfig-file';
+import { addressOf, parseProxy, proxyFromEnvironment, type Address } from './proxy';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const KEEP_ALIVE_MS = 30_000;
 
-interface Address {
-  host: string;
-  port: number;
-}
+export type TlsSettings = Pick<
+  tls.ConnectionOptions,
+  'ca' | 'cert' | 'key' | 'rejectUnauthorized' | 'servername'
+>;
 
-/** Opens a socket to the API server: through its proxy if it has one, and with TLS unless it is plain HTTP. */
+/** Opens a socket to a server: through its proxy if it has one, and with TLS unless it is plain HTTP. */
 export async function dial(
-  context: KubeContext,
-  options: Credentials['tls'],
+  { server, cluster }: { server: string; cluster?: ClusterSettings },
+  settings: TlsSettings,
   ALPNProtocols: string[],
 ): Promise<net.Socket> {
-  const server = new URL(context.server);
-  const address = addressOf(server);
-  const socket = await openTunnel(address, proxyOf(context));
+  const url = new URL(server);
+  const address = addressOf(url);
+  const configured = cluster?.['proxy-url'];
+  const proxy = configured ? parseProxy(configured, "The kubeconfig's proxy-url") : proxyFromEnvironment(url);
+  const socket = await openTunnel(address, proxy, settings);
   socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MS);
-  if (server.protocol === 'http:') return socket;
-  const servername = options.servername ?? (net.isIP(address.host) ? undefined : address.host);
-  const secure = tls.connect({ ...options, ...address, socket, servername, ALPNProtocols });
-  return connected(secure, 'secureConnect');
+  if (url.protocol === 'http:') return socket;
+  const verification = verifying(settings.servername ?? address.host, settings);
+  return connected(tls.connect({ ...settings, ...verification, socket, ALPNProtocols }), 'secureConnect');
 }
 
-function addressOf(url: URL): Address {
-  const defaultPort = { 'http:': 80, 'https:': 443 }[url.protocol] ?? 1080;
-  return { host: url.hostname.replace(/^\[|\]$/g, ''), port: url.port ? Number(url.port) : defaultPort };
+/** A kubeconfig gives a certificate or a key either as a path or in base64. */
+export async function fileOrData(file?: string | null, data?: string | null): Promise<Buffer | undefined> {
+  if (data) return Buffer.from(data, 'base64');
+  return file ? readFile(file) : undefined;
 }
 
-function proxyOf({ cluster, server }: KubeContext): URL | undefined {
-  // Like kubectl, never take a proxy for this machine from the environment.
-  const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(server).hostname);
-  const proxy = cluster['proxy-url'] ?? (isLocal ? '' : getProxyForUrl(server));
-  return proxy ? new URL(proxy) : undefined;
+function verifying(host: string, { ca, rejectUnauthorized = true }: TlsSettings): tls.ConnectionOptions {
+  // Go trusts each certificate of the bundle, even an intermediate one whose root is absent.
+  return {
+    host,
+    servername: net.isIP(host) ? '' : host,
+    ca,
+    rejectUnauthorized,
+    allowPartialTrustChain: true,
+  };
 }
 
-async function openTunnel(destination: Address, proxy: URL | undefined): Promise<net.Socket> {
+async function openTunnel(
+  destination: Address,
+  proxy: URL | undefined,
+  settings: TlsSettings,
+): Promise<net.Socket> {
   if (!proxy) return connected(net.connect(destination), 'connect');
-  if (!proxy.protocol.startsWith('socks')) return httpTunnel(destination, proxy);
-  const login = { userId: decodeURIComponent(proxy.username), password: decodeURIComponent(proxy.password) };
+  if (!proxy.protocol.startsWith('socks')) return httpTunnel(destination, proxy, settings);
+  const login = { userId: unescape(proxy.username), password: unescape(proxy.password) };
   const { socket } = await SocksClient.createConnection({
     proxy: { ...addressOf(proxy), ...login, type: 5 },
     command: 'connect',
@@ -57,15 +68,21 @@ async function openTunnel(destination: Address, proxy: URL | undefined): Promise
   return socket;
 }
 
-async function httpTunnel({ host, port }: Address, proxy: URL): Promise<net.Socket> {
+async function httpTunnel({ host, port }: Address, proxy: URL, settings: TlsSettings): Promise<net.Socket> {
   const authority = `${net.isIPv6(host) ? `[${host}]` : host}:${port}`;
   const headers: http.OutgoingHttpHeaders = { host: authority };
   if (proxy.username) {
-    const login = decodeURIComponent(`${proxy.username}:${proxy.password}`);
+    const login = unescape(`${proxy.username}:${proxy.password}`);
     headers['proxy-authorization'] = `Basic ${Buffer.from(login).toString('base64')}`;
   }
+  const address = addressOf(proxy);
+  // As in kubectl, an HTTPS proxy is verified against the cluster's CA.
+  const { servername, ca, rejectUnauthorized } = verifying(address.host, settings);
   const request = (proxy.protocol === 'https:' ? https : http).request({
-    ...addressOf(proxy),
+    ...address,
+    servername,
+    ca,
+    rejectUnauthorized,
     method: 'CONNECT',
     path: authority,
     headers,

@@ -15,7 +15,7 @@ export function clientAs(person: Person, client: Requester): Requester {
   };
 }
 
-/** The kubeconfig's own impersonation is dropped, so that none of its groups rub off on the person. */
+/** The kubeconfig's own impersonation is dropped, so that the person does not get its groups. */
 export function impersonating({ user, groups }: Person, own: OutgoingHttpHeaders): OutgoingHttpHeaders {
   const credentials = Object.entries(own).filter(([name]) => !/^impersonate-/i.test(name));
   return {
@@ -25,7 +25,7 @@ export function impersonating({ user, groups }: Person, own: OutgoingHttpHeaders
   };
 }
 
-/** Node sends one byte a character, which would turn one name into another. */
-function asBytes(name: string): string {
+/** Node sends headers as Latin-1, and the API server reads them as UTF-8. */
+export function asBytes(name: string): string {
   return Buffer.from(name).toString('latin1');
 }

@@ -16,7 +16,10 @@ export function inClusterContext(
   if (!host || !port || !existsSync(tokenFile)) return undefined;
   return {
     name: 'in-cluster',
-    namespace: existsSync(namespaceFile) ? readFileSync(namespaceFile, 'utf8').trim() : 'default',
+    namespace:
+      env.POD_NAMESPACE ||
+      (existsSync(namespaceFile) && readFileSync(namespaceFile, 'utf8').trim()) ||
+      'default',
     server: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`,
     cluster: { 'certificate-authority': path.join(folder, 'ca.crt') },
     user: { tokenFile },

@@ -11,9 +11,7 @@ import {
   type KubeconfigFile,
   type UserSettings,
 } from './kubeconfig-file';
-
-// The client library reads kubeconfigs too, but not as kubectl does: it throws on a name that two
-// files share, lets the last file pick the context, and drops `tokenFile`, `as-groups` and `as-uid`.
+import { conflictIn } from './kubeconfig-conflicts';
 
 export interface KubeContext {
   name: string;
@@ -34,12 +32,13 @@ export interface KubeconfigOptions {
 
 export function loadContext(options: KubeconfigOptions, env = process.env): KubeContext {
   const paths = kubeconfigPaths(options, env);
+  const inCluster = inClusterContext(env);
   if (paths.length > 0) {
     const files = paths.map((file) => path.resolve(file));
-    return { ...selectContext(paths.map(readKubeconfig), options.context), files };
+    // In a Pod, kubectl uses the Pod's namespace for a context that names none.
+    return { ...selectContext(paths.map(readKubeconfig), options.context, inCluster?.namespace), files };
   }
-  const inCluster = options.context === undefined ? inClusterContext(env) : undefined;
-  if (inCluster) return inCluster;
+  if (inCluster && options.context === undefined) return inCluster;
   throw new Problem(
     'no-kubeconfig',
     `No kubeconfig was found at ${env.KUBECONFIG || defaultPath(env)}.`,
@@ -49,13 +48,14 @@ export function loadContext(options: KubeconfigOptions, env = process.env): Kube
 
 /** A login such as `oc login` writes a new token into the kubeconfig. One for another server or user is never taken. */
 export function withLatestToken(context: KubeContext): KubeContext {
-  if (!context.user.token || !context.files) return context;
+  if (!(context.user.token || context.user['auth-provider']) || !context.files) return context;
   try {
     const { server, user, userName } = selectContext(context.files.map(readKubeconfig), context.name);
-    if (server !== context.server || userName !== context.userName || !user.token) return context;
-    return { ...context, user: { ...context.user, token: user.token } };
+    if (server !== context.server || userName !== context.userName) return context;
+    const field = context.user.token ? 'token' : 'auth-provider';
+    return user[field] ? { ...context, user: { ...context.user, [field]: user[field] } } : context;
   } catch {
-    // It may be half written. The refusal that led here is what has to be shown.
+    // The file may be half written, so the token that we have stays in use.
     return context;
   }
 }
@@ -77,7 +77,11 @@ function kubeconfigPaths({ kubeconfig }: KubeconfigOptions, env: NodeJS.ProcessE
 }
 
 /** As in kubectl, the first file to set a name or the current context wins. */
-function selectContext(files: KubeconfigFile[], requested: string | undefined): KubeContext {
+function selectContext(
+  files: KubeconfigFile[],
+  requested: string | undefined,
+  defaultNamespace = 'default',
+): KubeContext {
   const contexts = files.flatMap((file) => file.contexts ?? []);
   const name = requested ?? files.map((file) => file['current-context']).find(Boolean) ?? undefined;
   const context = contexts.find((entry) => entry.name === name)?.context;
@@ -102,14 +106,29 @@ function selectContext(files: KubeconfigFile[], requested: string | undefined): 
   if (context.user && !user) {
     throw badKubeconfig(`Context "${name}" uses the user "${context.user}", which is not defined.`);
   }
-  const url = server.includes('://') ? server : `https://${server}`;
-  if (!URL.canParse(url)) throw badKubeconfig(`The server of context "${name}" is not a URL: ${server}`);
+  const conflict = conflictIn(cluster.cluster, user?.user ?? {});
+  if (conflict) throw badKubeconfig(`Context "${name}" cannot be used: ${conflict}.`);
+  const url = server.includes('://')
+    ? server
+    : `${defaultScheme(cluster.cluster, user?.user ?? {})}://${server}`;
+  if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ''))
+    throw badKubeconfig(`The server of context "${name}" is not an HTTP or HTTPS URL: ${server}`);
   return {
     name,
-    namespace: context.namespace || 'default',
+    namespace: context.namespace || defaultNamespace,
     server: url.replace(/\/+$/, ''),
     cluster: cluster.cluster,
     user: user?.user ?? {},
     userName: user?.name,
   };
+}
+
+/** A bare `localhost:8001` is plain HTTP, unless there are credentials or TLS settings, which need HTTPS. */
+function defaultScheme(cluster: ClusterSettings, user: UserSettings): string {
+  const tls = [
+    cluster['certificate-authority'],
+    cluster['certificate-authority-data'],
+    cluster['insecure-skip-tls-verify'],
+  ];
+  return [...tls, ...Object.values(user)].some(Boolean) ? 'https' : 'http';
 }

@@ -1,4 +1,5 @@
 import * as oidc from 'openid-client';
+import { requestToken, type OAuthClient } from '@/lib/cluster/kube/token-request';
 import { isRecord } from '@/lib/model/kube-object';
 import { messageOf, Problem } from '@/lib/model/problem';
 import { isLoopback } from '../access';
@@ -22,11 +23,17 @@ export async function discoverProvider({
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- The mark is only a warning, and this is loopback.
   const plainHttp = isPlain ? [oidc.allowInsecureRequests] : [];
   try {
-    return await oidc.discovery(issuer, clientId, undefined, authenticationBy(clientSecret), {
+    const provider = await oidc.discovery(issuer, clientId, undefined, oidc.None(), {
       timeout: TIMEOUT_SECONDS,
       // By default the library trusts TLS, and does not check an ID token's signature.
       execute: [...plainHttp, oidc.enableNonRepudiationChecks],
     });
+    provider[oidc.customFetch] = authenticatingFetch({
+      id: clientId,
+      secret: clientSecret,
+      methods: provider.serverMetadata().token_endpoint_auth_methods_supported,
+    });
+    return provider;
   } catch (error) {
     throw new Problem(
       'unreachable',
@@ -36,12 +43,13 @@ export async function discoverProvider({
   }
 }
 
-/** Basic is what the standard has every provider support, unless it says otherwise. */
-function authenticationBy(secret: string | undefined): oidc.ClientAuth {
-  if (secret === undefined) return oidc.None();
-  return (server, ...request) => {
-    const hasBasic = server.token_endpoint_auth_methods_supported?.includes('client_secret_basic') ?? true;
-    (hasBasic ? oidc.ClientSecretBasic : oidc.ClientSecretPost)(secret)(server, ...request);
+/** The library's own Basic authentication also encodes the dots and dashes of a client ID, which Google refuses. */
+function authenticatingFetch(client: OAuthClient): oidc.CustomFetch {
+  return (url, { body, ...request }) => {
+    if (!(body instanceof URLSearchParams)) return fetch(url, request);
+    return requestToken(client, body, (form, headers) =>
+      fetch(url, { ...request, body: form, headers: { ...request.headers, ...headers } }),
+    );
   };
 }
 
@@ -52,9 +60,12 @@ export function reasonOf(error: unknown): string {
     error_description: description,
     cause,
   } = isRecord(error) ? error : ({} as Record<string, unknown>);
-  if (typeof code === 'string') return typeof description === 'string' ? `${description} (${code})` : code;
-  if (error instanceof oidc.WWWAuthenticateChallengeError)
-    return 'it does not accept the client ID and secret';
+  const refusesClient = 'it does not accept the client ID and secret';
+  if (error instanceof oidc.WWWAuthenticateChallengeError) return refusesClient;
+  if (typeof code === 'string') {
+    const reason = typeof description === 'string' ? `${description} (${code})` : code;
+    return code === 'invalid_client' ? `${refusesClient}: ${reason}` : reason;
+  }
   if (cause instanceof Response) return `it answered ${cause.status}`;
   return cause instanceof Error ? reasonOf(cause) : messageOf(error);
 }

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { realClock } from '@/lib/cluster/clock';
 import { inClusterContext } from '@/lib/cluster/kube/in-cluster';
@@ -115,6 +115,10 @@ describe('credentials', () => {
     expect(await connect({ ...token(), as: 'carol', 'as-groups': ['developers'] }).can(access)).toBe(false);
   });
 
+  it('impersonates a name that is not ASCII', async () => {
+    expect(await userOf(connect({ ...token(), as: 'zoë-李' }))).toBe('zoë-李');
+  });
+
   it("uses a Pod's service account", async () => {
     const folder = scratchFolder();
     Object.entries({ token: plane.tokenFor('operator'), 'ca.crt': plane.ca, namespace: 'home' }).forEach(
@@ -187,6 +191,18 @@ describe('proxies', () => {
     await expect(userOf(connect(token(), { 'proxy-url': `http://127.0.0.1:${http.port}` }))).rejects.toThrow(
       'answered 407',
     );
+  });
+
+  it('takes a proxy with no scheme from the environment', async () => {
+    const proxy = await closing(connectProxy(plane, 'me:secret'));
+    // Only the proxy is given this name, and it leads to the test's API server.
+    const kubeconfig = kubeconfigWith(token(), {
+      server: 'https://cluster.invalid',
+      'tls-server-name': 'localhost',
+    });
+    vi.stubEnv('HTTPS_PROXY', `me:secret@127.0.0.1:${proxy.port}`).stubEnv('NO_PROXY', '10.0.0.0/8');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect(await userOf(open(loadContext({ kubeconfig })))).toBe('teardown');
   });
 
   it('deletes through an HTTP/1.1 gateway under a path, with the precondition intact', async () => {

@@ -6,9 +6,9 @@ import { inClusterContext } from '@/lib/cluster/kube/in-cluster';
 import { loadContext, withLatestToken } from '@/lib/cluster/kube/kubeconfig';
 import { scratchFolder } from '../../support/cli';
 
-function file(content: object | string) {
+function file(content: object | string | Buffer) {
   const name = path.join(scratchFolder(), 'config');
-  writeFileSync(name, typeof content === 'string' ? content : stringify(content));
+  writeFileSync(name, typeof content === 'string' || Buffer.isBuffer(content) ? content : stringify(content));
   return name;
 }
 
@@ -54,6 +54,47 @@ describe('kubeconfig', () => {
       tokenFile: beside('token'),
       exec: { command: beside('plugin') },
     });
+  });
+
+  it.for<[string, (text: string) => string | Buffer]>([
+    ['CR line ends', (text) => text.replaceAll('\n', '\r')],
+    ['CRLF line ends', (text) => text.replaceAll('\n', '\r\n')],
+    ['UTF-16, as PowerShell writes it', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
+    ['a second document', (text) => `${text}---\n${stringify(config('two', 2))}`],
+    ['a merge key', (text) => text.replace('token: secret', '<<: { token: secret }')],
+    ['a boolean of YAML 1.1', (text) => text.replace(/( +)server:/, '$1insecure-skip-tls-verify: no\n$&')],
+  ])('reads a file with %s', ([, change]) => {
+    const kubeconfig = file(change(stringify(config('one', 1, { token: 'secret' }))));
+    const { server, user, namespace, cluster } = loadContext({ kubeconfig });
+    expect([server, user, namespace]).toEqual(['https://127.0.0.1:1', { token: 'secret' }, 'one-team']);
+    expect(cluster['insecure-skip-tls-verify']).toBeFalsy();
+  });
+
+  it('does not choose between two entries of one name in one file', () => {
+    const twice = config('one', 1);
+    twice.clusters.push(...config('two', 2).clusters);
+    expect(() => loadContext({ kubeconfig: file(twice) })).toThrow('has two clusters named "shared"');
+  });
+
+  it.for([
+    [{}, { token: 'a', username: 'b' }, 'sets both token and username'],
+    [{ 'certificate-authority': 'ca', 'insecure-skip-tls-verify': true }, {}, 'and insecure-skip-tls-verify'],
+    [{}, { 'client-certificate': 'cert' }, 'no client-key'],
+    [{}, { 'as-groups': ['viewers'] }, 'names no user'],
+    [{}, { 'auth-provider': { name: 'gcp' } }, 'use an exec plugin'],
+  ] as const)('refuses %j with %j, as kubectl does', ([cluster, user, message]) => {
+    const content = config('one', 1, user);
+    Object.assign(content.clusters[0].cluster, cluster);
+    expect(() => loadContext({ kubeconfig: file(content) })).toThrow(message);
+  });
+
+  it.for([
+    [{}, 'http://localhost:8001'],
+    [{ token: 'secret' }, 'https://localhost:8001'],
+  ] as const)('with the user %j, takes a server without a scheme for %s', ([user, server]) => {
+    const content = config('one', 1, user);
+    content.clusters[0].cluster.server = 'localhost:8001';
+    expect(loadContext({ kubeconfig: file(content) }).server).toBe(server);
   });
 
   it('never falls back to localhost', () => {
