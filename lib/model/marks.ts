@@ -32,6 +32,7 @@ export const ANNOTATION = {
   fluxApply: 'kustomize.toolkit.fluxcd.io/ssa',
   fluxDrift: 'helm.toolkit.fluxcd.io/driftDetection',
   reconcileRequest: 'reconcile.fluxcd.io/requestedAt',
+  flowControlUpdate: 'apf.kubernetes.io/autoupdate-spec',
   helmRelease: 'meta.helm.sh/release-name',
   helmPolicy: 'helm.sh/resource-policy',
 } as const;
