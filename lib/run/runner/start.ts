@@ -1,4 +1,5 @@
 import { Problem } from '@/lib/model/problem';
+import { changedFates } from '@/lib/plan/drift';
 import type { Plan } from '@/lib/plan/plan';
 import { JOURNAL_FORMAT } from '../events';
 import type { RunOptions } from '../execution';
@@ -30,6 +31,7 @@ export async function startRun(runner: Runner, reviewed: Plan, options: RunOptio
     refuseIfShared(graph, runs, removes);
     await runner.hooks.refuseIfTaken?.(removes.map(({ ref }) => ref));
     refuseIfDrifted(graph, targets, removes);
+    refuseIfBlocked(changedFates(graph, removes), 'The cluster has changed since the review');
     const superseded = supersededBy(graph, runs, removes);
     const by = runner.executedBy(source, options);
     const journal = await runner.open(id, { type: 'started', format: JOURNAL_FORMAT, ...by, plan });
