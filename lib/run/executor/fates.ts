@@ -85,7 +85,7 @@ export class Fates {
     const { version } = this.graph;
     if (this.controllers?.version !== version)
       this.controllers = { version, finder: new ControllerFinder(this.graph) };
-    const { state } = this.controllers.finder.of(managed, FINALIZER.managed);
-    return state === 'down' || state === 'gone';
+    const { state, certainty } = this.controllers.finder.of(managed, FINALIZER.managed);
+    return certainty === 'certain' && (state === 'down' || state === 'gone');
   }
 }

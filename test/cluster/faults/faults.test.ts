@@ -1,5 +1,6 @@
 import { planeForFile } from '../../support/plane-for-file';
 import { describeChecks } from './checks';
+import { describeFates } from './fates';
 import { describeNarrowRights } from './narrow-rights';
 import { describeOtherPeople } from './other-people';
 import { describeOutages } from './outages';
@@ -13,5 +14,6 @@ describeChecks(plane);
 describeWatches(plane);
 describeRequests(plane);
 describeOtherPeople(plane);
+describeFates(plane);
 describeNarrowRights(plane);
 describeOutages(plane);
