@@ -32,6 +32,7 @@ export async function parseTargets(
     const place = {
       graph,
       namespace: options.allNamespaces ? undefined : (options.namespace ?? identity.defaultNamespace),
+      isNamespaceGiven: !options.allNamespaces && options.namespace !== undefined,
     };
     const selected = manifests.filter(({ metadata }) => matches?.(metadata.labels ?? {}) ?? true);
     return [

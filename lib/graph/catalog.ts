@@ -1,5 +1,6 @@
 import { qualifiedPlural, type Kind } from '@/lib/model/kind';
 import { groupOf, typeKey, type TypeRef } from '@/lib/model/ref';
+import type { Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 
 /** `stale` was read once, and may have changed since. `unread` has never been listed. */
@@ -26,6 +27,8 @@ export interface Gap {
 
 /** Which kinds there are, and how well and where each has been read. Unread is not empty. */
 export class Catalog {
+  /** By UID, the other kinds and names under which an object of the graph is served. */
+  readonly aliases = new Map<string, Resource[]>();
   private readonly byType = new Map<string, KindEntry>();
   private failedGroups = new Map<string, string>();
   private byName?: { version: number; kinds: Map<string, Kind[]> };

@@ -1,43 +1,86 @@
-import { isLeftover, parentOf } from '@/lib/graph/family';
+import { isGarbage } from '@/lib/graph/collector';
+import { parentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { memoize } from '@/lib/graph/memoize';
 import { LABEL } from '@/lib/model/marks';
-import type { Ref } from '@/lib/model/ref';
+import { nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
+import type { Role } from '@/lib/model/role';
 
-/** Crossplane's labels still tie a part to its stack when an XR between the two is gone. */
+/**
+ * Crossplane's labels still tie a part to its stack when an XR between the two is gone. They hold a name and no kind,
+ * so they only ever pick from what the garbage collector would take anyway, and only if no namesake could be meant.
+ */
 
-/** The leftovers that are labelled as belonging to this namespace, claim or root XR. */
 export function lostPartsOf(graph: Graph, { ref, role, metadata }: Resource): readonly Resource[] {
-  if (role === 'namespace') return leftoversClaimedFrom(graph, ref.name);
-  if (role === 'claim') return leftoversOfClaim(graph, ref);
-  if (role !== 'composite' || metadata.labels?.[LABEL.composite] !== ref.name) return [];
-  // The label holds only a name, so it says nothing if another root has that name too.
-  const namesakes = graph.all(by.roleAndName('composite', ref.name));
-  if (namesakes.some((other) => other.ref.uid !== ref.uid && other.ref.namespace === ref.namespace))
-    return [];
-  return graph
-    .all(by.rootComposite(ref.name))
-    .filter((part) => isLeftover(graph, part))
-    .filter((part) => ref.namespace === undefined || part.ref.namespace === ref.namespace)
-    .filter(
-      (part) => parentOf(graph, part)?.presence === 'missing' && hasScopeOf(graph, part, ref.namespace),
-    );
+  if (role === 'namespace') return garbageClaimedFrom(graph, ref.name);
+  const isNested = role === 'composite' && metadata.labels?.[LABEL.composite] !== ref.name;
+  return isNested ? [] : lostPartsNamed(graph, ref, role);
 }
 
-export function leftoversOfClaim(graph: Graph, { name, namespace = '' }: Ref): Resource[] {
-  return leftoversClaimedFrom(graph, namespace).filter(
-    ({ metadata }) => metadata.labels?.[LABEL.claimName] === name,
+/** Of a claim or root XR, which may be gone. */
+export function lostPartsNamed(graph: Graph, root: Ref, role: Role | undefined): Resource[] {
+  if (role === 'claim') return lostPartsOfClaim(graph, root);
+  if (role !== 'composite') return [];
+  const labelled = labelledWith(graph, root, role);
+  const lost = labelled.filter(
+    (part) => isGarbage(graph, part) && parentOf(graph, part)?.ref.namespace === root.namespace,
   );
+  if (lost.length === 0 || !labelled.some((object) => showsNamesake(graph, object, root))) return lost;
+  return lost.filter((part) => isParentListedBy(graph, part, root));
+}
+
+/** All that has the name of this claim or XR in Crossplane's labels, whoever it belongs to. */
+export function labelledWith(graph: Graph, { name, namespace }: Ref, role: Role | undefined): Resource[] {
+  if (role === 'claim') return graph.all(by.claimedFrom(namespace ?? '')).filter(isLabelledForClaim(name));
+  if (role !== 'composite') return [];
+  return graph.all(by.rootComposite(name)).filter(({ ref }) => !namespace || ref.namespace === namespace);
+}
+
+/** It is, or was made by, a root with the same name and another kind. */
+function showsNamesake(graph: Graph, object: Resource, root: Ref): boolean {
+  const parent = parentOf(graph, object);
+  const isRoot = object.role === 'composite' && !object.metadata.ownerReferences?.length;
+  const top = isRoot ? object.ref : parent?.presence === 'present' ? undefined : parent?.ref;
+  return top?.name === root.name && top.namespace === root.namespace && typeKey(top) !== typeKey(root);
+}
+
+function isParentListedBy(graph: Graph, part: Resource, root: Ref): boolean {
+  const listers = graph.edgesTo(parentOf(graph, part)?.id ?? '', 'composes');
+  return listers.some(({ from }) => nameKey(from.ref) === nameKey(root));
+}
+
+function lostPartsOfClaim(graph: Graph, claim: Ref): Resource[] {
+  return garbageClaimedFrom(graph, claim.namespace ?? '')
+    .filter(isLabelledForClaim(claim.name))
+    .filter((part) => !belongsToAnotherClaim(graph, part, claim));
+}
+
+/** Claims of two kinds can share a name. The part's root XR tells them apart. */
+function belongsToAnotherClaim(graph: Graph, part: Resource, claim: Ref): boolean {
+  const rootName = part.metadata.labels?.[LABEL.composite];
+  if (rootName === undefined) return false;
+  const boundTo = graph.find(claim)?.spec?.resourceRef;
+  if (boundTo?.name !== undefined) return boundTo.name !== rootName;
+  const isTaken =
+    graph
+      .all(by.roleAndName('composite', rootName))
+      .some(({ spec }) => (spec?.claimRef?.kind ?? claim.kind) !== claim.kind) ||
+    graph
+      .all(by.roleAndName('claim', claim.name))
+      .some(({ ref, spec }) => ref.namespace === claim.namespace && spec?.resourceRef?.name === rootName);
+  if (isTaken) return true;
+  const parent = parentOf(graph, part)?.ref;
+  const ownKind = graph.all(by.typeDefined(typeKey(claim)))[0]?.spec?.names?.kind;
+  return parent?.name === rootName && ownKind !== undefined && parent.kind !== ownKind;
+}
+
+function isLabelledForClaim(name: string): (part: Resource) => boolean {
+  return ({ metadata }) => metadata.labels?.[LABEL.claimName] === name;
 }
 
 /** Looked for once, because a namespace can have thousands of claims. */
-const leftoversClaimedFrom = memoize((graph, namespace): readonly Resource[] =>
-  graph.all(by.claimedFrom(namespace)).filter((part) => isLeftover(graph, part)),
+const garbageClaimedFrom = memoize((graph, namespace): readonly Resource[] =>
+  graph.all(by.claimedFrom(namespace)).filter((part) => isGarbage(graph, part)),
 );
-
-/** Whether the lost parent of a part lived in the given namespace, or in none. */
-export function hasScopeOf(graph: Graph, part: Resource, namespace: string | undefined): boolean {
-  return (parentOf(graph, part)?.ref ?? part.ref).namespace === namespace;
-}

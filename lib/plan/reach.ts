@@ -1,10 +1,11 @@
+import { hasInvalidOwner, orphansDependents } from '@/lib/graph/collector';
 import type { Edge, End, Relation } from '@/lib/graph/edge';
 import { isLeftover, ownersOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
-import { prunedBy } from '@/lib/graph/managers';
+import { managersOf, prunedBy } from '@/lib/graph/managers';
 import { managerKindOf } from '@/lib/model/managers';
-import type { Resource } from '@/lib/model/resource';
+import { isDeletingInForeground, type Resource } from '@/lib/model/resource';
 import { lostPartsOf } from './lost-parts';
 import { needsAmong, type Need } from './needs';
 
@@ -22,15 +23,20 @@ export class Reach {
   readonly needs: Need[] = [];
   /** Those of them whose user is not a member. */
   readonly needsFromOutside: readonly Need[];
+  /** What a member owns or composes, and was not taken along when that member was met. */
+  private readonly passedOver: Edge[] = [];
+  private readonly orphaning: Set<string>;
   private readonly places = new Map<string, number>();
   private readonly incoming: Partial<Record<Relation, Edge[]>> = {};
 
-  /** `goneUids` are objects of the same teardown that have already left. */
+  /** `goneUids` are objects of the same teardown that have already left, and `orphaningUids` those that orphan. */
   constructor(
     private readonly graph: Graph,
     seeds: readonly Resource[],
     goneUids: readonly string[] = [],
+    orphaningUids: readonly string[] = [],
   ) {
+    this.orphaning = new Set(orphaningUids);
     this.addAll(seeds);
     for (const uid of goneUids)
       this.addAll(graph.all(by.owner(uid)).filter((one) => this.losesAllOwners(one)));
@@ -55,6 +61,16 @@ export class Reach {
     return place === undefined ? undefined : entries[place];
   }
 
+  /** Whether a member has to be deleted with the policy Orphan. */
+  orphans(member: Resource): boolean {
+    return this.orphaning.has(member.ref.uid) || orphansDependents(member);
+  }
+
+  /** The edges from a member to what it owns or composes, and that stays. */
+  sparedDependents(): Edge[] {
+    return this.passedOver.filter(({ to }) => !this.has(to.id));
+  }
+
   /** The edges that end at a member. */
   edgesTo(relation: Relation): readonly Edge[] {
     return this.incoming[relation] ?? [];
@@ -69,7 +85,13 @@ export class Reach {
   private visit(member: Resource): void {
     const outgoing = this.graph.edgesFrom(member.ref.uid);
     const incoming = this.graph.edgesTo(member.ref.uid);
-    for (const edge of outgoing) if (leadsToUnseenPart(edge)) this.unseenParts.push(edge);
+    if (incoming.some(({ relation }) => relation === 'manages') && this.isOrphanedByUninstall(member))
+      this.orphaning.add(member.ref.uid);
+    for (const edge of outgoing) {
+      const staysAnyway =
+        edge.relation === 'composes' && edge.to.presence === 'unknown' && this.orphans(member);
+      if (leadsToUnseenPart(edge) && !staysAnyway) this.unseenParts.push(edge);
+    }
     for (const edge of incoming) (this.incoming[edge.relation] ??= []).push(edge);
     for (const need of needsAmong(this.graph, member, incoming, outgoing)) this.needs.push(need);
     this.addWhatItTakes(member, outgoing);
@@ -82,11 +104,23 @@ export class Reach {
       if (relation === 'binds') this.addIf(to, isReclaimed);
     }
     if (outgoing.some(({ relation }) => relation === 'manages')) this.addAll(prunedBy(this.graph, member));
-    for (const { relation, to, via } of outgoing) {
+    for (const edge of outgoing) {
+      const { relation, to, via } = edge;
       // Crossplane makes a user the owner of its Usage, so one that it has not reached yet counts too.
-      const isDependent = relation === 'owns' || relation === 'composes' || relation === 'uses';
-      if (isDependent) this.addIf(via ?? to, (dependent) => this.losesAllOwners(dependent));
+      if (via) this.addIf(via, (usage) => this.losesAllOwners(usage));
+      if (relation !== 'owns' && relation !== 'composes') continue;
+      this.addIf(
+        to,
+        (dependent) => !this.orphans(member) && isOwned(dependent) && this.losesAllOwners(dependent),
+      );
+      if (to.presence === 'present' && !this.has(to.id)) this.passedOver.push(edge);
     }
+  }
+
+  private isOrphanedByUninstall(member: Resource): boolean {
+    return managersOf(this.graph, member).some(
+      ({ ref, spec }) => spec?.uninstall?.deletionPropagation === 'orphan' && this.has(ref.uid),
+    );
   }
 
   /** What nothing has collected: records that still hold the object, and lost parts of its stack. */
@@ -96,7 +130,7 @@ export class Reach {
       const isHolder = relation === 'protects' || relation === 'configured-by';
       if (isHolder) this.addIf(from, (holder) => isRecordOfUse(holder) && isLeftover(graph, holder));
     }
-    this.addAll(lostPartsOf(graph, member));
+    if (!this.orphans(member)) this.addAll(lostPartsOf(graph, member));
   }
 
   private add(resource: Resource): void {
@@ -116,10 +150,25 @@ export class Reach {
 
   /** An unread owner counts as alive. */
   private losesAllOwners(resource: Resource): boolean {
+    if (hasInvalidOwner(this.graph, resource)) return false;
+    const owners = resource.metadata.ownerReferences ?? [];
+    if (owners.some(({ uid }) => this.orphaning.has(uid))) return false;
     // The common case, which shows without a look at its edges.
-    if (resource.metadata.ownerReferences?.every(({ uid }) => this.has(uid))) return true;
-    return ownersOf(this.graph, resource).every(({ id, presence }) => presence === 'missing' || this.has(id));
+    if (owners.every(({ uid }) => this.goesWithoutOrphaning(uid))) return true;
+    return ownersOf(this.graph, resource).every(
+      ({ id, presence }) => presence === 'missing' || this.goesWithoutOrphaning(id),
+    );
   }
+
+  private goesWithoutOrphaning(uid: string): boolean {
+    const owner = this.graph.get(uid);
+    return owner !== undefined && (this.has(uid) || isDeletingInForeground(owner)) && !this.orphans(owner);
+  }
+}
+
+/** Being on an XR's list is not enough, except for a manifest, which has no UID and so no owner references. */
+function isOwned({ metadata }: Resource): boolean {
+  return metadata.uid === undefined || Boolean(metadata.ownerReferences?.length);
 }
 
 /** A volume that its provisioner destroys once its claim is gone. */

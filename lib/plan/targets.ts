@@ -1,17 +1,18 @@
+import { aliasesOfType } from '@/lib/graph/aliases';
+import { isGarbage } from '@/lib/graph/collector';
 import { assertNotLeftOut } from '@/lib/graph/excerpt';
-import { isLeftover, ownersOf, parentOf } from '@/lib/graph/family';
+import { ownersOf, presentParentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { absentId } from '@/lib/graph/lookup';
-import { qualifiedPlural, type Kind } from '@/lib/model/kind';
-import { LABEL } from '@/lib/model/marks';
+import { qualifiedPlural } from '@/lib/model/kind';
 import { Problem } from '@/lib/model/problem';
-import { groupOf, label, typeKey, type Ref } from '@/lib/model/ref';
+import { groupOf, label, nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
-import { roleOfKind } from '@/lib/model/role';
+import { roleOfKind, type Role } from '@/lib/model/role';
 import { count, listOf } from '@/lib/model/wording';
 import { LISTING_HINT } from './blockers/unread';
-import { hasScopeOf, leftoversOfClaim } from './lost-parts';
+import { labelledWith, lostPartsNamed } from './lost-parts';
 import type { Warning } from './plan';
 
 export interface ResolvedTarget {
@@ -32,13 +33,16 @@ export function resolveTarget(
     throw new Problem('bad-request', `${label(target)} needs a namespace, because its kind is namespaced.`);
   }
   const ref = { ...target, namespace: kind?.namespaced === false ? undefined : target.namespace };
-  const namesake = graph.find(ref);
+  const namesake = graph.find(ref) ?? servedAs(graph, ref);
   if (namesake && (!ref.uid || ref.uid === namesake.ref.uid)) {
     return { ref: namesake.ref, seeds: [namesake] };
   }
   if (!namesake) assertNotLeftOut(graph, ref);
-  const seeds = [...new Set([...leftoversOf(graph, ref, kind), ...(remainsOf?.(ref) ?? [])])];
-  if (!namesake && (seeds.length === 0 || graph.catalog.isComplete)) assertAbsenceIsKnown(graph, ref);
+  const role = namesake || !kind ? undefined : roleOfKind(kind);
+  const seeds = [...new Set([...leftoversOf(graph, ref, role), ...(remainsOf?.(ref) ?? [])])];
+  const leftAlone = merelyLabelled(graph, ref, role, seeds);
+  if (!namesake && (seeds.length === 0 || graph.catalog.isComplete))
+    assertAbsenceIsKnown(graph, ref, leftAlone);
   const gone = namesake
     ? 'was replaced by another object of the same name, which is left alone'
     : 'is already gone';
@@ -48,17 +52,44 @@ export function resolveTarget(
           code: 'leftovers',
           subject: ref,
           message: `${label(ref)} ${gone}. This plan removes the ${count(seeds.length, 'object')} that it left behind.`,
+          hint: leftAlone,
         }
       : {
           code: 'absent',
           subject: ref,
           message: `${label(ref)} ${gone}.`,
-          hint: namesakesElsewhere(graph, ref),
+          hint: leftAlone ?? namesakesElsewhere(graph, ref),
         };
   return { ref, seeds, warning };
 }
 
-/** A forgotten -n would otherwise pass for a finished teardown. */
+/** The object that a name stands for, where its UID is served under several kinds. */
+function servedAs(graph: Graph, ref: Ref): Resource | undefined {
+  const alias = aliasesOfType(graph, ref).find((one) => nameKey(one.ref) === nameKey(ref));
+  const stored = alias && graph.get(alias.ref.uid);
+  if (!stored || stored.ref.name === ref.name) return stored;
+  throw new Problem(
+    'bad-request',
+    `${label(ref)} is a part of ${label(stored.ref)}, and has no UID of its own.`,
+    `Delete it with kubectl, or tear down all of ${label(stored.ref)}.`,
+  );
+}
+
+function merelyLabelled(
+  graph: Graph,
+  target: Ref,
+  role: Role | undefined,
+  seeds: Resource[],
+): string | undefined {
+  const taken = new Set(seeds);
+  const names = labelledWith(graph, target, role)
+    .filter((object) => !taken.has(object) && !presentParentOf(graph, object))
+    .map(({ ref }) => label(ref));
+  if (names.length === 0) return undefined;
+  return `A label with its name does not prove that an object was a part of it, so this leaves ${listOf(names)} alone.`;
+}
+
+/** The wrong -n would otherwise pass for a finished teardown. */
 function namesakesElsewhere(graph: Graph, target: Ref): string | undefined {
   const namespaces = graph
     .all(by.type(typeKey(target)))
@@ -67,10 +98,10 @@ function namesakesElsewhere(graph: Graph, target: Ref): string | undefined {
   return namespaces.length > 0 ? `There is one of that name in ${listOf(namespaces)}.` : undefined;
 }
 
-function assertAbsenceIsKnown({ catalog }: Graph, ref: Ref): void {
+function assertAbsenceIsKnown({ catalog }: Graph, ref: Ref, hint = 'Check its name and namespace.'): void {
   const entry = catalog.entryOf(ref);
   if (!catalog.isComplete) {
-    throw new Problem('not-found', `${label(ref)} is not in this dump.`, 'Check its name and namespace.');
+    throw new Problem('not-found', `${label(ref)} is not in this dump.`, hint);
   }
   if (entry && catalog.showsAbsence(ref)) return;
   const name = entry ? qualifiedPlural(entry.kind) : groupOf(ref);
@@ -89,32 +120,13 @@ function assertAbsenceIsKnown({ catalog }: Graph, ref: Ref): void {
   );
 }
 
-function leftoversOf(graph: Graph, target: Ref, kind: Kind | undefined): Resource[] {
+/** What an absent target left behind. With its role, that includes the parts of nested XRs that are gone too. */
+export function leftoversOf(graph: Graph, target: Ref, role?: Role): Resource[] {
   const named = graph
     .edgesFrom(absentId(target), 'owns', 'claims')
     .filter(({ from }) => !target.uid || !from.ref.uid || from.ref.uid === target.uid)
-    .flatMap(({ to }) => graph.get(to.id) ?? []);
-  const labelled = graph.find(target) || !kind ? [] : labelledAsPartOf(graph, target, kind);
-  const hasNoLiveOwner = (resource: Resource): boolean =>
-    isLeftover(graph, resource) || ownersOf(graph, resource).length === 0;
-  return [...new Set([...named, ...labelled])].filter(hasNoLiveOwner);
-}
-
-/** Labels reach what ownerRefs no longer do: the parts of a nested XR that is gone as well. */
-function labelledAsPartOf(graph: Graph, target: Ref, kind: Kind): Resource[] {
-  const role = roleOfKind(kind);
-  const hasNoParent = (part: Resource): boolean =>
-    (parentOf(graph, part)?.presence ?? 'missing') === 'missing';
-  const isRoot = ({ ref, role, metadata }: Resource): boolean =>
-    role === 'composite' && metadata.labels?.[LABEL.composite] === ref.name;
-  // An XR names its claim's kind, so it was found or ruled out by that.
-  if (role === 'claim') return leftoversOfClaim(graph, target);
-  if (role !== 'composite') return [];
-  const parts = graph.all(by.rootComposite(target.name));
-  // A live root of another kind with this name owns the label.
-  if (
-    parts.some((part) => isRoot(part) && part.ref.namespace === target.namespace && !isLeftover(graph, part))
-  )
-    return [];
-  return parts.filter((part) => hasNoParent(part) && hasScopeOf(graph, part, target.namespace));
+    .flatMap(({ to }) => graph.get(to.id) ?? [])
+    // An XR names its claim, and has no owner.
+    .filter((resource) => isGarbage(graph, resource) || ownersOf(graph, resource).length === 0);
+  return [...named, ...lostPartsNamed(graph, target, role)];
 }

@@ -3,6 +3,7 @@ import { nameKey, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { indexSteps } from '@/lib/plan/describe';
 import { driftOf } from '@/lib/plan/drift';
+import { wasOrphanedSince } from '@/lib/plan/orphaned';
 import { groupBy } from '@/lib/view/group-by';
 import { isOver, isUnfinished, type Run, type RunStep } from './run';
 
@@ -17,7 +18,7 @@ export function remainingSteps(graph: Graph, { steps }: Run): RunStep[] {
 export function remainsOfTarget(graph: Graph, runs: readonly Run[], target: Ref): Resource[] {
   return runs
     .filter(({ status }) => isUnfinished(status))
-    .flatMap((run) => [...familyOf(run, target)])
+    .flatMap((run) => [...familyOf(graph, run, target)])
     .flatMap((uid) => graph.get(uid) ?? []);
 }
 
@@ -81,7 +82,12 @@ function targetsWithWorkLeft(graph: Graph, run: Run): Ref[] {
     .map(([target]) => target);
 }
 
-function familyOf({ steps }: Run, target: Ref): Set<string> {
+function familyOf(graph: Graph, run: Run, target: Ref): Set<string> {
+  const byUid = indexSteps(run.steps);
+  const steps = run.steps.filter((step) => {
+    const resource = graph.get(step.ref.uid);
+    return !resource || !wasOrphanedSince(step, resource, byUid);
+  });
   const family = new Set(steps.filter(({ ref }) => isSame(ref, target)).map(({ ref }) => ref.uid));
   for (let size = 0; size !== family.size;) {
     size = family.size;

@@ -3,6 +3,7 @@ import { realClock } from '@/lib/cluster/clock';
 import type { ClusterIdentity } from '@/lib/cluster/cluster';
 import { kindsOf } from '@/lib/cluster/dump/kinds';
 import { timeShown } from '@/lib/cluster/dump/time-shown';
+import { upsertServed } from '@/lib/graph/aliases';
 import { Catalog } from '@/lib/graph/catalog';
 import { Graph } from '@/lib/graph/graph';
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
@@ -19,7 +20,7 @@ export function dumpSource(objects: KubeObject[], name: string): Source {
     if (typesPresent.has(typeKey(kind))) graph.catalog.set(kind, 'read');
     else graph.catalog.set(kind, 'unread', 'the dump has none');
   }
-  for (const object of objects) graph.upsert(toResource(object, graph.catalog.kindOf(object)));
+  for (const object of objects) upsertServed(graph, toResource(object, graph.catalog.kindOf(object)));
   for (const resource of [...graph.resources()]) linkOwnersByName(resource, graph);
 
   return frozenSource(identify(objects, name), graph, timeShown(objects));

@@ -1,16 +1,18 @@
 import { isApiError } from '@/lib/cluster/api-error';
 import type { Cluster, KindObserver } from '@/lib/cluster/cluster';
 import type { RollCall } from '@/lib/cluster/roll-call';
+import { aliasesOfType, hasSameName, removeServed, upsertServed } from '@/lib/graph/aliases';
 import { hasBeenRead, type ReadState } from '@/lib/graph/catalog';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import type { Kind } from '@/lib/model/kind';
-import type { KubeObject } from '@/lib/model/kube-object';
-import { typeKey } from '@/lib/model/ref';
+import { refOf, type KubeObject } from '@/lib/model/kube-object';
+import { nameKey, typeKey } from '@/lib/model/ref';
 import { toResource, type Resource } from '@/lib/model/resource';
 import { reuseUnchanged } from '@/lib/model/reuse-unchanged';
 import { EVERYWHERE } from './rights';
 import { needsOnlyMetadata } from './what-to-read';
+import { withoutLocks } from './without-locks';
 
 /** How one kind is being read in one place. */
 export interface Reading {
@@ -61,11 +63,13 @@ export function followKind(cluster: Cluster, graph: Graph, kind: Kind, options: 
     const { uid = '', resourceVersion } = object.metadata;
     const held = resourceVersion === undefined ? undefined : graph.get(uid);
     const isSame =
-      held?.metadata.resourceVersion === resourceVersion && held?.apiVersion === object.apiVersion;
+      held?.metadata.resourceVersion === resourceVersion &&
+      held?.apiVersion === object.apiVersion &&
+      hasSameName(held.ref, refOf(object));
     return isSame ? held : latestOf(object);
   }
 
-  const observer: KindObserver = {
+  const observer: Required<KindObserver> = {
     beginList() {
       listed = [];
       return (objects) => {
@@ -75,18 +79,23 @@ export function followKind(cluster: Cluster, graph: Graph, kind: Kind, options: 
     },
     replace(objects) {
       const resources = [...listed.splice(0), ...objects.map(cutDown)];
-      const uids = new Set(resources.map(({ ref }) => ref.uid));
-      for (const { ref } of heldIn(graph, kind, place)) if (!uids.has(ref.uid)) graph.remove(ref.uid);
-      for (const resource of resources) if (graph.get(resource.ref.uid) !== resource) graph.upsert(resource);
+      const uids = new Map(resources.map(({ ref }) => [nameKey(ref), ref.uid]));
+      const aliases = aliasesOfType(graph, kind).filter(
+        ({ ref }) => place === EVERYWHERE || ref.namespace === place,
+      );
+      for (const { ref } of [...heldIn(graph, kind, place), ...aliases])
+        if (uids.get(nameKey(ref)) !== ref.uid) removeServed(graph, ref, (uid) => graph.remove(uid));
+      for (const resource of resources)
+        if (graph.get(resource.ref.uid) !== resource) upsertServed(graph, resource);
       report('read');
     },
     resume: () => report('read'),
     upsert(object) {
-      graph.upsert(latestOf(object));
+      upsertServed(graph, latestOf(object));
       onProgress();
     },
-    remove({ metadata }) {
-      graph.remove(metadata.uid ?? '');
+    remove(object) {
+      removeServed(graph, refOf(object), (uid) => graph.removeDeleted(uid));
       onProgress();
     },
     fail(error) {
@@ -98,7 +107,7 @@ export function followKind(cluster: Cluster, graph: Graph, kind: Kind, options: 
     },
   };
 
-  cluster.follow(kind, observer, {
+  cluster.follow(kind, withoutLocks(observer), {
     signal: controller.signal,
     metadataOnly: needsOnlyMetadata(kind),
     namespace: place === EVERYWHERE ? undefined : place,

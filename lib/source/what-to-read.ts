@@ -23,7 +23,15 @@ const READ_IN_FULL = new Set([
 ]);
 
 /** These show the objects of another kind again, under the same UIDs. */
-const ALIASES = new Set(['Event.events.k8s.io', 'Project.project.openshift.io']);
+const ALIASES = new Set([
+  'Event.events.k8s.io',
+  'Project.project.openshift.io',
+  'ImageStreamTag.image.openshift.io',
+  'ImageTag.image.openshift.io',
+  ...['Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding'].map(
+    (kind) => `${kind}.authorization.openshift.io`,
+  ),
+]);
 
 /** Leaves out kinds that are computed rather than stored, such as metrics. */
 export function isWorthFollowing(kind: Kind): boolean {

@@ -16,8 +16,8 @@ export function parseExclusions(words: readonly string[] = []): Exclusion[] {
   return words
     .flatMap((word) => word.split(','))
     .map((word) => {
-      const [kind, name, extra] = word.trim().toLowerCase().split('/');
-      if (kind && name !== '' && extra === undefined) return { kind, name };
+      const [kind, name, extra] = word.trim().split('/');
+      if (kind && name !== '' && extra === undefined) return { kind: kind.toLowerCase(), name };
       throw new Problem('bad-request', `"${word}" cannot be excluded.`, 'Write it as kind or kind/name.');
     });
 }
@@ -29,7 +29,9 @@ export function excludedBy(graph: Graph, exclusions: readonly Exclusion[], targe
     const ofKind = targets.filter((ref) => types.includes(typeKey(ref)));
     if (name === undefined) return ofKind;
     const inCluster = types.flatMap((type) => graph.all(by.type(type))).map(({ ref }) => ref);
-    const named = [...ofKind, ...inCluster].filter((ref) => ref.name.toLowerCase() === name);
+    const alike = [...ofKind, ...inCluster].filter((ref) => ref.name.toLowerCase() === name.toLowerCase());
+    // Another letter case is good enough to spare an object, unless one has the very name.
+    const named = alike.some((ref) => ref.name === name) ? alike.filter((ref) => ref.name === name) : alike;
     // A slip in the name would delete the very object that was meant to stay.
     if (named.length === 0 && ofKind.length > 0) {
       throw new Problem(

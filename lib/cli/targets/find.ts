@@ -1,3 +1,4 @@
+import { aliasesOfType } from '@/lib/graph/aliases';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { isBuiltIn, type Kind } from '@/lib/model/kind';
@@ -7,12 +8,15 @@ import type { Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import { LISTING_HINT } from '@/lib/plan/blockers/unread';
 import { kindsNamed, unambiguousName } from './kind-names';
+import { assertNoNearMiss } from './near-misses';
 import type { Selector } from './selector';
 
 /** With no namespace, all of them. */
 interface Place {
   graph: Graph;
   namespace?: string;
+  /** If not, the namespace is only the context's. */
+  isNamespaceGiven: boolean;
 }
 
 /** An empty -n is an unset variable. Nothing is in that namespace, so every target would pass for gone. */
@@ -22,30 +26,33 @@ export function assertNamespaceIsNamed(namespace: string | undefined): void {
 
 function objectsIn({ graph, namespace }: Place, kind: Kind): Resource[] {
   if (kind.namespaced) assertNamespaceIsNamed(namespace);
-  return graph
-    .all(by.type(typeKey(kind)))
-    .filter(({ ref }) => !kind.namespaced || namespace === undefined || ref.namespace === namespace);
+  return [...graph.all(by.type(typeKey(kind))), ...aliasesOfType(graph, kind)].filter(
+    ({ ref }) => !kind.namespaced || namespace === undefined || ref.namespace === namespace,
+  );
 }
 
 /** The one object that `word/name` means. If there is none, its name in each kind that could be meant. */
 export function findNamed(place: Place, word: string, name: string): Ref[] {
   const { catalog } = place.graph;
   const { kinds } = kindsNamed(catalog, word);
-  const found = kinds.flatMap((kind) => {
-    const inPlace = objectsIn(place, kind).filter(({ ref }) => ref.name.toLowerCase() === name.toLowerCase());
-    const exact = inPlace.filter(({ ref }) => ref.name === name);
-    return (exact.length > 0 ? exact : inPlace).map(({ ref }) => ({ kind, ref }));
-  });
-  const [only, ...others] = found;
+  const found = kinds.flatMap((kind) =>
+    objectsIn(place, kind)
+      .filter(({ ref }) => ref.name === name)
+      .map(({ ref }) => ({ kind, ref })),
+  );
+  const only = found.find(({ kind }) => isBuiltIn(kind)) ?? found[0];
   if (!only) {
     const builtIn = kinds.filter(isBuiltIn);
-    return (builtIn.length > 0 ? builtIn : kinds).map(({ apiVersion, kind, namespaced }) => ({
+    const absent = (builtIn.length > 0 ? builtIn : kinds).map(({ apiVersion, kind, namespaced }) => ({
       apiVersion,
       kind,
       name,
       namespace: namespaced ? (place.namespace ?? 'default') : undefined,
     }));
+    for (const ref of absent) assertNoNearMiss(place.graph, ref, place.isNamespaceGiven);
+    return absent;
   }
+  const others = found.filter(({ ref }) => ref.uid !== only.ref.uid);
   // kubectl would take `namespace/x` for the built-in kind, so a cloud's Namespace must be named in full.
   const rivals = kinds.filter(
     (kind) =>

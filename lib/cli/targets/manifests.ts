@@ -7,6 +7,7 @@ import { label, typeKey, type Ref } from '@/lib/model/ref';
 import { toResource } from '@/lib/model/resource';
 import type { TargetOptions } from '../options';
 import { assertNamespaceIsNamed } from './find';
+import { assertNoNearMiss } from './near-misses';
 
 export async function readManifests({ filename, recursive = false }: TargetOptions): Promise<KubeObject[]> {
   return filename ? readDump(filename, { recursive }) : [];
@@ -14,7 +15,7 @@ export async function readManifests({ filename, recursive = false }: TargetOptio
 
 /** `given` is the namespace of -n, and `fallback` that of the context. */
 export function fromManifests(
-  { catalog }: Graph,
+  graph: Graph,
   manifests: readonly KubeObject[],
   given: string | undefined,
   fallback: string,
@@ -24,10 +25,15 @@ export function fromManifests(
     const { group = '', names, claimNames } = toResource(manifest).spec ?? {};
     return [names, claimNames].flatMap((defines) => (defines ? [`${defines.kind}.${group}`] : []));
   });
-  return manifests.map(refOf).flatMap((ref) => {
-    const kind = catalog.kindOf(ref);
+  const checked = (target: Ref, isNamespaceGiven: boolean): Ref => {
+    assertNoNearMiss(graph, target, isNamespaceGiven);
+    return target;
+  };
+  // As for kubectl, a manifest names whatever has its name now. An exported one still has the UID of an earlier life.
+  return manifests.map(refOf).flatMap(({ uid, ...ref }) => {
+    const kind = graph.catalog.kindOf(ref);
     if (!kind && defined.includes(typeKey(ref))) return [];
-    if (!kind?.namespaced) return [ref];
+    if (!kind?.namespaced) return [checked(ref, true)];
     assertNamespaceIsNamed(given);
     if (given !== undefined && ref.namespace !== undefined && ref.namespace !== given) {
       throw new Problem(
@@ -36,6 +42,7 @@ export function fromManifests(
         `Leave out -n, or take ${qualifiedPlural(kind)}/${ref.name} out of the files.`,
       );
     }
-    return [{ ...ref, namespace: ref.namespace ?? given ?? fallback }];
+    const namespace = ref.namespace ?? given;
+    return [checked({ ...ref, namespace: namespace ?? fallback }, namespace !== undefined)];
   });
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
+import { withoutSecretData } from '@/lib/model/annotations';
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
 import { typeKey } from '@/lib/model/ref';
 import { knownSpelling } from './known-kinds';
@@ -75,11 +76,7 @@ function toObject(value: Record<string, unknown>, reject: Reject, path: Path): K
     return reject([...path, ...field], `this is not a Kubernetes object: ${toDotPath(field)} ${fault}`);
   }
   const head = { ...parsed.data, kind: knownSpelling(parsed.data) ?? parsed.data.kind };
-  if (typeKey(head) === 'Secret') {
-    // `last-applied-configuration` holds a copy of the data.
-    const { annotations, ...metadata } = head.metadata;
-    return { ...head, metadata };
-  }
+  if (typeKey(head) === 'Secret') return withoutSecretData(head);
   requoteConditions(value.status);
   return { ...value, ...head };
 }

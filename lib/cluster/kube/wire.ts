@@ -1,3 +1,4 @@
+import { withoutSecretData } from '@/lib/model/annotations';
 import type { Kind } from '@/lib/model/kind';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { Problem } from '@/lib/model/problem';
@@ -54,12 +55,8 @@ export function acceptFor(kind: Kind, shape: 'object' | 'list', metadataOnly = f
 
 /** Items of built-in lists name no kind, and metadata-only ones name the wrong one. */
 export function asObject(kind: Kind, received: unknown): KubeObject {
-  const object = received as KubeObject;
-  const type = { apiVersion: kind.apiVersion, kind: kind.kind };
-  if (!isSecret(kind)) return { ...object, ...type };
-  // `last-applied-configuration` is metadata, and holds a copy of the data.
-  const { annotations, ...metadata } = object.metadata;
-  return { ...type, metadata };
+  const object = { ...(received as KubeObject), apiVersion: kind.apiVersion, kind: kind.kind };
+  return isSecret(kind) ? withoutSecretData(object) : object;
 }
 
 /** Hands over each page as it comes, and resolves to the list's resourceVersion. */

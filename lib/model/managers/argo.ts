@@ -1,6 +1,6 @@
 import { ANNOTATION, FINALIZER } from '../marks';
 import { groupOf, type TypeRef } from '../ref';
-import { annotationOf, finalizersOf, type Resource } from '../resource';
+import { annotationOf, finalizersOf, isDeletingInForeground, type Resource } from '../resource';
 import { automated, OWN_API_SERVER } from './fields';
 import { hasSyncOption, isKeptByHelm } from './keep-marks';
 import type { ManagerKind } from './manager-kind';
@@ -139,6 +139,13 @@ export const applicationSet: ManagerKind = {
     pending: () => undefined,
   },
 };
+
+/** Its controller disowns the Applications of a set that may not delete them, if a finalizer gives it the time. */
+export function keepsApplications(set: Resource): boolean {
+  const policy = set.spec?.syncPolicy?.applicationsSync;
+  if (policy !== 'create-only' && policy !== 'create-update') return false;
+  return finalizersOf(set).length > 0 && !isDeletingInForeground(set);
+}
 
 export function isApplicationSet({ ref }: Resource): boolean {
   return ref.kind === 'ApplicationSet' && groupOf(ref) === groupOf(APPLICATION);

@@ -15,12 +15,15 @@ export const managerSpec = {
   project: text,
   // Any other address could carry credentials.
   destination: maybe(z.object({ name: text, server: maybe(z.string().regex(OWN_API_SERVER)) })),
-  syncPolicy: maybe(z.object({ automated: maybe(automated), syncOptions: maybe(deleteOptions) })),
+  syncPolicy: maybe(
+    z.object({ automated: maybe(automated), syncOptions: maybe(deleteOptions), applicationsSync: text }),
+  ),
   ignoreApplicationDifferences: maybe(
     z.array(z.object({ name: text, jsonPointers: texts, jqPathExpressions: texts })),
   ),
   suspend: flag,
   prune: flag,
+  uninstall: maybe(z.object({ deletionPropagation: text })),
   driftDetection: maybe(z.object({ mode: text })),
   serviceAccountName: text,
   kubeConfig: maybe(z.object({ secretRef: maybe(z.object({ name: text })) })),

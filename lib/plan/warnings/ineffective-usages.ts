@@ -13,10 +13,14 @@ export function ineffectiveUsages(graph: Graph, reach: Reach): Warning[] {
     const flaw = isTerminating(usage) ? undefined : flawOf(graph, usage);
     if (!flaw || !concerns(graph, usage, reach)) return [];
     const { note, repair } = FLAWS[flaw];
+    const isHonoured = graph.edgesFrom(usage.ref.uid, 'protects').some(({ to }) => reach.has(to.id));
+    const effect = isHonoured
+      ? 'Crossplane does not enforce it. This plan honours it all the same'
+      : 'it protects nothing';
     return [
       {
         code: 'usage-ineffective',
-        message: `${label(usage.ref)} ${note}, so it protects nothing.`,
+        message: `${label(usage.ref)} ${note}, so ${effect}.`,
         hint: `${repair}, if what it was meant to protect is still needed.`,
         subject: usage.ref,
       },

@@ -9,10 +9,11 @@ import { byManager } from '../by-manager';
 import type { Warning } from '../plan';
 import type { Reach } from '../reach';
 import { unseenPruning } from '../unseen-pruning';
+import { sparedDependents } from './spared-dependents';
 
 export function managerWarnings(graph: Graph, reach: Reach): Warning[] {
-  return [unknownManagers, idleManagers, otherClusters, leftBehind, unread].flatMap((check) =>
-    check(graph, reach),
+  return [unknownManagers, idleManagers, otherClusters, leftBehind, sparedDependents, unread].flatMap(
+    (check) => check(graph, reach),
   );
 }
 
@@ -79,6 +80,8 @@ function leftBehind(graph: Graph, reach: Reach): Warning[] {
   const pairs = reach.managers
     // What an Object keeps is shown as a cloud resource.
     .filter(({ role }) => role !== 'managed')
+    // A set leaves its Applications as an owner does.
+    .filter((manager) => !isApplicationSet(manager))
     .flatMap((manager) => managedBy(graph, manager).map(({ ref }) => [manager, ref] as const))
     .filter(([, { uid }]) => !reach.has(uid));
   return byManager(pairs).map(({ manager, subject, names, them }) => ({

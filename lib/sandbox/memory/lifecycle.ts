@@ -1,4 +1,5 @@
 import type { Propagation } from '@/lib/cluster/cluster';
+import { withoutSecretData } from '@/lib/model/annotations';
 import { extend } from '@/lib/model/extend';
 import type { KubeObject, ObjectMeta } from '@/lib/model/kube-object';
 import { BUILT_IN, isOfKind } from '../kinds';
@@ -33,11 +34,9 @@ function withFinalizer(object: KubeObject, finalizer: string): KubeObject {
   return withMetadata(object, { finalizers: [...new Set([...finalizersOf(object), finalizer])] });
 }
 
-/** The port never shows a Secret's data or annotations, so they are not even stored. */
+/** The port never shows a Secret's data, so it is not even stored. */
 export function withoutSecrets(object: KubeObject): KubeObject {
-  if (!isOfKind(object, BUILT_IN.secret)) return object;
-  const { annotations, ...metadata } = object.metadata;
-  return { apiVersion: object.apiVersion, kind: object.kind, metadata };
+  return isOfKind(object, BUILT_IN.secret) ? withoutSecretData(object) : object;
 }
 
 export function asCreated({ status, ...object }: KubeObject): KubeObject {

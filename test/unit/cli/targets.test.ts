@@ -39,7 +39,7 @@ describe('a target', () => {
   it.for([
     'instance/only',
     'INSTANCES only',
-    'inst/Only',
+    'Inst/only',
     'instances.eks.example.org/only',
     'instance.v1.eks.example.org/only',
     'instance.eks/only',
