@@ -1,6 +1,7 @@
+import { maskPasswords } from '@/lib/model/passwords';
 import { isProblem } from '@/lib/model/problem';
 
-/** A refusal by the API server. The message is the cluster's own. */
+/** A refusal by the API server. The message is the cluster's own, less any password that a webhook put in it. */
 export class ApiError extends Error {
   override readonly name = 'ApiError';
 
@@ -10,7 +11,7 @@ export class ApiError extends Error {
     message: string,
     readonly retryAfterMs?: number,
   ) {
-    super(message);
+    super(maskPasswords(message));
   }
 }
 

@@ -4,6 +4,7 @@ import { amount, compiledOnUse, flag, maybe, pointer, sparse, text, texts } from
 import { keepFinalizerFields } from './managed-fields';
 import { managerSpec, managerStatus, operation } from './managers/fields';
 import { ANNOTATION } from './marks';
+import { maskPasswords } from './passwords';
 import { keepReferences } from './references';
 
 /**
@@ -14,14 +15,14 @@ import { keepReferences } from './references';
 const MAX_MESSAGE_LENGTH = 4000;
 const KEPT_ANNOTATIONS = new Set<string>(Object.values(ANNOTATION));
 
-const message = maybe(z.string().transform((value) => value.slice(0, MAX_MESSAGE_LENGTH)));
+const message = maybe(z.string().transform((value) => maskPasswords(value).slice(0, MAX_MESSAGE_LENGTH)));
 const references = maybe(z.unknown().transform((value) => keepReferences(value)));
 
 const usageEnd = z.object({ apiVersion: z.string(), kind: z.string(), resourceRef: maybe(pointer) });
 const condition = z.object({
   type: z.string(),
   status: text,
-  reason: text,
+  reason: message,
   message,
   lastTransitionTime: text,
 });
@@ -125,7 +126,7 @@ const webhook = z.object({
 const eventFields = {
   involvedObject: maybe(pointer),
   type: text,
-  reason: text,
+  reason: message,
   message,
   lastTimestamp: text,
 };

@@ -1,0 +1,58 @@
+/** Drivers quote the address that they could not use, password and all, and controllers pass that on. */
+
+/** What Go's `URL.Redacted` writes. */
+const MASK = 'xxxxx';
+
+const KEYS = [
+  'password',
+  'passwd',
+  'passphrase',
+  'pwd',
+  'account_?key',
+  '(?:access|secret|api)[_-]?key',
+  'client[_-]?secret',
+  '(?:access|auth|private|security)[_-]?token',
+  '(?<=[?&])(?:pass|token|sig|x-(?:amz|goog)-signature)',
+].join('|');
+const KEY = String.raw`(?:${KEYS}) ?= ?`;
+
+/** Up to the last `@`, because it is a password with unescaped characters that fails to parse and gets quoted. */
+const UP_TO_HOST = String.raw`(?:(?!://)[^\s"]){1,2000}(?=@(?!sha\d+:))`;
+
+/** Each matches what leads up to a password as its one group, and then the password. */
+const PLACES = [
+  // scheme://user:password@host, but not registry:5000/image@digest
+  String.raw`(://[^\s"/:[]{0,256}:)(?!\d{1,5}(?:[/?]|;\w+=))${UP_TO_HOST}`,
+  // The same with spaces, where Go's quotes show the end of the URL.
+  String.raw`("[\w+]{1,32}://[^\s"/:[]{0,256}:)(?!\d{1,5}\b)[^"\n@]{1,256}(?=@[^\s"@]{1,2000}\\?")`,
+  // https://token@host
+  String.raw`(https?://)[\w-]{20,256}(?=(?::|:${MASK})?@)`,
+  // Go takes a password with a slash in it for a port, and repeats it.
+  String.raw`(invalid port \\?":)[^"\\]{1,256}(?=\\?" after host)`,
+  // user:password@tcp(host)/database, of Go's MySQL driver
+  String.raw`((?<![^\s"'\x60=(])[\w.@-]{0,256}:)(?!//)[^\s"]{1,256}(?=@(?:\w{0,16}\(|/))`,
+  // user/password@host, of Oracle
+  String.raw`(jdbc:oracle:\w{1,8}:[^\s/@]{1,256}/)\S{1,256}(?=@)`,
+  // key='value', key="value" and ODBC's key={value}
+  String.raw`(${KEY}')(?:\\.|''|[^'\\\n])+`,
+  String.raw`(${KEY}")(?:\\.|""|[^"\\\n])+(?=")`,
+  String.raw`(${KEY}\\")[^"\n]+(?=\\")`,
+  String.raw`(${KEY}\{)(?:\}\}|[^}\n])+`,
+  // libpq ends a value with a space, so it may have semicolons.
+  String.raw`(=\S{0,256} \w{0,16}${KEY})(?!['{])(?:(?!\\")[^\s"\x60])+`,
+  // ADO.NET and JDBC end a value with a semicolon, so it may have spaces.
+  String.raw`(${KEY})(?![\s'{])[^;"=\n]{1,256}(?=;(?:[\w ]{1,32}=|"|$))`,
+  // Any other value ends with a space or with the next key.
+  String.raw`(${KEY})(?!['{])(?:(?!;[\w ]{1,32}=|&[\w-]{1,32}=|\\")[^\s"\x60])+`,
+  // "key": "value"
+  String.raw`((?:${KEYS})": ?")(?:\\.|[^"\\\n])+`,
+  String.raw`((?:${KEYS})\\": ?\\")[^"\n]+(?=\\")`,
+].map((source) => new RegExp(source, 'gi'));
+
+/** Every condition of every object comes through here, and nearly none has any of these. */
+const MAY_HOLD_ONE = /[@=]|":/;
+
+export function maskPasswords(message: string): string {
+  if (!MAY_HOLD_ONE.test(message)) return message;
+  return PLACES.reduce((masked, place) => masked.replace(place, `$1${MASK}`), message);
+}

@@ -1,0 +1,64 @@
+import { expect, it } from 'vitest';
+import { ApiError } from '@/lib/cluster/api-error';
+import { maskPasswords } from '@/lib/model/passwords';
+import { toResource } from '@/lib/model/resource';
+
+/** Each has its password between ‹ and ›. */
+it.each([
+  'dial postgres://app:‹hunter2›@db:5432/shop?sslmode=require: timeout',
+  'redis://:‹hunter2›@one:6379,redis://:‹hunter3›@two:6379',
+  'mongodb+srv://app:‹p@ss/w#rd:1›@cluster.example.org/shop',
+  'postgresql://admin@server:‹hunter2›@server.example.org/shop',
+  'pull oci://bot:‹hunter2›@registry.example.org/chart@sha256:0a1b failed',
+  'parse "postgres://app:‹two words›@db/shop": net/url: invalid userinfo',
+  'parse "amqp://app:‹hun/ter›@mq": invalid port ":‹hun›" after host',
+  'clone https://‹abcdefghij0123456789_abc›@git.example.org/shop.git',
+  'clone https://‹abcdefghij0123456789_abc›:‹x-oauth-basic›@git.example.org/shop.git',
+  'failed to connect to `host=db user=app password=‹hun;ter&2› dbname=shop`: refused',
+  "host=db password = '‹two \\' words›' sslpassword=‹hunter2›",
+  'jdbc:postgresql://db/shop?user=app&password=‹hunter2›&ssl=true',
+  'jdbc:sqlserver://db:1433;user=app@shop;password={‹a;b}}c›};encrypt=true',
+  'jdbc:oracle:thin:app/‹hunter2›@db:1521:shop',
+  'Server=db;User Id=app;Password=‹two words›;Encrypt=True',
+  'Server=db;Password="‹a;b›";',
+  'cannot open "DSN=shop;UID=app;PWD=‹hunter2›" today',
+  'said "host=db password=\\"‹a b›\\" port=5432"',
+  'AccountName=shop;AccountKey=‹YWJj+/==›;EndpointSuffix=core.windows.net',
+  'GET https://blob.example.org/a?sv=2022&sig=‹YWJj%3D›&sp=r failed',
+  'open app:‹p@ss:(w)›@tcp(db:3306)/shop?tls=true: refused',
+  'dsn="app:‹hunter2›@unix(/run/mysql.sock)/shop" or app:‹hunter2›@/shop',
+  'env PGPASSWORD=‹hunter2› psql failed',
+  'body {"user":"app","password":"‹hun\\"ter›"}',
+  'body "{\\"password\\":\\"‹hunter2›\\",\\"port\\":1}"',
+])('masks the password, and nothing else, in: %s', (marked) => {
+  const masked = marked.replace(/‹.*?›/g, 'xxxxx');
+  expect(maskPasswords(marked.replace(/[‹›]/g, ''))).toBe(masked);
+  expect(maskPasswords(masked)).toBe(masked);
+});
+
+it.each([
+  'pull https://registry.example.org:5000/shop/app@v1 failed',
+  'pull docker://nginx:1.27@sha256:0a1b failed',
+  'clone ssh://git@git.example.org:22/shop.git as bot@example.org',
+  'Get "https://[::1]:6443/apis/a@b": EOF',
+  '{"url":"https://db:443","user":"app@example.org"}',
+  'pq: password authentication failed for user "app"',
+  'cannot get secret=shop/db, passwordSecretRef=db, key=password',
+  'arn:aws:sts::123456789012:assumed-role/admin/bob@example.org is not authorized',
+])('leaves alone: %s', (message) => {
+  expect(maskPasswords(message)).toBe(message);
+});
+
+it('keeps a password out of conditions, Events and refusals, even where the message is cut', () => {
+  const message = 'dial postgres://app:hunter2@db failed';
+  const long = `${'.'.repeat(3973)}${message}`;
+  const metadata = { name: 'db' };
+  const conditions = [message, long].map((text) => ({ type: 'Synced', reason: text, message: text }));
+  const entered = JSON.stringify([
+    toResource({ apiVersion: 'example.org/v1', kind: 'Database', metadata, status: { conditions } }),
+    toResource({ apiVersion: 'v1', kind: 'Event', metadata, message }),
+    new ApiError(500, 'InternalError', message).message,
+  ]);
+  expect(entered).not.toContain('hunter');
+  expect(entered.match(/app:xxxxx/g)).toHaveLength(6);
+});
