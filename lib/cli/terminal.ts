@@ -9,7 +9,7 @@ const isWanted = FORCE_COLOR === '' ? process.stdout.isTTY : !['0', 'false'].inc
 /** picocolors turns colour on for any CI, but a log is better without it. */
 export const color = picocolors.createColors(isWanted ? picocolors.isColorSupported : false);
 
-/** Cluster text stays text: no escape sequence, line break or change of direction gets through. */
+/** Cluster text stays text: no escape sequence, CI command, line break or change of direction gets through. */
 export function safe(text: string): string {
   return printable(text).replace(/\s*[\n\t]\s*/g, ' ');
 }

@@ -10,13 +10,15 @@ import { digest } from './digest';
 import { takesOwnership } from './evidence/takeovers';
 import type { Finding, FindingCode, Link } from './finding';
 import { objectsTo } from './neighbours';
-import { inContext } from './remedies/commands';
+import { inContext, type KubeconfigChoice } from './remedies/commands';
 import { Scene, type Question } from './scene';
 import { Trails } from './trails';
 
 export interface DiagnoseOptions extends Question {
   /** The kubeconfig context to name in commands. */
   context?: string;
+  /** The kubeconfig files to name in commands. */
+  kubeconfig?: readonly string[];
 }
 
 /** Objects that got the same verdict. The first speaks for them all. */
@@ -30,12 +32,12 @@ interface Group {
 const LEAST_USEFUL: FindingCode[] = ['finalizer-pending', 'usage-ineffective'];
 
 /** Why deletions are stuck: one finding for each root cause, the most useful first. */
-export function diagnose(graph: Graph, { context, ...question }: DiagnoseOptions): Finding[] {
+export function diagnose(graph: Graph, { context, kubeconfig, ...question }: DiagnoseOptions): Finding[] {
   const scene = new Scene(graph, question);
   assertCovered(graph, scene.asked);
   const trails = new Trails(scene);
   const findings = groupVerdicts(candidates(scene, trails), scene).map((group) =>
-    toFinding(group, trails, context),
+    toFinding(group, trails, { context, files: kubeconfig }),
   );
 
   const targetUids = new Set(question.targets?.map(({ ref }) => ref.uid));
@@ -85,13 +87,13 @@ function verdictsOn(resource: Resource, scene: Scene): Verdict[] {
   return [];
 }
 
-function toFinding({ id, verdict, judged }: Group, trails: Trails, context?: string): Finding {
+function toFinding({ id, verdict, judged }: Group, trails: Trails, choice: KubeconfigChoice): Finding {
   const { code, certainty, cause, summary, message, proof } = verdict;
   const chain = [...trails.above(judged[0]), ...startingAt(judged[0], proof)];
   const isShared = judged.length > 1 && code !== 'deadlock';
   const remedies = verdict.remedies(judged).map((remedy) => ({
     ...remedy,
-    commands: context ? remedy.commands.map((command) => inContext(command, context)) : remedy.commands,
+    commands: remedy.commands.map((command) => inContext(command, choice)),
   }));
   return {
     id,

@@ -1,8 +1,11 @@
-/** No escape sequence or change of direction gets through. Line breaks and tabs do. */
+import { withoutCiCommands } from '@/lib/model/ci-commands';
+
+/** No escape sequence, CI command or change of direction gets through. Line breaks and tabs do. */
 export function printable(text: string): string {
-  return text
+  const visible = text
     .replace(/\r\n?|[\u2028\u2029]/g, '\n')
     .replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}|\p{Cs}/gu, '\ufffd');
+  return withoutCiCommands(visible);
 }
 
 /** Cuts the middle out, because generated names differ at their ends. */

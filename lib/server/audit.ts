@@ -1,3 +1,4 @@
+import { withControlsEscaped } from '@/lib/model/json-text';
 import type { Person } from '@/lib/model/person';
 import type { Ref } from '@/lib/model/ref';
 import type { Witness, Write } from '@/lib/run/witness';
@@ -37,9 +38,8 @@ export interface AuditEntry extends AuditDetails {
 export function writeAudit({ action, user, groups, ...details }: AuditEntry): void {
   const time = new Date().toISOString();
   const outcome = details.error === undefined ? 'done' : 'refused';
-  process.stdout.write(
-    `${JSON.stringify({ type: 'audit', time, user, groups, action, outcome, ...details })}\n`,
-  );
+  const line = JSON.stringify({ type: 'audit', time, user, groups, action, outcome, ...details });
+  process.stdout.write(`${withControlsEscaped(line)}\n`);
 }
 
 /** Without a person, it is the source's own identity that acts. */

@@ -1,4 +1,5 @@
 import pino from 'pino';
+import { withControlsEscaped } from '@/lib/model/json-text';
 import { logLevel } from './log-level';
 
 /** JSON lines on standard error. Written at once, so that none is lost when the process ends. */
@@ -9,5 +10,5 @@ export const log = pino(
     timestamp: pino.stdTimeFunctions.isoTime,
     formatters: { level: (level) => ({ level }) },
   },
-  { write: (line) => void process.stderr.write(line) },
+  { write: (line) => void process.stderr.write(withControlsEscaped(line)) },
 );

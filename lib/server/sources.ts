@@ -20,6 +20,8 @@ export interface OpenSource {
   teardowns: Teardowns;
   /** The kubeconfig context to name in commands. */
   context?: string;
+  /** The kubeconfig files to name in commands. They are on this machine, so a snapshot leaves them out. */
+  kubeconfig?: readonly string[];
   /** Only a context besides the first has it. It is read-only until a person arms it. */
   arming?: { isArmed: boolean };
   snapshot?: SnapshotSummary & { origin: SnapshotOrigin };

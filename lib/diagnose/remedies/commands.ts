@@ -1,3 +1,4 @@
+import { escapeCiCommands } from '@/lib/model/ci-commands';
 import { groupOf, type Ref } from '@/lib/model/ref';
 
 /** Commands offered for copying. Names come from the cluster or a file, so each stays one inert word. */
@@ -9,7 +10,8 @@ export function quote(word: string): string {
   if (PLAIN.test(word)) return word;
   // A terminal would act on these before any shell saw the quotes, and no real name has one.
   const visible = word.replace(INVISIBLE, '\uFFFD');
-  return `'${visible.replaceAll("'", `'\\''`)}'`;
+  const quoted = `'${visible.replaceAll("'", `'\\''`)}'`;
+  return escapeCiCommands(quoted, (character) => `${character}''`);
 }
 
 export function kubectl(...words: string[]): string {
@@ -34,10 +36,21 @@ export function teardownCommand(ref: Ref): string {
   return ['teardown', 'delete', ...target(ref)].map(quote).join(' ');
 }
 
-/** A copied command must not go to whichever cluster happens to be current. */
-export function inContext(command: string, context: string): string {
-  return command.replace(
-    /^(kubectl|teardown delete) /,
-    (program) => `${program}${quote(`--context=${context}`)} `,
+/** What picks the cluster, and who acts in it. */
+export interface KubeconfigChoice {
+  context?: string;
+  /** Only if `--kubeconfig` or `KUBECONFIG` named them. */
+  files?: readonly string[];
+}
+
+/** A copied command must not go to whichever cluster happens to be current, nor to a context of the same name. */
+export function inContext(command: string, { context, files = [] }: KubeconfigChoice): string {
+  const [file, ...more] = files;
+  // The flag takes one file, and only the variable merges several.
+  const variable = more.length > 0 ? [`KUBECONFIG=${quote(files.join(':'))}`] : [];
+  const flags = [file && more.length === 0 && `--kubeconfig=${file}`, context && `--context=${context}`];
+  const words = flags.flatMap((flag) => (flag ? quote(flag) : []));
+  return command.replace(/^(kubectl|teardown delete)(?= )/, (program) =>
+    [...variable, program, ...words].join(' '),
   );
 }

@@ -1,5 +1,5 @@
 import type { MergePatch } from '@/lib/cluster/cluster';
-import { kubectl, target } from '@/lib/diagnose/remedies/commands';
+import { inContext, kubectl, target, type KubeconfigChoice } from '@/lib/diagnose/remedies/commands';
 import type { Graph } from '@/lib/graph/graph';
 import type { Change } from '@/lib/model/managers/manager-kind';
 import { isActive, isSuspendedByUs, lastMarkerOf, toResume } from '@/lib/model/managers/suspension';
@@ -14,7 +14,12 @@ export function asPatch({ spec, annotations }: Change, precondition: Record<stri
 }
 
 /** What the journal lacks about which managers are suspended now. */
-export function suspensionChanges(graph: Graph, run: Run, attempts: Attempts): RunEntry[] {
+export function suspensionChanges(
+  graph: Graph,
+  run: Run,
+  attempts: Attempts,
+  kubeconfig: KubeconfigChoice = {},
+): RunEntry[] {
   return suspensionsOf(run.steps).flatMap((ref): RunEntry[] => {
     const manager = graph.get(ref.uid);
     if (!manager && !graph.isGone(ref)) return [];
@@ -24,7 +29,7 @@ export function suspensionChanges(graph: Graph, run: Run, attempts: Attempts): R
       (isSuspendedByUs(manager) ||
         lastMarkerOf(manager)?.run === run.id ||
         (isActive(manager) && mayHaveLanded(attempts.of(ref.uid), 'suspend')));
-    const resume = isSuspended ? resumeCommand(manager) : undefined;
+    const resume = isSuspended ? inContext(resumeCommand(manager), kubeconfig) : undefined;
     const known = run.suspended?.find((suspension) => suspension.ref.uid === ref.uid);
     return resume === known?.resume ? [] : [{ type: 'suspension', ref, resume }];
   });
