@@ -12,6 +12,7 @@ import { useUrl } from '../navigation/use-url';
 import { Breakable } from '../ui/names';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { TypedConfirmation } from '../ui/typed-confirmation';
+import { VerdictLine } from './verdict-line';
 
 /** The cluster has changed, or the plan has expired. */
 const OUTDATED = [404, 409];
@@ -52,6 +53,7 @@ export function Confirmation({ plan, onOutdated }: ConfirmationProps): ReactNode
         )}
       </div>
       <Totals plan={plan} />
+      {plan.verdict && <VerdictLine verdict={plan.verdict} />}
       <div className="flex flex-col gap-3">
         {plan.blockers.length > 0 ? (
           <Notice tone="bad" title={`Held up by ${count(plan.blockers.length, 'blocker')}`}>

@@ -2,7 +2,8 @@ import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { nameKey, type Ref } from '@/lib/model/ref';
 import type { Blocker, Warning } from '@/lib/plan/plan';
-import { Button } from '../ui/button';
+import { useUrl } from '../navigation/use-url';
+import { Button, ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { PagedList } from '../ui/paged-list';
 import { Section } from '../ui/section';
@@ -45,13 +46,20 @@ export function Blockers({ blockers, onInclude }: BlockersProps): ReactNode {
 }
 
 export function Warnings({ warnings }: { warnings: Warning[] }): ReactNode {
+  const { href } = useUrl();
   if (warnings.length === 0) return null;
   return (
     <Section title="Warnings" count={warnings.length}>
       <PagedList items={warnings} first={FIRST_NOTES} className="flex flex-col gap-2">
-        {({ message, hint }, index) => (
+        {({ message, hint, finding }, index) => (
           <li key={index}>
-            <Notice tone="warn" title={message}>
+            <Notice
+              tone="warn"
+              title={message}
+              action={
+                finding && <ButtonLink href={href('/stuck', { finding: finding.id })}>See why</ButtonLink>
+              }
+            >
               {hint}
             </Notice>
           </li>

@@ -9,19 +9,36 @@ import { before, judge, type Before } from './judge';
 import { onCopy, playPlainDelete, playPlan, type Stage } from './play';
 import type { Future } from './rehearsal';
 
+/** The simulation releases any finalizer that it does not know. */
+const RELEASED = 'rehearsal/repaired';
+
 /** Part of a graph as it is at one moment, and what could become of it. Each future gets a fresh copy. */
 export class Futures {
-  private readonly copy: Copy;
-  private readonly start: Before;
+  private constructor(
+    private readonly copy: Copy,
+    private readonly start: Before,
+    private readonly now: number,
+  ) {}
 
-  constructor(
+  static of(
     graph: Graph,
     planned: readonly Resource[],
     resources: readonly Resource[],
-    private readonly now: number,
-  ) {
-    this.copy = copyOf(graph, resources);
-    this.start = before(graph, resources, new Set(planned.map(({ ref }) => ref.uid)));
+    now: number,
+  ): Futures {
+    const start = before(graph, resources, new Set(planned.map(({ ref }) => ref.uid)));
+    return new Futures(copyOf(graph, resources), start, now);
+  }
+
+  /** The same, once someone has put right whatever keeps these from finishing. */
+  withRepaired(refs: readonly Ref[]): Futures {
+    const uids = new Set(refs.map(({ uid }) => uid));
+    const objects = this.copy.objects.map((object) =>
+      uids.has(object.metadata.uid)
+        ? { ...object, metadata: { ...object.metadata, finalizers: [RELEASED] } }
+        : object,
+    );
+    return new Futures({ ...this.copy, objects }, this.start, this.now);
   }
 
   ofPlan(plan: Plan): Promise<Future> {

@@ -8,7 +8,9 @@ import type { Future, ObjectFate } from './rehearsal';
 /** Something that went wrong in a rehearsal, and that does not go wrong without the plan. */
 export interface Harm {
   message: string;
+  /** What comes to harm. */
   subject: Ref;
+  /** What harms it by going. */
   cause?: Ref;
 }
 
@@ -67,25 +69,28 @@ function isGivenUp(steps: Steps, { uid }: Ref): boolean {
   return [...line].some((one) => steps.get(one ?? '')?.overrides?.includes('guard-rails'));
 }
 
-/** A user that is stranded speaks for what went too early, and a parent for the parts that share its fate. */
+/** What is stranded speaks for its config and for what went too early, and a parent for parts that share its fate. */
 function isToldElsewhere(
   graph: Graph,
   { ref, fate, cause }: ObjectFate,
   harmed: ReadonlyMap<string | undefined, ObjectFate>,
 ): boolean {
-  if (cause) return fate === 'gone' && harmed.get(cause.uid)?.fate === 'stranded';
   const resource = graph.get(ref.uid);
+  if (cause && fate === 'gone') return harmed.get(cause.uid)?.fate === 'stranded';
+  if (cause)
+    return graph.edgesTo(ref.uid, 'configured-by').some(({ from }) => harmed.get(from.id)?.cause === cause);
   const parent = resource && harmed.get(parentOf(graph, resource)?.ref.uid);
   return parent?.fate === fate && !parent.cause;
 }
 
 function toHarm(graph: Graph, steps: Steps, { ref: subject, fate, cause }: ObjectFate): Harm {
   const name = label(subject);
+  if (cause && fate === 'gone') {
+    const message = `${name} would start to go while ${label(cause)} still needs it.`;
+    return { message, subject: cause, cause: subject };
+  }
   if (cause) {
-    const message =
-      fate === 'stranded'
-        ? `${name} would be stranded, because ${label(cause)} would go while it is still needed.`
-        : `${name} would start to go while ${label(cause)} still needs it.`;
+    const message = `${name} would be stranded, because ${label(cause)} would go while it is still needed.`;
     return { message, subject, cause };
   }
   if (steps.has(subject.uid)) return { message: `${name} would be made again after it is deleted.`, subject };

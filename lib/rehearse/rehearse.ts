@@ -16,7 +16,7 @@ const ASSUMPTIONS = [
 /** Takes a graph and no cluster, so it cannot send anything to the real one. */
 export async function rehearse(graph: Graph, plan: Plan, now: number): Promise<Rehearsal> {
   const planned = plan.removes.flatMap(({ ref }) => graph.get(ref.uid) ?? []);
-  const futures = new Futures(graph, planned, partThatMatters(graph, planned), now);
+  const futures = Futures.of(graph, planned, partThatMatters(graph, planned), now);
   const blocked: Future = {
     isClean: false,
     summary: 'The plan is blocked, so nothing is sent.',

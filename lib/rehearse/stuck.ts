@@ -62,11 +62,11 @@ export function stuckWarnings(graph: Graph, steps: Steps, stops: readonly Ref[],
     })),
     ...foreseen
       .filter(({ id }) => !current.some((finding) => finding.id === id))
-      .map((finding) => warningOf(finding, subjectOf(finding), 'will get stuck, however it is deleted')),
+      .map((finding) => warningOf(finding, subjectOf(finding), 'will get stuck, in whatever order it goes')),
     ...unexplained(stops, [...current, ...foreseen]).map((subject): Warning => ({
       code: 'rehearsal',
       message: `The rehearsal did not get past ${label(subject)}, and found nothing in this plan to blame.`,
-      hint: 'The run may wait there too. What comes after it was not rehearsed.',
+      hint: 'The run may wait there too.',
       subject,
     })),
   ];
@@ -83,7 +83,7 @@ function warningOf({ summary, cause, remedies }: Finding, subject: Ref, state: s
   const repair = remedies.find(({ type }) => type === 'repair');
   return {
     code: 'stuck',
-    message: `${label(subject)} ${state}. ${summary}`,
+    message: `Part of this plan ${state}. ${summary}`,
     hint: `The run will wait there until that is put right.${repair ? ` ${repair.title}.` : ''}`,
     subject,
     cause,

@@ -1,5 +1,6 @@
 import type { Graph } from '@/lib/graph/graph';
 import { messageOf } from '@/lib/model/problem';
+import type { Ref } from '@/lib/model/ref';
 import { indexSteps } from '@/lib/plan/describe';
 import type { Blocker, Plan, Verdict, Warning } from '@/lib/plan/plan';
 import type { Source } from '@/lib/source/source';
@@ -10,6 +11,8 @@ import { stopsIn, stuckWarnings } from './stuck';
 
 /** Of the plan and all that it touches. docs/performance.md has what a rehearsal of this size takes. */
 export const MOST_REHEARSED = 2000;
+
+const MOST_PLAYS = 4;
 
 const MESSAGES: Record<Verdict['status'], string> = {
   clean: 'Rehearsed on a copy in memory: everything went, in order, and nothing else was harmed.',
@@ -32,7 +35,7 @@ export async function withVerdict(
   if (resources.length > MOST_REHEARSED) return { ...plan, verdict: verdictOf('skipped') };
   const now = clock.now();
   try {
-    return await rehearsed(graph, plan, new Futures(graph, planned, resources, now), now);
+    return await rehearsed(graph, plan, Futures.of(graph, planned, resources, now), now);
   } catch (error) {
     const verdict: Verdict = {
       status: 'skipped',
@@ -47,15 +50,8 @@ export async function withVerdict(
 
 async function rehearsed(graph: Graph, plan: Plan, futures: Futures, now: number): Promise<Plan> {
   const steps = indexSteps(plan.removes);
-  const future = await futures.ofPlan(plan);
-  const done = await harmDone(graph, steps, future, futures);
-  // After harm, where the plan stops says nothing more.
-  const stops = done.length > 0 ? [] : stopsIn(steps, future);
-  const harms = [...done, ...(await harmOfStopping(stops, futures))];
-  const blameless = stops
-    .map(({ ref }) => ref)
-    .filter((ref) => !harms.some(({ subject }) => subject === ref));
-  const stuck = stuckWarnings(graph, steps, blameless, now);
+  const { harms, stops } = await playThrough(graph, plan, futures);
+  const stuck = stuckWarnings(graph, steps, stops, now);
   const verdict = verdictOf(harms.length > 0 ? 'harmful' : stuck.length > 0 ? 'stuck' : 'clean');
   const stepOf = ({ subject, cause = subject }: Harm): string | undefined =>
     (steps.get(subject.uid ?? '')?.ref ?? nearestStep(graph, steps, cause))?.uid;
@@ -64,6 +60,29 @@ async function rehearsed(graph: Graph, plan: Plan, futures: Futures, now: number
     harms.map((harm) => ({ ...harm, hint: HARM_HINT })),
     new Set(harms.map(stepOf)),
   );
+}
+
+/** A run goes on once what is stuck has been put right, so what comes after that is played too. */
+async function playThrough(
+  graph: Graph,
+  plan: Plan,
+  futures: Futures,
+  passed: readonly Ref[] = [],
+  playsLeft = MOST_PLAYS,
+): Promise<{ harms: Harm[]; stops: readonly Ref[] }> {
+  const steps = indexSteps(plan.removes);
+  const future = await futures.ofPlan(plan);
+  const done = await harmDone(graph, steps, future, futures);
+  // After harm, where the plan stops says nothing more.
+  if (done.length > 0) return { harms: done, stops: passed };
+  const reached = stopsIn(steps, future).filter(({ ref }) => !passed.some(({ uid }) => uid === ref.uid));
+  const harms = await harmOfStopping(reached, futures);
+  if (harms.length > 0) return { harms, stops: passed };
+  const refs = reached.map(({ ref }) => ref);
+  const stops = [...passed, ...refs];
+  return refs.length === 0 || playsLeft === 1
+    ? { harms, stops }
+    : playThrough(graph, plan, futures.withRepaired(refs), stops, playsLeft - 1);
 }
 
 function verdictOf(status: Verdict['status']): Verdict {

@@ -1,6 +1,8 @@
 import type { Cluster } from '@/lib/cluster/cluster';
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
 import type { PlanOptions } from '@/lib/plan/plan';
+import { withVerdict } from '@/lib/rehearse/verdict';
+import type { Rehearser } from '@/lib/run/plans';
 import { MemoryStore, type RunStore } from '@/lib/run/store';
 import { Teardowns } from '@/lib/run/teardowns';
 import { VirtualClock } from '@/lib/sandbox/clocks/virtual-clock';
@@ -12,6 +14,16 @@ export interface ProcessOptions {
   store?: RunStore;
   /** Stands between the product and the cluster, to inject faults. */
   through?: (cluster: Cluster) => Cluster;
+}
+
+/** A rehearsal has a clock of its own. This one has to stand still meanwhile, and not jump to its next timer. */
+export function rehearserOn(clock: VirtualClock): Rehearser {
+  return (source, plan) => {
+    let cancel = () => {};
+    const standStill = () => void (cancel = clock.after(0, standStill));
+    standStill();
+    return withVerdict(source, plan).finally(() => cancel());
+  };
 }
 
 /** A settled platform on the in-memory cluster, in virtual time. */
@@ -28,7 +40,7 @@ export async function inMemory(objects: KubeObject[], options: Partial<Simulatio
   }: ProcessOptions = {}) {
     const source = await WatchedSource.open(through(simulation.connect('teardown')), clock);
     await wait(source.synced);
-    const teardowns = new Teardowns(source, store);
+    const teardowns = new Teardowns(source, store, rehearserOn(clock));
     const plan = (targets: KubeObject[], planOptions?: PlanOptions) =>
       wait(teardowns.plan(targets.map(nameRefOf), planOptions));
     const start = (id: string, timeoutMs = 300_000) => wait(teardowns.start(id, { timeoutMs }));

@@ -7,7 +7,7 @@ import {
   lastingSuspensionsOf,
   suspensionsOf,
 } from '@/lib/plan/describe';
-import type { Blocker, Plan, Step, Warning } from '@/lib/plan/plan';
+import type { Blocker, Plan, Step, Verdict, Warning } from '@/lib/plan/plan';
 import { color, paragraph, safe } from '../terminal';
 
 export function formatPlan({
@@ -15,16 +15,25 @@ export function formatPlan({
   removes,
   blockers,
   warnings,
-}: Pick<Plan, 'cluster' | 'removes' | 'blockers' | 'warnings'>): string {
+  verdict,
+}: Pick<Plan, 'cluster' | 'removes' | 'blockers' | 'warnings' | 'verdict'>): string {
   const sections = [
     formatNotes(color.red('Blocked'), blockers),
     formatNotes(color.yellow('Warnings'), warnings),
     formatSuspensions(removes),
     formatSteps(removes),
+    verdict && formatVerdict(verdict),
     `${summaryOf(removes)} on ${color.bold(safe(cluster.name))}.`,
     removes.length > 0 && reminderOf(blockers),
   ];
   return sections.filter(Boolean).join('\n\n');
+}
+
+function formatVerdict({ status, message }: Verdict): string {
+  const paint = { clean: color.green, stuck: color.yellow, skipped: color.yellow, harmful: color.red }[
+    status
+  ];
+  return paint(paragraph('', safe(message)));
 }
 
 /** A long plan pushes its blockers off the screen, and must not end as if all were well. */

@@ -4,7 +4,7 @@ import { label, nameKey, type Ref } from '@/lib/model/ref';
 import { nameOrKind, sentence } from './seen-notes';
 import type { Withholder } from './withholder';
 
-const OTHERS_COUNTED = / The same holds for \d+ other objects?\.$/;
+export const OTHERS_COUNTED = / The same holds for \d+ other objects?\.$/;
 
 /** The findings were made on the whole graph. One is shown if it holds up anything visible. */
 export function seenFindings(findings: Finding[], withhold: Withholder): Finding[] {

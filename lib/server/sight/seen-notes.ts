@@ -16,6 +16,8 @@ const TIES: Partial<Record<Note['code'], string>> = {
   replay: 'could have a refused delete replayed by',
   'outside-reference': 'is referred to by',
   'protection-lost': 'will no longer be protected by',
+  rehearsal: 'came to harm in the rehearsal, through the removal of',
+  stuck: 'is held up, and the cause lies with',
 };
 
 export function nameOrKind(ref: Ref, withhold: Withholder): string {

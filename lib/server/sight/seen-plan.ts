@@ -1,6 +1,7 @@
 import { typeKey } from '@/lib/model/ref';
 import { listOf } from '@/lib/model/wording';
 import type { Blocker, Plan, Step, Warning } from '@/lib/plan/plan';
+import { OTHERS_COUNTED } from './seen-findings';
 import { seenNotes } from './seen-notes';
 import { HIDDEN, refsIn, type Withholder } from './withholder';
 
@@ -9,7 +10,7 @@ const VOLUME = { apiVersion: 'v1', kind: 'PersistentVolume' };
 /** The plan was made on the whole graph. What is hidden loses its name here, and blocks all the same. */
 export function seenPlan(plan: Plan, withhold: Withholder): Plan {
   if (!withhold.sight.isPartial) return plan;
-  const { removes, blockers, warnings, ...rest } = plan;
+  const { removes, blockers, warnings, verdict, ...rest } = plan;
   const unseen = unseenSteps(removes, withhold);
   // The lack of a right to delete what is hidden says nothing that `unseen` does not.
   const telling = blockers.filter(
@@ -20,10 +21,11 @@ export function seenPlan(plan: Plan, withhold: Withholder): Plan {
     removes: seenSteps(removes, withhold),
     blockers: [...seenNotes(telling, withhold), ...(unseen ? [unseen] : [])],
     warnings: seenWarnings(warnings, unseen !== undefined, withhold),
+    verdict,
   };
 }
 
-/** Two of them tell of objects elsewhere: namesakes in other namespaces, and how many leftovers there are. */
+/** Some tell of objects elsewhere: namesakes in other namespaces, and how many are left over or stuck. */
 export function seenWarnings(
   warnings: readonly Warning[],
   hasUnseenSteps: boolean,
@@ -32,7 +34,8 @@ export function seenWarnings(
   if (!withhold.sight.isPartial) return [...warnings];
   const own = warnings
     .filter(({ code }) => code !== 'leftovers' || !hasUnseenSteps)
-    .map((warning) => (warning.code === 'absent' ? { ...warning, hint: undefined } : warning));
+    .map((warning) => (warning.code === 'absent' ? { ...warning, hint: undefined } : warning))
+    .map((warning) => ({ ...warning, message: warning.message.replace(OTHERS_COUNTED, '') }));
   return seenNotes(own, withhold);
 }
 
