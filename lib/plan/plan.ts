@@ -80,6 +80,8 @@ export const stepSchema = z.object({
   suspends: z.array(exactRefSchema).optional(),
   /** The blockers that a person overrode for it. */
   overrides: z.array(overrideSchema).optional(),
+  /** It is deleted with the policy Orphan, so its dependents stay. */
+  orphans: z.boolean().optional(),
   /** Its manager was not found, so the run watches a little longer for it to come back. */
   mayReturn: z.boolean().optional(),
 });
