@@ -9,7 +9,7 @@ export interface ClusterIdentity {
   id: string;
   name: string;
   server: string;
-  /** Who the cluster takes us for. */
+  /** The user that the cluster has authenticated. */
   user: string;
   /** Where a namespaced target is looked for when no namespace is given. */
   defaultNamespace: string;
@@ -22,7 +22,7 @@ export interface Discovery {
 }
 
 export interface KindObserver {
-  /** Returns what takes a list page by page, so that it is never held whole. `replace` then gets only the rest. */
+  /** Returns a function that receives a list page by page, so that it is never held whole. `replace` then gets only the rest. */
   beginList?(): (objects: KubeObject[]) => void;
   /** All objects of the kind, first and after every gap in the changes. */
   replace(objects: KubeObject[]): void;
@@ -72,10 +72,12 @@ export interface Permission {
 }
 
 /**
- * The one door to a cluster, live or not. A refusal is an ApiError; no answer at all is a Problem.
+ * The only interface to a cluster, real or simulated. A refusal is an ApiError; no answer at all is a Problem.
  * A `uid` in a Ref is a precondition of `patch` and `delete`. Secrets come back without their data.
  */
 export interface Cluster {
+  /** How kubectl would get here: the context, and the files if --kubeconfig or KUBECONFIG named them. */
+  readonly kubeconfig?: { context: string; files?: readonly string[] };
   identify(): Promise<ClusterIdentity>;
   discover(): Promise<Discovery>;
   /** Lists, then reports changes, and recovers from faults by itself until the signal aborts. */
@@ -86,7 +88,7 @@ export interface Cluster {
   create(object: KubeObject): Promise<KubeObject>;
   patch(ref: Ref, patch: MergePatch, subresource?: 'status'): Promise<KubeObject>;
   delete(ref: Ref, propagation?: Propagation): Promise<void>;
-  /** Asks without trying: a denied DELETE leaves a mark, even as a dry run. */
+  /** Asks without trying: Crossplane records a denied DELETE, even a dry run. */
   can(access: Access): Promise<boolean>;
   /** In one namespace, or else in the whole cluster. One answer saves asking for each kind. */
   listRights(namespace?: string): Promise<ListRights>;

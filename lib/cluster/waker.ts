@@ -1,12 +1,12 @@
 import { sleep, type Clock } from './clock';
 
-/** For a loop that looks at something and then sleeps until it changes. A change during the look is not lost. */
+/** For a loop that reconciles and then sleeps until the next change. A change during a pass is not lost. */
 export class Waker {
   private changed = new AbortController();
 
   constructor(private readonly clock: Clock) {}
 
-  /** Call it before each look. */
+  /** Call it before each pass. */
   reset(): void {
     this.changed = new AbortController();
   }

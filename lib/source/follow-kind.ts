@@ -18,7 +18,7 @@ import { withoutLocks } from './without-locks';
 export interface Reading {
   state: ReadState;
   reason?: string;
-  /** The status that the cluster last refused it with, and how many times in a row. */
+  /** The HTTP status of the latest error, and how many times in a row it came. */
   refusal?: { status: number; times: number };
   stop(): void;
 }
@@ -28,7 +28,7 @@ export interface ReadingOptions {
   place: string;
   wasRead: boolean;
   rollCall: RollCall;
-  /** Objects have changed, or more of a list has come. */
+  /** Objects have changed, or another page of a list has arrived. */
   onProgress: () => void;
   onState: (reading: Reading) => void;
 }
@@ -58,27 +58,16 @@ export function followKind(cluster: Cluster, graph: Graph, kind: Kind, options: 
     return previous;
   }
 
-  /** A new list is mostly of objects that have not changed. */
-  function cutDown(object: KubeObject): Resource {
-    const { uid = '', resourceVersion } = object.metadata;
-    const held = resourceVersion === undefined ? undefined : graph.get(uid);
-    const isSame =
-      held?.metadata.resourceVersion === resourceVersion &&
-      held?.apiVersion === object.apiVersion &&
-      hasSameName(held.ref, refOf(object));
-    return isSame ? held : latestOf(object);
-  }
-
   const observer: Required<KindObserver> = {
     beginList() {
       listed = [];
       return (objects) => {
-        for (const object of objects) listed.push(cutDown(object));
+        for (const object of objects) listed.push(latestOf(object));
         onProgress();
       };
     },
     replace(objects) {
-      const resources = [...listed.splice(0), ...objects.map(cutDown)];
+      const resources = [...listed.splice(0), ...objects.map(latestOf)];
       const uids = new Map(resources.map(({ ref }) => [nameKey(ref), ref.uid]));
       const aliases = aliasesOfType(graph, kind).filter(
         ({ ref }) => place === EVERYWHERE || ref.namespace === place,
@@ -102,7 +91,7 @@ export function followKind(cluster: Cluster, graph: Graph, kind: Kind, options: 
       listed = [];
       const earlier = isApiError(error, reading.refusal?.status) ? (reading.refusal?.times ?? 0) : 0;
       const refusal = isApiError(error) ? { status: error.status, times: earlier + 1 } : undefined;
-      // What was seen stays: losing sight of an object must never look like its deletion.
+      // The objects stay in the graph, because a broken watch must never look like their deletion.
       report(hasBeenRead(reading.state) ? 'stale' : 'unread', error.message, refusal);
     },
   };

@@ -7,14 +7,14 @@ const ROUNDS = 4;
 const FIRST_MS = 200;
 const LONGEST_MS = 5000;
 /** A provider installs hundreds of CRDs, each of which changes several times. */
-const REST_MS = 1000;
-/** Only for someone who may not watch CRDs, or while a kind is in doubt. */
+const MIN_INTERVAL_MS = 1000;
+/** Polling is only for a user who may not watch CRDs, or while a kind is missing from discovery. */
 const POLL_MS = 60_000;
 const CRD = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
 
 interface Listener {
   onDiscovery(discovery: Discovery): void;
-  /** Whether a kind was left out that is not yet known to have gone. */
+  /** Whether a kind is missing from discovery, but not yet known to have been removed. */
   isInDoubt(): boolean;
 }
 
@@ -33,7 +33,7 @@ export class Rediscovery {
   soon(): void {
     if (this.round === 1) return;
     this.round = 1;
-    this.schedule(Math.max(FIRST_MS, this.askedAt + REST_MS - this.source.clock.now()));
+    this.schedule(Math.max(FIRST_MS, this.askedAt + MIN_INTERVAL_MS - this.source.clock.now()));
   }
 
   stop(): void {
@@ -50,7 +50,7 @@ export class Rediscovery {
     const { cluster, clock, graph } = this.source;
     const round = (this.round += 1);
     this.askedAt = clock.now();
-    // A failure shows on each kind's own watch, so here it only calls for another try.
+    // A failure shows on each kind's own watch, so here it is only retried.
     const discovery = await cluster.discover().catch(() => undefined);
     if (this.isStopped) return;
     if (discovery) this.listener.onDiscovery(discovery);

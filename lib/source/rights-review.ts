@@ -9,7 +9,7 @@ import { EVERYWHERE, type Rights } from './rights';
 const REVIEWS_AT_ONCE = 16;
 const MOST_NAMESPACES = 500;
 const RECHECK_MS = 60_000;
-/** How many namespaces, and how many refusals, each recheck goes back to. */
+/** How many namespaces, and how many refusals, each recheck tries again. */
 const RECHECKED = 10;
 
 /** Asks the cluster for its rules. It does nothing until some kind cannot be read everywhere. */

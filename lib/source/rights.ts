@@ -6,7 +6,7 @@ import { listOf } from '@/lib/model/wording';
 /** A place is a namespace, or this. */
 export const EVERYWHERE = '';
 
-/** In namespaces that nobody named. Each is a stream, and a connection carries about a hundred. */
+/** The limit on watches in namespaces that the user did not name. A connection carries about a hundred. */
 const MOST_FURTHER_WATCHES = 2000;
 
 interface Grant {
@@ -15,12 +15,12 @@ interface Grant {
   isComplete: boolean;
 }
 
-/** Where each kind is worth asking for, by the cluster's rules and by what it has refused so far. */
+/** Decides where to list each kind, from the user's RBAC rules and the requests that were refused so far. */
 export class Rights {
-  /** Goes up whenever a kind may have gained a place. */
+  /** Increases whenever a kind may have become readable somewhere new. */
   version = 0;
   private readonly grants = new Map<string, Grant>();
-  /** The cluster's words, oldest first. */
+  /** The messages of refused requests, oldest first. */
   private readonly refusals = new Map<string, string>();
   private retried = new Set<string>();
   private further: string[] = [];
@@ -45,7 +45,7 @@ export class Rights {
     );
   }
 
-  /** No answer leaves an earlier one standing. */
+  /** If there is no answer, the earlier rules stay. */
   noteRules(place: string, answer: ListRights | undefined): void {
     const earlier = this.grants.get(place);
     if (earlier && !answer) return;
@@ -66,7 +66,7 @@ export class Rights {
     this.refusals.set(keyOf(kind, place), reason);
   }
 
-  /** One refusal that has been lifted makes it likely that others have been. */
+  /** When one refused request succeeds on a retry, the others are likely to succeed too. */
   noteRead(kind: Kind, place: string): void {
     if (!this.retried.has(keyOf(kind, place))) return;
     this.retried.clear();
@@ -95,10 +95,10 @@ export class Rights {
 
   private isWorthAsking(kind: Kind, place: string): boolean {
     if (this.refusals.has(keyOf(kind, place))) return false;
-    // An authorizer other than RBAC, as on EKS and GKE, does not tell its rules.
-    const isUntold = this.isNamed(place) && this.grants.get(place)?.isComplete === false;
-    // Proxies for tenants list namespaces with no rule to show for it.
-    return isUntold || typeKey(kind) === 'Namespace' || this.allows(kind, place);
+    // An authorizer other than RBAC, as on EKS and GKE, does not report its rules.
+    const areRulesUnknown = this.isNamed(place) && this.grants.get(place)?.isComplete === false;
+    // Multi-tenancy proxies allow listing namespaces although no rule says so.
+    return areRulesUnknown || typeKey(kind) === 'Namespace' || this.allows(kind, place);
   }
 
   private isNamed(place: string): boolean {

@@ -2,6 +2,7 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
+import { maskPasswords } from '@/lib/model/passwords';
 import type { Person } from '@/lib/model/person';
 import { isProblem, messageOf, Problem } from '@/lib/model/problem';
 import { ApiError, isApiError } from '../api-error';
@@ -19,7 +20,7 @@ export interface ApiRequest {
   body?: unknown;
   signal?: AbortSignal;
   as?: Person;
-  /** How long to sit out 429s in all, before the caller is told of one. */
+  /** How long to keep retrying after a 429, in total, before the caller gets the error. */
   throttleMs?: number;
 }
 
@@ -94,7 +95,7 @@ export class ApiClient {
     const body = request.body === undefined ? undefined : JSON.stringify(request.body);
     const path = new URL(this.context.server).pathname.replace(/\/$/, '') + request.path;
     let hasRenewed = false;
-    let patienceMs = request.throttleMs ?? THROTTLE_MS;
+    let remainingMs = request.throttleMs ?? THROTTLE_MS;
     for (;;) {
       const pending = this.credentials.get();
       const credentials = await pending;
@@ -109,8 +110,8 @@ export class ApiClient {
         if (hasRenewed) throw this.refusedCredentials(error);
         this.credentials.reject(pending);
         hasRenewed = true;
-      } else if (error.status === 429 && waitMs <= patienceMs) {
-        patienceMs -= waitMs;
+      } else if (error.status === 429 && waitMs <= remainingMs) {
+        remainingMs -= waitMs;
         await sleep(realClock, waitMs, signal);
       } else {
         throw error;
@@ -160,6 +161,11 @@ async function errorOf({ status, headers, body }: RawResponse): Promise<ApiError
     const { reason, message } = statusSchema.parse(JSON.parse(content));
     return new ApiError(status, reason, message, retryAfterMs);
   } catch {
-    return new ApiError(status, '', `HTTP ${status}: ${content.trim().slice(0, 300)}`, retryAfterMs);
+    return new ApiError(
+      status,
+      '',
+      `HTTP ${status}: ${maskPasswords(content.trim()).slice(0, 300)}`,
+      retryAfterMs,
+    );
   }
 }

@@ -27,18 +27,19 @@ export interface RawResponse {
 interface Connection {
   session: http2.ClientHttp2Session;
   /** A stream past the server's limit stalls with no error, so the limit is kept here. */
-  mostStreams: number;
+  maxStreams: number;
   streams: number;
   certificate: string;
 }
 
-const MOST_STREAMS = 250;
-const MOST_REFUSALS = 20;
+const MAX_STREAMS = 250;
+const MAX_REFUSALS = 20;
 /** While a server is down, a thousand watches share one failed attempt for this long. */
 const REDIAL_MS = 250;
+/** With Node's default flow-control window, a list would arrive at 64 KiB for each round trip. */
 const WINDOW_BYTES = 16 * 1024 * 1024;
 
-/** Carries a thousand watches on a few HTTP/2 connections. Falls back to HTTP/1.1, one socket a request. */
+/** Carries a thousand watches on a few HTTP/2 connections. On HTTP/1.1, each request takes a socket. */
 export class ConnectionPool {
   private readonly connections = new Set<Connection>();
   private opening?: Promise<void>;
@@ -59,7 +60,7 @@ export class ConnectionPool {
       try {
         return await this.sendOnce(request, tls);
       } catch (error) {
-        if (!messageOf(error).includes('NGHTTP2_REFUSED_STREAM') || tries === MOST_REFUSALS) throw error;
+        if (!messageOf(error).includes('NGHTTP2_REFUSED_STREAM') || tries === MAX_REFUSALS) throw error;
       }
     }
   }
@@ -84,7 +85,7 @@ export class ConnectionPool {
     const certificate = String(tls.cert);
     return [...this.connections].find(
       (connection) =>
-        connection.streams < connection.mostStreams &&
+        connection.streams < connection.maxStreams &&
         connection.certificate === certificate &&
         !connection.session.closed &&
         !connection.session.destroyed,
@@ -114,19 +115,19 @@ export class ConnectionPool {
     });
     // Each stream gets the session's error too, and reports it to its caller.
     session.on('error', () => undefined);
-    // Node would end its streams as if their answers were complete, and a cut watch would pass for a quiet one.
+    // Node would end its streams as if their answers were complete, and a broken watch would look like an idle one.
     socket.prependOnceListener('close', () => session.destroy(new Error('the connection was closed')));
     closeWhenSilent(session, socket, this.pingMs);
     const settings = await firstEvent<http2.Settings>(session, 'remoteSettings');
     session.setLocalWindowSize(WINDOW_BYTES);
-    const mostStreams = Math.min(settings.maxConcurrentStreams ?? MOST_STREAMS, MOST_STREAMS);
-    const connection = { session, mostStreams, streams: 0, certificate: String(tls.cert) };
+    const maxStreams = Math.min(settings.maxConcurrentStreams ?? MAX_STREAMS, MAX_STREAMS);
+    const connection = { session, maxStreams, streams: 0, certificate: String(tls.cert) };
     for (const other of this.connections) {
       if (other.certificate !== connection.certificate && other.streams === 0) other.session.destroy();
     }
     this.connections.add(connection);
     session.on('close', () => this.connections.delete(connection));
-    // Closed while this one was opening. Left open, it would keep the process alive.
+    // The pool was closed while this connection was opening, and it would keep the process alive.
     if (this.isClosed) session.destroy();
   }
 }

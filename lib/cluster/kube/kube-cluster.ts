@@ -38,9 +38,15 @@ export class KubeCluster implements Cluster {
     private readonly watches = new Watches(timing),
   ) {}
 
+  get kubeconfig(): Cluster['kubeconfig'] {
+    const { name, files, areFilesNamed } = this.context;
+    return files && { context: name, files: areFilesNamed ? files : undefined };
+  }
+
   as(person: Person): Cluster {
     return new KubeCluster(
-      this.context,
+      // The server's paths are of no use to someone who has signed in.
+      { ...this.context, areFilesNamed: false },
       this.timing,
       clientAs(person, this.client),
       this.kinds,
@@ -92,7 +98,9 @@ export class KubeCluster implements Cluster {
     const metadata = { ...(isRecord(patch.metadata) ? patch.metadata : {}), uid: ref.uid };
     try {
       const body = { ...patch, metadata };
-      return await this.watches.echoing(ref, () => this.send(ref, { method: 'PATCH', body }, subresource));
+      return await this.watches.expectingEvent(ref, () =>
+        this.send(ref, { method: 'PATCH', body }, subresource),
+      );
     } catch (error) {
       const isOtherObject = isApiError(error, 422) && error.message.includes('metadata.uid');
       throw isOtherObject ? new ApiError(409, 'Conflict', error.message) : error;
@@ -107,7 +115,7 @@ export class KubeCluster implements Cluster {
       propagationPolicy: propagation,
       preconditions: ref.uid === undefined ? undefined : { uid: ref.uid },
     };
-    await this.watches.echoing(ref, () => this.send(ref, { method: 'DELETE', body }));
+    await this.watches.expectingEvent(ref, () => this.send(ref, { method: 'DELETE', body }));
   }
 
   async can({ verb, type, namespace, name }: Access): Promise<boolean> {

@@ -23,6 +23,8 @@ export interface KubeContext {
   userName?: string;
   /** The kubeconfig files that it came from. */
   files?: string[];
+  /** Whether --kubeconfig or KUBECONFIG named those files. */
+  areFilesNamed?: boolean;
 }
 
 export interface KubeconfigOptions {
@@ -35,8 +37,13 @@ export function loadContext(options: KubeconfigOptions, env = process.env): Kube
   const inCluster = inClusterContext(env);
   if (paths.length > 0) {
     const files = paths.map((file) => path.resolve(file));
+    const areFilesNamed = options.kubeconfig !== undefined || Boolean(env.KUBECONFIG);
     // In a Pod, kubectl uses the Pod's namespace for a context that names none.
-    return { ...selectContext(paths.map(readKubeconfig), options.context, inCluster?.namespace), files };
+    return {
+      ...selectContext(paths.map(readKubeconfig), options.context, inCluster?.namespace),
+      files,
+      areFilesNamed,
+    };
   }
   if (inCluster && options.context === undefined) return inCluster;
   throw new Problem(

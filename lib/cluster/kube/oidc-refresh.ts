@@ -7,7 +7,7 @@ import type { AuthProviderConfig } from './kubeconfig-file';
 import { requestToken } from './token-request';
 
 export const REFRESH_TIMEOUT_MS = 20_000;
-const MOST_REDIRECTS = 10;
+const MAX_REDIRECTS = 10;
 
 const discoverySchema = z.object({ token_endpoint: z.url() });
 const tokensSchema = z.object({ id_token: z.string().nullish(), refresh_token: z.string().nullish() });
@@ -41,7 +41,7 @@ export async function refreshTokens(config: AuthProviderConfig): Promise<z.infer
 async function tokenEndpointOf(issuer: string, transport: Transport): Promise<URL> {
   let url = new URL(`${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`);
   let response = await send(url, transport);
-  for (let redirects = 0; response.headers.has('location') && redirects < MOST_REDIRECTS; redirects += 1) {
+  for (let redirects = 0; response.headers.has('location') && redirects < MAX_REDIRECTS; redirects += 1) {
     url = new URL(response.headers.get('location') ?? '', url);
     response = await send(url, transport);
   }

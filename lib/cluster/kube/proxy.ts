@@ -60,10 +60,14 @@ function isInRange(ip: string, network: string, prefix?: number): boolean {
   const [family, bits] = isIP(network) === 4 ? (['ipv4', 32] as const) : (['ipv6', 128] as const);
   if (!isIP(ip) || !isIP(network) || (prefix ?? bits) > bits) return false;
   // Node would count every IPv4 address as part of ::/0.
-  if (family === 'ipv6' && isIP(ip) === 4 && !network.startsWith('::ffff:')) return false;
+  if (isIPv4(ip) !== isIPv4(network)) return false;
   const range = new BlockList();
   range.addSubnet(network, prefix ?? bits, family);
   return range.check(ip, isIP(ip) === 4 ? 'ipv4' : 'ipv6');
+}
+
+function isIPv4(ip: string): boolean {
+  return isIP(ip) === 4 || ip.startsWith('::ffff:');
 }
 
 /** `example.org` covers itself and its subdomains. `.example.org` and `*.example.org` cover only the subdomains. */

@@ -7,9 +7,9 @@ import { realClock, sleep } from '../clock';
 import type { FollowOptions, KindObserver } from '../cluster';
 import type { Watch } from '../roll-call';
 import type { Requester } from './api-client';
-import type { InTurn } from './list-turns';
-import { Setbacks } from './setbacks';
-import { Vigil } from './vigil';
+import type { ListLimiter } from './list-limiter';
+import { Backoff } from './backoff';
+import { Watchdog } from './watchdog';
 import { errorIn, parseEvent, readLines } from './watch-events';
 import { acceptFor, asObject, listPages, watchPath } from './wire';
 
@@ -17,26 +17,26 @@ const WATCH_SECONDS = 300;
 const POLL_MS = 30_000;
 /** A server that is stopping or starting ends a watch sooner than this, with no error and none of its events. */
 const SHORTEST_WATCH_MS = 900;
-const OVERTIME_MS = 30_000;
-/** After this long without a fault, earlier ones no longer count. */
+const GRACE_MS = 30_000;
+/** After this long without a failure, the backoff is reset. */
 const STEADY_MS = 10_000;
-/** Changes are being missed while a watch is held off, so a longer wait has to be reported. */
+/** Changes are missed while a watch is throttled, so a longer wait is reported as a failure. */
 const WATCH_THROTTLE_MS = 3000;
 /** Once a server has sent a bookmark, it sends one about every minute. */
 const BOOKMARK_SILENCE_MS = 150_000;
-/** A second's watch that brings fewer events than this was not cut short in its backlog. */
+/** A one-second watch that delivers fewer events than this has delivered its whole backlog. */
 const CAUGHT_UP_EVENTS = 200;
 const CALLED = 'called';
 
 interface Watched {
   events: number;
-  endedAtOnce: boolean;
+  endedEarly: boolean;
 }
 
-/** Keeps an observer up to date with one kind: a list, watches from there, and a new list only if it must. */
+/** Keeps an observer up to date with one kind: it lists, watches from there, and lists again only when it must. */
 export class Reflector implements Watch {
-  readonly vigil = new Vigil(() => this.watching?.abort(this.silence()));
-  private readonly setbacks = new Setbacks();
+  readonly watchdog = new Watchdog(() => this.watching?.abort(this.silence()));
+  private readonly backoff = new Backoff();
   private watching?: AbortController;
   /** Where to watch from. Without it, the next step is a list. */
   private resourceVersion?: string;
@@ -50,7 +50,7 @@ export class Reflector implements Watch {
     private readonly options: FollowOptions,
   ) {}
 
-  async run(inTurn: InTurn): Promise<void> {
+  async run(limitList: ListLimiter): Promise<void> {
     const { signal, rollCall } = this.options;
     // Many kinds may share one signal.
     setMaxListeners(0, signal);
@@ -58,12 +58,12 @@ export class Reflector implements Watch {
     while (!this.isStopped()) {
       let currentSince = Infinity;
       try {
-        await (this.resourceVersion === undefined ? inTurn(() => this.list()) : this.resume());
+        await (this.resourceVersion === undefined ? limitList(() => this.list()) : this.resume());
         currentSince = Date.now();
         await this.keepCurrent();
       } catch (error) {
         rollCall?.excuse(this);
-        if (Date.now() - currentSince > STEADY_MS) this.setbacks.clear();
+        if (Date.now() - currentSince > STEADY_MS) this.backoff.reset();
         if (!this.isStopped()) await this.recoverFrom(error);
       }
     }
@@ -80,13 +80,13 @@ export class Reflector implements Watch {
   }
 
   private async recoverFrom(error: unknown): Promise<void> {
-    const { setbacks } = this;
-    setbacks.add(error);
-    if (setbacks.needsList()) this.resourceVersion = undefined;
-    // A hiccup must not leave a kind out of the first sync, and so out of a plan.
-    if (this.hasListed || !setbacks.mayPass())
+    const { backoff } = this;
+    backoff.recordFailure(error);
+    if (backoff.needsList()) this.resourceVersion = undefined;
+    // A transient failure must not leave a kind out of the first sync, and so out of a plan.
+    if (this.hasListed || !backoff.mayBeTransient())
       this.observer.fail(error instanceof Error ? error : new Error(String(error)));
-    await sleep(realClock, setbacks.delayMs(), this.options.signal);
+    await sleep(realClock, backoff.delayMs(), this.options.signal);
   }
 
   private async list(): Promise<void> {
@@ -105,20 +105,20 @@ export class Reflector implements Watch {
     if (!this.isStopped()) this.observer.resume?.();
   }
 
-  /** A watch does not say when it has caught up, but a short one that ran its time has sent its backlog. */
+  /** A watch does not say when it has caught up, but a short one that lasted until its timeout has sent its backlog. */
   private async catchUp(): Promise<void> {
     const startedAt = Date.now();
     this.isCatchingUp = true;
     try {
       let latest = await this.watch(1);
       while (latest.events >= CAUGHT_UP_EVENTS) {
-        if (Date.now() - startedAt >= OVERTIME_MS) throw this.tooBusy();
+        if (Date.now() - startedAt >= GRACE_MS) throw this.tooBusy();
         latest = await this.watch(1);
       }
-      if (latest.endedAtOnce) throw this.endedAtOnce();
+      if (latest.endedEarly) throw this.endedEarly();
     } catch (error) {
-      // Only a list gets past a server that ignores the time limit, or a kind that never rests.
-      if (Date.now() - startedAt >= OVERTIME_MS) this.resourceVersion = undefined;
+      // If the server ignores the timeout, or the kind never stops changing, only a new list helps.
+      if (Date.now() - startedAt >= GRACE_MS) this.resourceVersion = undefined;
       throw error;
     } finally {
       this.isCatchingUp = false;
@@ -129,30 +129,30 @@ export class Reflector implements Watch {
     const { signal, rollCall } = this.options;
     if (this.resourceVersion === undefined) return sleep(realClock, POLL_MS, signal);
     rollCall?.hear(this);
-    let wasInVain = false;
+    let wasEmpty = false;
     while (!this.isStopped()) {
-      const { events, endedAtOnce } = await this.watchUntilCalled();
-      if (wasInVain && endedAtOnce && events === 0) throw this.endedAtOnce();
-      wasInVain = endedAtOnce && events === 0;
-      if (endedAtOnce) await sleep(realClock, SHORTEST_WATCH_MS, signal);
+      const { events, endedEarly } = await this.watchUntilCalled();
+      if (wasEmpty && endedEarly && events === 0) throw this.endedEarly();
+      wasEmpty = endedEarly && events === 0;
+      if (endedEarly) await sleep(realClock, SHORTEST_WATCH_MS, signal);
       else rollCall?.hear(this);
     }
   }
 
   private async watchUntilCalled(): Promise<Watched> {
     try {
-      // Spread out, so that a thousand watches do not all end together.
+      // The jitter keeps a thousand watches from all ending together.
       return await this.watch(Math.round(WATCH_SECONDS * (1 + Math.random())));
     } catch (error) {
       if (this.watching?.signal.reason !== CALLED || this.resourceVersion === undefined) throw error;
       await this.catchUp();
-      return { events: 0, endedAtOnce: false };
+      return { events: 0, endedEarly: false };
     }
   }
 
   /** Resolves once the server has ended it. */
   private async watch(seconds: number): Promise<Watched> {
-    const { kind, vigil } = this;
+    const { kind, watchdog } = this;
     const { metadataOnly, namespace } = this.options;
     this.options.signal.throwIfAborted();
     this.watching = new AbortController();
@@ -162,34 +162,37 @@ export class Reflector implements Watch {
       signal: this.watching.signal,
       throttleMs: WATCH_THROTTLE_MS,
     };
-    const [heardBefore, startedAt] = [vigil.heard, Date.now()];
+    const [eventsBefore, startedAt] = [watchdog.events, Date.now()];
     try {
-      await this.client.exchange(request, seconds * 1000 + OVERTIME_MS, (body) =>
+      await this.client.exchange(request, seconds * 1000 + GRACE_MS, (body) =>
         readLines(body, (line) => this.apply(line)),
       );
-      return { events: vigil.heard - heardBefore, endedAtOnce: Date.now() - startedAt < SHORTEST_WATCH_MS };
+      return {
+        events: watchdog.events - eventsBefore,
+        endedEarly: Date.now() - startedAt < SHORTEST_WATCH_MS,
+      };
     } finally {
-      // A new watch owes no bookmark until something has changed.
-      vigil.standDown();
+      // A new watch may send no bookmark until something has changed.
+      watchdog.stop();
     }
   }
 
   private apply(line: string): void {
     if (this.isStopped()) return;
-    this.vigil.hear();
-    // An event that cannot be taken in would be sent again, so only a list gets past it.
+    this.watchdog.recordEvent();
+    // If this event cannot be applied, a new watch would only repeat it, so the next step is then a list.
     this.resourceVersion = undefined;
     const event = parseEvent(line);
     if (event.type === 'ERROR') throw errorIn(event);
-    if (event.type === 'BOOKMARK') this.vigil.expectEvery(BOOKMARK_SILENCE_MS);
+    if (event.type === 'BOOKMARK') this.watchdog.expectEvery(BOOKMARK_SILENCE_MS);
     else if (event.type === 'DELETED') this.observer.remove(asObject(this.kind, event.object));
     else this.observer.upsert(asObject(this.kind, event.object));
     this.resourceVersion = event.object.metadata.resourceVersion;
-    // In a backlog, there may be more behind it.
+    // During a catch-up, more old events may follow this one.
     if (!this.isCatchingUp) this.options.rollCall?.hear(this);
   }
 
-  private endedAtOnce(): ApiError {
+  private endedEarly(): ApiError {
     const message = `The cluster ends each watch of ${qualifiedPlural(this.kind)} at once.`;
     return new ApiError(503, 'ServiceUnavailable', message);
   }

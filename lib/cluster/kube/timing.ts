@@ -1,11 +1,11 @@
-/** How long a client waits for each sign of life, in milliseconds. */
+/** A client's timeouts, in milliseconds. */
 export interface Timing {
-  /** Between pings. A connection that brings nothing from one to the next is dead. */
+  /** The interval of HTTP/2 pings. A connection that receives nothing for a whole interval is closed. */
   pingMs: number;
-  /** For a change that we made to come back on its watch. */
-  echoMs: number;
-  /** For a list, before it stops counting against the limit on lists. */
-  listTurnMs: number;
+  /** How long a watch may take to report a change that we made. */
+  ownChangeMs: number;
+  /** How long a list counts against the limit on concurrent lists. */
+  slowListMs: number;
 }
 
-export const TIMING: Timing = { pingMs: 10_000, echoMs: 10_000, listTurnMs: 5000 };
+export const TIMING: Timing = { pingMs: 10_000, ownChangeMs: 10_000, slowListMs: 5000 };

@@ -48,7 +48,7 @@ function isSecret(type: TypeRef): boolean {
 
 export function acceptFor(kind: Kind, shape: 'object' | 'list', metadataOnly = false): string {
   const metadata = `application/json;as=PartialObjectMetadata${shape === 'list' ? 'List' : ''};g=meta.k8s.io;v=v1`;
-  // For Secrets there is no fallback: better no answer than one with data.
+  // Secrets have no fallback, because a full object would contain their data.
   if (isSecret(kind)) return metadata;
   return metadataOnly ? `${metadata},application/json` : 'application/json';
 }
@@ -67,18 +67,13 @@ export async function listPages(
   take: (objects: KubeObject[]) => unknown,
 ): Promise<string> {
   const query = new URLSearchParams({ limit: String(PAGE_SIZE) });
-  // A function of its own, so that no page is kept while the next is awaited.
-  async function takePage(): Promise<Page['metadata']> {
+  for (;;) {
     const { items, metadata } = (await client.json({
       path: `${pathOf(kind, options.namespace)}?${query.toString()}`,
       accept: acceptFor(kind, 'list', options.metadataOnly),
       signal: options.signal,
     })) as Page;
     take((items ?? []).map((item) => asObject(kind, item)));
-    return metadata;
-  }
-  for (;;) {
-    const metadata = await takePage();
     if (!metadata.continue) return metadata.resourceVersion ?? '';
     query.set('continue', metadata.continue);
   }

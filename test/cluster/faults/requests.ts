@@ -50,7 +50,7 @@ export function describeRequests(plane: ControlPlane) {
 
     it('does no harm when it was a DELETE whose reply was lost, and the name is taken again', async (test) => {
       const proxy = await proxyFor(plane, test);
-      const product = await startProduct(plane, test, { ...proxy, timing: { echoMs: 600_000 } });
+      const product = await startProduct(plane, test, { ...proxy, timing: { ownChangeMs: 600_000 } });
       const { run, release, vpc } = await halfway(plane, product, 'lost');
       // Out of sight of its effect too, Teardown has to send it again.
       const watch = await eventually('the watch', () => proxy.open(asking('watch', VPCS))[0]);
@@ -122,7 +122,7 @@ export function describeRequests(plane: ControlPlane) {
       const lift = proxy.inject(asking('list'), (exchange) => hanging.push(exchange), 40);
       const product = await startProduct(plane, test, {
         ...proxy,
-        timing: { listTurnMs: 200 },
+        timing: { slowListMs: 200 },
         longestStallMs: 1000,
       });
       await product.source.synced;

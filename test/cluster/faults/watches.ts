@@ -33,7 +33,7 @@ export function describeWatches(plane: ControlPlane) {
 
     it('is followed by a new list after a 410, which shows what went meanwhile', async (test) => {
       const proxy = await proxyFor(plane, test);
-      const product = await startProduct(plane, test, { ...proxy, timing: { echoMs: 600_000 } });
+      const product = await startProduct(plane, test, { ...proxy, timing: { ownChangeMs: 600_000 } });
       const { run, release, subnet } = await halfway(plane, product, 'expired');
       const watch = await watchOf(proxy, SUBNETS);
       watch.goSilent();
@@ -50,7 +50,10 @@ export function describeWatches(plane: ControlPlane) {
     it('is noticed when its connection goes silent', async (test) => {
       const link = await relay(plane);
       test.onTestFinished(link.close);
-      const product = await startProduct(plane, test, { ...link, timing: { pingMs: 2000, echoMs: 600_000 } });
+      const product = await startProduct(plane, test, {
+        ...link,
+        timing: { pingMs: 2000, ownChangeMs: 600_000 },
+      });
       const { run, release } = await halfway(plane, product, 'dead');
       link.goSilent();
       await release();
@@ -63,7 +66,7 @@ export function describeWatches(plane: ControlPlane) {
 
     it('is noticed when it alone goes silent, because a delete does not come back on it', async (test) => {
       const proxy = await proxyFor(plane, test);
-      const product = await startProduct(plane, test, { ...proxy, timing: { echoMs: 2000 } });
+      const product = await startProduct(plane, test, { ...proxy, timing: { ownChangeMs: 2000 } });
       const { run, release } = await halfway(plane, product, 'silent');
       (await watchOf(proxy, VPCS)).goSilent();
       await release();

@@ -1,21 +1,21 @@
-/** Tells a silent watch from a quiet one, by noticing when something that has to come does not. */
-export class Vigil {
-  /** Goes up with everything that comes. */
-  heard = 0;
+/** Detects a hung watch: it calls back when an event that has to arrive does not. */
+export class Watchdog {
+  /** How many events have arrived. */
+  events = 0;
   private timer?: NodeJS.Timeout;
   private dueAt = Infinity;
   private longestGapMs = Infinity;
 
   constructor(private readonly onSilence: () => void) {}
 
-  /** The earliest expectation stands. */
+  /** An earlier deadline stays in force. */
   expectWithin(ms: number): void {
     const dueAt = Date.now() + ms;
     if (dueAt >= this.dueAt) return;
     clearTimeout(this.timer);
     this.dueAt = dueAt;
     this.timer = setTimeout(() => {
-      this.standDown();
+      this.stop();
       this.onSilence();
     }, ms).unref();
   }
@@ -25,14 +25,14 @@ export class Vigil {
     this.expectWithin(ms);
   }
 
-  hear(): void {
+  recordEvent(): void {
     const { longestGapMs } = this;
-    this.heard += 1;
-    this.standDown();
+    this.events += 1;
+    this.stop();
     this.expectEvery(longestGapMs);
   }
 
-  standDown(): void {
+  stop(): void {
     clearTimeout(this.timer);
     this.dueAt = Infinity;
     this.longestGapMs = Infinity;
