@@ -1,6 +1,9 @@
 import { assertCovered } from '@/lib/graph/excerpt';
 import { rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
+import { deletedClaimOf } from '@/lib/graph/pending-delete';
+import { isPaused } from '@/lib/model/crossplane';
+import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { findBlockers } from './blockers';
@@ -27,14 +30,17 @@ export function outline(
   const resolved = wanted.map((target) => resolveTarget(graph, target, options.remainsOf));
   const targets = resolved.map(({ ref }) => ref);
   const seeds = resolved.map((target) => target.seeds);
-  const reach = options.includeUsers ? reachWithUsers(graph, seeds.flat()) : new Reach(graph, seeds.flat());
+  const reach = reachOf(graph, seeds.flat(), options);
   assertCovered(graph, reach.members);
   const ordered = sequence(graph, reach, options.inOrder ? seeds : []);
+  const standing = ordered.blockers.filter(
+    ({ override }) => !override || !options.override?.includes(override),
+  );
   const consent = consentOfOptions(options, reach);
   return {
     targets,
     removes: withConsent(graph, reach, ordered.removes, consent),
-    blockers: withoutRepeats([...findBlockers({ graph, reach, targets, consent }), ...ordered.blockers]),
+    blockers: withoutRepeats([...findBlockers({ graph, reach, targets, consent }), ...standing]),
     warnings: withoutRepeats([
       ...resolved.flatMap(({ warning }) => warning ?? []),
       ...absentButWanted(graph, targets),
@@ -45,15 +51,26 @@ export function outline(
   };
 }
 
-/** Users of a config or a Secret are never added: those can be everything in the cluster. */
-function reachWithUsers(graph: Graph, seeds: readonly Resource[]): Reach {
+function reachOf(graph: Graph, seeds: readonly Resource[], { includeUsers }: PlanOptions): Reach {
   const reach = new Reach(graph, seeds);
-  const roots = outsideNeeds(graph, reach)
+  const joining = [...deletedClaimsAbove(graph, reach), ...(includeUsers ? rootsOfUsers(graph, reach) : [])];
+  const added = joining.filter(({ ref }) => !reach.has(ref.uid));
+  return added.length === 0 ? reach : reachOf(graph, [...seeds, ...added], { includeUsers });
+}
+
+/** Such a claim goes with its XR in any case, and keeps sending a delete of it, which only a pause holds back. */
+function deletedClaimsAbove(graph: Graph, reach: Reach): Resource[] {
+  return reach.members
+    .flatMap((member) => deletedClaimOf(graph, member) ?? [])
+    .filter((claim) => !isPaused(claim) || pauseMarkerOf(claim));
+}
+
+/** Users of a config or a Secret are never added: those can be everything in the cluster. */
+function rootsOfUsers(graph: Graph, reach: Reach): Resource[] {
+  return outsideNeeds(graph, reach)
     .filter(({ reason }) => reason === 'uses' || reason === 'defined-by')
     .flatMap(({ user }) => graph.get(user.id) ?? [])
-    .map((user) => rootOf(graph, user))
-    .filter(({ ref }) => !reach.has(ref.uid));
-  return roots.length === 0 ? reach : reachWithUsers(graph, [...seeds, ...roots]);
+    .map((user) => rootOf(graph, user));
 }
 
 function withoutRepeats<Note extends { message: string }>(notes: readonly Note[]): Note[] {

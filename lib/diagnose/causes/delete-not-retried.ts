@@ -1,11 +1,14 @@
+import { rootOf } from '@/lib/graph/family';
+import type { Graph } from '@/lib/graph/graph';
 import { destroysExternalResource, hasRefusedDelete } from '@/lib/model/crossplane';
 import { ANNOTATION } from '@/lib/model/marks';
 import { label } from '@/lib/model/ref';
 import { annotationOf, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import type { Remedy } from '../finding';
+import { cascadesSafely } from '../remedies/cascade';
 import { externalNameOf } from '../remedies/last-resorts';
-import { confirmed, offer } from '../remedies/remedy';
+import { confirmed, offer, tearDown } from '../remedies/remedy';
 
 /** The garbage collector doubles its delay after each refusal, so it can sit idle long after the Usage has gone. */
 export const deleteNotRetried: Cause = (resource, scene) => {
@@ -20,12 +23,17 @@ export const deleteNotRetried: Cause = (resource, scene) => {
       cause: resource.ref,
       summary: `A delete of ${label(resource.ref)} was refused earlier, and has not been sent again now that nothing blocks it.`,
       proof: [{ ref: resource.ref, note: 'was refused earlier, and is free to go now' }],
-      remedies: () => [deleteAgain(resource)],
+      remedies: () => [deleteAgain(scene.graph, resource)],
     },
   ];
 };
 
-function deleteAgain(resource: Resource): Remedy {
+function deleteAgain(graph: Graph, resource: Resource): Remedy {
+  if (propagationFor(resource) !== 'Orphan' && !cascadesSafely(graph, resource)) {
+    const consequence =
+      'A plain delete would not keep the order. You review all that would go before anything does.';
+    return tearDown({ title: 'Tear it down', consequence }, [rootOf(graph, resource).ref]);
+  }
   const wording = {
     id: 'delete-again',
     title: 'Delete it again',

@@ -36,7 +36,7 @@ export const heldByDependent: Cause = (resource, scene) => {
       ],
       message: scene.reports.complaintsAbout(resource)[0]?.message,
       remedies: (judged) => [
-        deleteOrTearDown(scene.graph, holders, 'what holds it'),
+        deleteOrTearDown(scene.graph, holders, 'what holds it', resource),
         ...removeFinalizer(scene.graph, judged, finalizer),
       ],
     },

@@ -1,10 +1,11 @@
-import { rootOf } from '@/lib/graph/family';
-import { label } from '@/lib/model/ref';
-import { isTerminating } from '@/lib/model/resource';
+import { ancestorsOf, rootOf } from '@/lib/graph/family';
+import { label, type Ref } from '@/lib/model/ref';
+import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import { awaitedThrough, endOfUsage } from '../evidence/usages';
 import { tearDown } from '../remedies/remedy';
 import { removeUsage } from '../remedies/remove-usage';
+import type { Scene } from '../scene';
 
 export const inUse: Cause = (usage, scene) => {
   const { graph, fate, asked } = scene;
@@ -35,7 +36,7 @@ export const inUse: Cause = (usage, scene) => {
         { ref: by.ref, note: user ? 'is not being deleted' : 'was not read, so it may be stuck itself' },
       ],
       remedies: (usages) => [
-        tearDown(wording, [root, ...new Set(usages.flatMap((one) => awaitedThrough(one, scene)?.ref ?? []))]),
+        tearDown(wording, [root, ...new Set(usages.flatMap((one) => topAwaitedThrough(one, scene) ?? []))]),
         ...usages.flatMap((one) =>
           removeUsage(graph, one, `Remove ${label(one.ref)}, if the need is not real`),
         ),
@@ -43,3 +44,13 @@ export const inUse: Cause = (usage, scene) => {
     },
   ];
 };
+
+/** What is used, or the top of the deletion that it is a part of. A plan adds a deleted claim by itself. */
+function topAwaitedThrough(usage: Resource, scene: Scene): Ref | undefined {
+  const used = awaitedThrough(usage, scene);
+  if (!used) return undefined;
+  const going = ancestorsOf(scene.graph, used).filter(
+    (above) => above.role !== 'claim' && scene.fate.isGoing(above),
+  );
+  return (going.at(-1) ?? used).ref;
+}

@@ -1,14 +1,17 @@
+import type { Graph } from '@/lib/graph/graph';
 import { destroysExternalResource, hasPauseAnnotation, isPaused } from '@/lib/model/crossplane';
 import { suspensionMarkerOf } from '@/lib/model/managers/suspension';
 import { FINALIZER } from '@/lib/model/marks';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import { label } from '@/lib/model/ref';
-import { conditionOf, type Resource } from '@/lib/model/resource';
+import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import { holds } from '../evidence/managed';
 import type { Remedy } from '../finding';
+import { objectsFrom } from '../neighbours';
+import { cascadesSafely } from '../remedies/cascade';
 import { externalNameOf, orphan, removeFinalizer } from '../remedies/last-resorts';
-import { confirmed, offer } from '../remedies/remedy';
+import { confirmed, offer, tearDown } from '../remedies/remedy';
 
 /** Pausing covers deletion too, so a paused object keeps its finalizer for ever. */
 export const paused: Cause = (resource, { graph, timing }) => {
@@ -33,12 +36,30 @@ export const paused: Cause = (resource, { graph, timing }) => {
       proof: [{ ref: resource.ref, note }],
       message: conditionOf(resource, 'Synced')?.message,
       remedies: (judged) => [
+        ...emptyFirst(graph, resource, marker !== undefined),
         ...(isAnnotated ? [unpause(resource)] : [restorePolicies(resource), ...orphan(judged)]),
         ...removeFinalizer(graph, judged, finalizer),
       ],
     },
   ];
 };
+
+/** Unpausing sets off a cascade, which keeps no order. */
+function emptyFirst(graph: Graph, resource: Resource, isOurPause: boolean): Remedy[] {
+  const parts = objectsFrom(graph, resource, 'claims', 'composes').filter((part) => !isTerminating(part));
+  if (parts.length === 0 || cascadesSafely(graph, resource)) return [];
+  const wording = {
+    title: isOurPause ? 'Finish the teardown' : 'Tear down what is below it, then unpause it',
+    consequence:
+      'Unpausing it now would delete all that is below it at once, in no order. You review all that would go before anything does.',
+  };
+  return [
+    tearDown(
+      wording,
+      (isOurPause ? [resource] : parts).map(({ ref }) => ref),
+    ),
+  ];
+}
 
 function unpause(resource: Resource): Remedy {
   const consequence = `${whatFollows(resource)} Someone may have paused it to prevent that.`;

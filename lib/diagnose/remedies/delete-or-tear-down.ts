@@ -6,24 +6,43 @@ import { label, typeKey } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import type { Remedy } from '../finding';
+import { objectsFrom } from '../neighbours';
+import { scopeOf } from '../scope';
+import { cascadesSafely } from './cascade';
 import { confirmed, offer, tearDown } from './remedy';
 
-/** A plain delete where nothing can go with the objects or bring them back, and otherwise a plan. */
-export function deleteOrTearDown(graph: Graph, objects: Resource[], what: string): Remedy {
-  if (objects.every((object) => standsAlone(graph, object))) {
+/**
+ * A plain delete where nothing can go with the objects or bring them back, and otherwise a plan.
+ * `held` is a terminating object that waits for them, whose deletion then goes on.
+ */
+export function deleteOrTearDown(graph: Graph, objects: Resource[], what: string, held?: Resource): Remedy {
+  const following = held ? [...scopeOf(graph, [held]), ...reclaimedWith(graph, held)] : [];
+  const lost = following.filter((object) => !isTerminating(object) && !objects.includes(object));
+  if (objects.every((object) => standsAlone(graph, object)) && (!held || cascadesSafely(graph, held))) {
     const names = listOf(objects.map(({ ref }) => label(ref)));
     const wording = {
       id: 'delete',
       title: `Delete ${what}`,
-      consequence: `This deletes ${names}, and nothing else.`,
+      consequence: `This deletes ${names}${held ? `. ${sequelOf(held, lost)}` : ', and nothing else.'}`,
     };
     return confirmed(offer(wording, { type: 'delete', propagation: 'Background' }, objects));
   }
   const tops = new Set(objects.map((object) => topOf(graph, object).ref));
   return tearDown(
     { title: `Tear down ${what}`, consequence: 'You review all that would go before anything does.' },
-    [...tops],
+    [...tops, ...(held && lost.length > 0 ? [held.ref] : [])],
   );
+}
+
+function reclaimedWith(graph: Graph, claim: Resource): Resource[] {
+  return objectsFrom(graph, claim, 'binds').filter(
+    ({ spec }) => spec?.persistentVolumeReclaimPolicy === 'Delete',
+  );
+}
+
+function sequelOf({ ref }: Resource, lost: readonly Resource[]): string {
+  const names = listOf(lost.map((object) => label(object.ref)));
+  return `The deletion of ${label(ref)} then goes on${lost.length > 0 ? `, and destroys ${names}` : ''}.`;
 }
 
 function standsAlone(graph: Graph, object: Resource): boolean {

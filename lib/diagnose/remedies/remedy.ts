@@ -3,7 +3,8 @@ import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { DirectAction, Remedy } from '../finding';
 import { changeFor } from './change';
-import { kubectl, target, teardownCommand } from './commands';
+import { kubectl, target } from './commands';
+import { teardownCommand } from './teardown-command';
 
 /** The three shapes of a remedy: instructions, an action, and a teardown to review. */
 
@@ -25,7 +26,7 @@ export function offer(wording: Wording, action: DirectAction, objects: Resource[
 
 /** Whatever has something below it goes through a plan, which finds a safe order and shows the reach. */
 export function tearDown(wording: Omit<Wording, 'id'>, objects: Ref[]): Remedy {
-  const commands = objects.map(teardownCommand);
+  const commands = [teardownCommand(objects)];
   return { id: 'teardown', ...wording, type: 'repair', commands, objects, action: { type: 'teardown' } };
 }
 

@@ -1,14 +1,16 @@
-import { ancestorsOf } from '@/lib/graph/family';
+import { ancestorsOf, rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
-import { hasRefusedDelete, isComposing, isPaused } from '@/lib/model/crossplane';
+import { pendingDeleteOf, replayersOf } from '@/lib/graph/pending-delete';
+import { isComposing, isPaused } from '@/lib/model/crossplane';
 import { ANNOTATION, FINALIZER } from '@/lib/model/marks';
 import { label, nameKey } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import { endOfUsage } from '../evidence/usages';
 import type { Remedy } from '../finding';
+import { cascadesSafely } from './cascade';
 import { kubectl, target } from './commands';
 import { removeFinalizer } from './last-resorts';
-import { confirmed, instructions, offer } from './remedy';
+import { confirmed, instructions, offer, tearDown } from './remedy';
 
 /** Whatever it takes to be rid of this Usage, in the state that it is in. */
 export function removeUsage(graph: Graph, usage: Resource, title: string): Remedy[] {
@@ -21,7 +23,7 @@ export function removeUsage(graph: Graph, usage: Resource, title: string): Remed
   const removal = offer(wording, { type: 'delete', propagation: 'Background' }, [usage]);
   const [parent] = ancestorsOf(graph, usage);
   if (!parent || !isComposing(parent) || isTerminating(parent) || isPaused(parent))
-    return [confirmed(removal)];
+    return [inOrder(graph, usage, wording) ?? confirmed(removal)];
 
   const pause = kubectl('annotate', ...target(parent.ref), `${ANNOTATION.paused}=true`, '--overwrite');
   const caveat = `${label(parent.ref)} would make it again, so take it out of the Composition, or pause that first.`;
@@ -33,11 +35,32 @@ export function removeUsage(graph: Graph, usage: Resource, title: string): Remed
   ];
 }
 
+/** A delete that is waiting would land at once and cascade in no order, so it goes into one plan with the Usage. */
+function inOrder(
+  graph: Graph,
+  usage: Resource,
+  { id, title }: Pick<Remedy, 'id' | 'title'>,
+): Remedy | undefined {
+  const used = deletedOnRelease(graph, usage);
+  if (!used || cascadesSafely(graph, used)) return undefined;
+  const consequence = `A delete of ${label(used.ref)} is waiting for this, so that goes too, in order. You review all that would go before anything does.`;
+  return { ...tearDown({ title, consequence }, [usage.ref, rootOf(graph, used).ref]), id };
+}
+
+function deletedOnRelease(graph: Graph, usage: Resource): Resource | undefined {
+  const used = graph.get(endOfUsage(graph, usage, 'of')?.id ?? '');
+  return used && (pendingDeleteOf(graph, used) ?? replayersOf(graph, used).includes(usage))
+    ? used
+    : undefined;
+}
+
 function consequenceOf(graph: Graph, usage: Resource): string {
   const of = endOfUsage(graph, usage, 'of');
   if (!of) return 'It protects nothing, so nothing else changes.';
-  const used = graph.get(of.id);
-  return used && usage.spec?.replayDeletion && hasRefusedDelete(used)
-    ? `Crossplane then repeats the refused delete by itself: ${label(of.ref)} will be deleted.`
-    : `${label(of.ref)} loses this protection, and the next delete of it can go through.`;
+  const used = deletedOnRelease(graph, usage);
+  if (!used) return `${label(of.ref)} loses this protection, and the next delete of it can go through.`;
+  const sender = pendingDeleteOf(graph, used)
+    ? 'The delete that is waiting then goes through'
+    : 'Crossplane then repeats the refused delete by itself';
+  return `${sender}: ${label(of.ref)} will be deleted.`;
 }

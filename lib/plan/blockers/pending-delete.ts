@@ -1,31 +1,58 @@
 import { rootOf } from '@/lib/graph/family';
-import { hasRefusedDelete } from '@/lib/model/crossplane';
+import type { Graph } from '@/lib/graph/graph';
+import { pendingDeleteOf } from '@/lib/graph/pending-delete';
+import { isProtection } from '@/lib/model/crossplane';
 import { ANNOTATION } from '@/lib/model/marks';
 import { label } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
+import { listOf } from '@/lib/model/wording';
 import type { Blocker } from '../plan';
+import { setFreeBy, type SetFree } from '../set-free';
 import type { BlockerCheck, Scope } from './check';
 
-/** When a Usage with `replayDeletion` goes, Crossplane sends again any delete that it once refused. */
-export const pendingDelete: BlockerCheck = (scope) =>
-  scope.reach.usages
-    .filter(({ spec }) => spec?.replayDeletion)
-    .flatMap((usage) => blockerFor(scope, usage) ?? []);
+/** A delete that is already waiting lands once its obstacle goes. So it is reviewed and ordered with the plan, or blocks it. */
+export const pendingDelete: BlockerCheck = (scope) => [
+  ...setFreeBy(scope.graph, scope.reach).flatMap((freed) => blockerFor(scope.graph, freed) ?? []),
+  ...scope.reach.usages.flatMap((usage) => unseenReplay(scope, usage) ?? []),
+];
 
-function blockerFor({ graph, reach }: Scope, usage: Resource): Blocker | undefined {
-  const end = graph.edgesFrom(usage.ref.uid, 'protects')[0]?.to;
-  if (!end || end.presence === 'missing' || reach.has(end.id)) return undefined;
-  const common = { code: 'replay', subject: end.ref, cause: usage.ref } as const;
-  const used = graph.get(end.id);
-  if (!used) {
-    const message = `Removing ${label(usage.ref)} replays any refused delete of ${label(end.ref)}, which could not be read.`;
-    return { ...common, message, hint: 'Teardown has to be able to read that object.' };
+function blockerFor(graph: Graph, { waiting, holder, takes }: SetFree): Blocker | undefined {
+  const root = rootOf(graph, waiting).ref;
+  const common = { subject: waiting.ref, cause: holder.ref, include: root };
+  const removing = `Removing ${label(holder.ref)}`;
+  const hint = `Include ${label(root)}, so that it is reviewed and goes in order.`;
+  if (isTerminating(waiting)) {
+    const lost = takes.filter(isLoss).map(({ ref }) => label(ref));
+    if (lost.length === 0) return undefined;
+    const message = `${removing} would let the deletion of ${label(waiting.ref)} finish, which would take ${listOf(lost)} with it.`;
+    return { ...common, code: 'pending-delete', message, hint };
   }
-  if (!hasRefusedDelete(used) || isTerminating(used)) return undefined;
+  const pending = pendingDeleteOf(graph, waiting);
+  if (pending) {
+    const message = `${removing} would let a delete of ${label(waiting.ref)} through, which has been waiting since ${label(pending.because)} was deleted.`;
+    return { ...common, code: 'pending-delete', message, hint };
+  }
   return {
     ...common,
-    message: `Removing ${label(usage.ref)} would make Crossplane delete ${label(used.ref)}: a delete of it was once refused, and this Usage replays it.`,
+    code: 'replay',
+    message: `${removing} would make Crossplane delete ${label(waiting.ref)}: a delete of it was once refused, and its Usage replays that delete.`,
     hint: `To keep it, remove its annotation ${ANNOTATION.deletionAttempt}. To let it go, include it.`,
-    include: rootOf(graph, used).ref,
+  };
+}
+
+/** A Usage that goes with its user has done its work, and a record of use holds nothing of its own. */
+function isLoss(resource: Resource): boolean {
+  return resource.role === 'usage' ? isProtection(resource) : resource.role !== 'config-usage';
+}
+
+function unseenReplay({ graph }: Scope, usage: Resource): Blocker | undefined {
+  const end = graph.edgesFrom(usage.ref.uid, 'protects')[0]?.to;
+  if (!usage.spec?.replayDeletion || end?.presence !== 'unknown') return undefined;
+  return {
+    code: 'replay',
+    message: `Removing ${label(usage.ref)} replays any refused delete of ${label(end.ref)}, which could not be read.`,
+    hint: 'Teardown has to be able to read that object.',
+    subject: end.ref,
+    cause: usage.ref,
   };
 }

@@ -1,4 +1,5 @@
 import { ancestorsOf, ownersOf, rootOf } from '@/lib/graph/family';
+import { isAlreadyDeleted } from '@/lib/graph/pending-delete';
 import { isProtection } from '@/lib/model/crossplane';
 import { label } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
@@ -9,10 +10,16 @@ import type { BlockerCheck, Scope } from './check';
 /** A Usage with only a reason is a person's decision, and only a person undoes it. */
 export const protection: BlockerCheck = (scope) => {
   const { graph, reach, targets } = scope;
-  // Naming nothing but Usages is that separate act.
-  if (targets.every((target) => roleOfKind(target) === 'usage')) return [];
+  // Naming nothing but Usages, and what somebody has already deleted, is that separate act.
+  const isSeparateAct = targets.every((target) => {
+    const present = graph.get(target.uid ?? '');
+    return roleOfKind(target) === 'usage' || (present !== undefined && isAlreadyDeleted(graph, present));
+  });
+  const lifted = new Set(isSeparateAct ? targets.map(({ uid }) => uid) : []);
   const guards = reach.edgesTo('protects').flatMap(({ from }) => graph.get(from.id) ?? []);
-  const usages = new Set([...reach.usages, ...guards].filter(isProtection));
+  const usages = new Set(
+    [...reach.usages, ...guards].filter((usage) => isProtection(usage) && !lifted.has(usage.ref.uid)),
+  );
   return [...usages].flatMap((usage) => blockerFor(scope, usage) ?? []);
 };
 

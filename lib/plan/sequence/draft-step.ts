@@ -35,8 +35,10 @@ export class DraftStep {
   takers = NONE;
   isSwept = false;
   isPaused = false;
+  /** A delete of it is waiting that would cascade out of order, so its parts have to be gone before that lands. */
+  mustBeEmptied = false;
   replay?: 'held' | 'disarmed';
-  /** The steps whose replay its deletion would free. */
+  /** The steps whose pending delete its deletion would let through. */
   holds?: Set<DraftStep>;
 
   constructor(readonly resource: Resource) {

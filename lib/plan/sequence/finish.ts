@@ -31,6 +31,7 @@ function stepFor(draft: Draft, step: DraftStep, mayReturn: boolean): Step {
       indirect,
     })),
     external: externalOf(draft.graph, step.resource),
+    orphans: draft.reach.orphans(step.resource) || undefined,
     pause: step.isPaused || undefined,
     disarm: step.replay === 'disarmed' || undefined,
     replayHeld: step.replay === 'held' || undefined,

@@ -48,6 +48,7 @@ function isRetryingDelete({ role, parts }: DraftStep): boolean {
 function mustBeWalked(parent: DraftStep): boolean {
   const { resource, parts, partsBelow } = parent;
   if (parts.length === 0) return false;
+  if (parent.mustBeEmptied) return true;
   // Foreground takes ProviderConfigUsages and Secrets first, and never ends without a garbage collector.
   if (isTerminating(resource) || resource.spec?.compositeDeletePolicy === 'Foreground') return true;
   // A cascade takes all the parts at once.

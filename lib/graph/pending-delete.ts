@@ -1,0 +1,84 @@
+import { hasRefusedDelete, isPaused } from '@/lib/model/crossplane';
+import type { Ref } from '@/lib/model/ref';
+import { isDeletingInForeground, isTerminating, type Resource } from '@/lib/model/resource';
+import { hasInvalidOwner, orphansDependents } from './collector';
+import type { End } from './edge';
+import { ownersOf } from './family';
+import type { Graph } from './graph';
+import { managersOf, prunedBy } from './managers';
+
+/** A DELETE that something in the cluster keeps sending, and that lands as soon as no Usage refuses it. */
+export interface PendingDelete {
+  /** A pause stops a claim. Nothing stops the others: a `container` is a namespace, a definition or a manager. */
+  sender: 'collector' | 'container' | 'claim';
+  /** The object whose deletion it is a part of. */
+  because: Ref;
+  /** It takes the object's dependents first, all at once, and no pause holds them. */
+  isForeground: boolean;
+}
+
+export function pendingDeleteOf(graph: Graph, resource: Resource): PendingDelete | undefined {
+  if (isTerminating(resource)) return undefined;
+  return byCollector(graph, resource) ?? byContainer(graph, resource) ?? byClaim(graph, resource);
+}
+
+/** The Usages that would send a refused delete of this object again, each once, as they go. */
+export function replayersOf(graph: Graph, used: Resource): Resource[] {
+  if (isTerminating(used) || !hasRefusedDelete(used)) return [];
+  const usages = graph.edgesTo(used.ref.uid, 'protects').flatMap(({ from }) => graph.get(from.id) ?? []);
+  return usages.filter(({ spec }) => spec?.replayDeletion);
+}
+
+/** Somebody has deleted it, whether or not that delete has landed yet. */
+export function isAlreadyDeleted(graph: Graph, resource: Resource): boolean {
+  return (
+    isTerminating(resource) ||
+    pendingDeleteOf(graph, resource) !== undefined ||
+    replayersOf(graph, resource).length > 0
+  );
+}
+
+/** The claim of an XR, if that is being deleted. */
+export function deletedClaimOf(graph: Graph, { ref, role }: Resource): Resource | undefined {
+  if (role !== 'composite') return undefined;
+  const claim = graph.get(graph.edgesTo(ref.uid, 'claims')[0]?.from.id ?? '');
+  return claim && isTerminating(claim) ? claim : undefined;
+}
+
+function byCollector(graph: Graph, resource: Resource): PendingDelete | undefined {
+  const ends = ownersOf(graph, resource);
+  const hasLetGo = ({ id, presence }: End): boolean => {
+    const owner = graph.get(id);
+    if (!owner) return presence === 'missing';
+    if (isDeletingInForeground(owner)) return true;
+    return isTerminating(owner) && !isPaused(owner) && !orphansDependents(owner);
+  };
+  const [first] = ends;
+  if (!first || !ends.every(hasLetGo) || hasInvalidOwner(graph, resource)) return undefined;
+  const waiting = ends.flatMap(({ id }) => graph.get(id) ?? []).find(isDeletingInForeground);
+  return { sender: 'collector', because: (waiting ?? first).ref, isForeground: waiting !== undefined };
+}
+
+function byContainer(graph: Graph, resource: Resource): PendingDelete | undefined {
+  const { uid } = resource.ref;
+  const ends = [
+    ...graph.edgesTo(uid, 'contains').map(({ from }) => from),
+    ...graph.edgesFrom(uid, 'defined-by').map(({ to }) => to),
+  ];
+  const container =
+    ends.flatMap(({ id }) => graph.get(id) ?? []).find(isTerminating) ??
+    managersOf(graph, resource).find(
+      (manager) =>
+        isTerminating(manager) && !isPaused(manager) && prunedBy(graph, manager).includes(resource),
+    );
+  // Argo CD prunes in the foreground by default, so every manager is taken to.
+  const isForeground = container !== undefined && !['namespace', 'crd', 'xrd'].includes(container.role);
+  return container && { sender: 'container', because: container.ref, isForeground };
+}
+
+function byClaim(graph: Graph, composite: Resource): PendingDelete | undefined {
+  const claim = deletedClaimOf(graph, composite);
+  if (!claim || isPaused(claim)) return undefined;
+  const isForeground = claim.spec?.compositeDeletePolicy === 'Foreground';
+  return { sender: 'claim', because: claim.ref, isForeground };
+}
