@@ -7,7 +7,7 @@ import { generate, type GeneratedPlatform, type Node } from './platform';
 import type { Recipe } from './recipe';
 import { truthOf } from './truth';
 
-const nameOf = ({ manifest }: Node) => nameKey(nameRefOf(manifest));
+export const nameOf = ({ manifest }: Node) => nameKey(nameRefOf(manifest));
 const LONGEST_RUN_MS = 1_800_000;
 
 /** Either the plan is blocked for a true reason, or its run removes exactly what it should, in order. */
@@ -25,7 +25,7 @@ export async function checkRecipe(recipe: Recipe): Promise<'blocked' | 'done'> {
   }
 }
 
-async function liveAWhile(world: World, { nodes, pausedByOthers }: GeneratedPlatform) {
+export async function liveAWhile(world: World, { nodes, pausedByOthers }: GeneratedPlatform) {
   for (const { usage } of nodes) {
     if (usage?.refused) expect(await world.tryDelete(usage.of.manifest, usage.refused)).toBe(false);
   }
@@ -108,5 +108,8 @@ async function checkTeardown(
   expect(world.pausedObjects().map(({ metadata }) => metadata.name)).toEqual(
     platform.pausedByOthers ? [platform.pausedByOthers.manifest.metadata.name] : [],
   );
+
+  const again = await process.plan(targets, { includeUsers });
+  expect([again.removes, again.blockers]).toEqual([[], []]);
   return 'done';
 }

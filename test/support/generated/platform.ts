@@ -28,7 +28,7 @@ export interface GeneratedPlatform {
   pausedByOthers?: Node;
 }
 
-const choose = <Item>(items: Item[], pick: number | undefined) =>
+export const choose = <Item>(items: Item[], pick: number | undefined) =>
   pick === undefined ? undefined : items[pick % items.length];
 
 export function generate(recipe: Recipe): GeneratedPlatform {
@@ -118,6 +118,18 @@ export function generate(recipe: Recipe): GeneratedPlatform {
         needs: secret,
       });
     }
+  }
+
+  const roots = ofType('composite').filter(({ parent }) => parent?.type !== 'composite');
+  for (const { manifest, home } of new Set(recipe.namesakes.map((pick) => choose(roots, pick)!))) {
+    const meta = { name: manifest.metadata.name, namespace: home };
+    const parent = add({
+      type: 'composite',
+      manifest: build.composite(kinds.composites.network, meta, []),
+      home,
+    });
+    const vpc = build.managed(kinds.managed.vpc, metaFor('managed', home), { config: sharedConfig });
+    add({ type: 'managed', manifest: vpc, home, parent, needs: ofType('config')[0] });
   }
 
   const ends = ofType('composite', 'managed');

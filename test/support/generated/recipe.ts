@@ -50,6 +50,8 @@ export const recipes = fc.record({
     { minLength: 1, maxLength: 16, size: 'max' },
   ),
   usages: fc.array(usage, { maxLength: 3 }),
+  /** Root XRs of another kind that have the name of one of these, each with a resource of its own. */
+  namesakes: fc.array(pick, { maxLength: 2 }),
   pausedByOthers: fc.oneof({ arbitrary: fc.constant(undefined), weight: 20 }, { arbitrary: pick, weight: 1 }),
   targets: fc.oneof(
     { arbitrary: fc.constant('roots' as const), weight: 3 },
@@ -71,3 +73,21 @@ export const recipes = fc.record({
 });
 
 export type Recipe = typeof recipes extends fc.Arbitrary<infer Value> ? Value : never;
+
+const earlierDelete = fc.record({
+  /** Half of them pick among the roots, as people do. */
+  isOfRoot: fc.boolean(),
+  of: pick,
+  policy: fc.constantFrom('Background' as const, 'Foreground' as const, 'Orphan' as const),
+  thenMs: fc.constantFrom(0, 30, 800, 6000, 200_000, 200_000),
+});
+
+/** A platform in which earlier deletes are done, half done or refused. */
+export const usedRecipes = fc.record({
+  recipe: recipes,
+  earlier: fc.array(earlierDelete, { minLength: 1, maxLength: 3 }),
+  /** What is done about it: a teardown of the recipe's targets, or the first remedy of each finding. */
+  answer: fc.constantFrom('targets' as const, 'targets' as const, 'remedies' as const),
+});
+
+export type UsedRecipe = typeof usedRecipes extends fc.Arbitrary<infer Value> ? Value : never;

@@ -67,13 +67,21 @@ export function truthOf({ nodes, targets, pausedByOthers }: GeneratedPlatform, i
       return !by && (reach.has(of) || reach.has(node)) && !isCollected;
     }),
     paused: reach.has(pausedByOthers!),
-    replay: usages.some(({ node, of, replay }) => replay && reach.has(node) && !reach.has(of) && isArmed(of)),
+    replay: usages.some(
+      ({ of, replay }) =>
+        replay &&
+        !reach.has(of) &&
+        isArmed(of) &&
+        usages.every((other) => other.of !== of || reach.has(other.node)),
+    ),
     cycle: hasCycle(firmOrder),
   };
 
   return {
     reach,
     reasons,
+    /** The needs that no cleanup can do without, whether or not their ends are in the reach. */
+    essential: nodes.flatMap((node): Need[] => (node.needs ? [[node, node.needs]] : [])),
     /** The needs that a finished run must have kept. A guess yields if it would close a cycle. */
     order: hasCycle([...firmOrder, ...inReach(softNeeds)])
       ? firmOrder

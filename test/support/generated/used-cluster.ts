@@ -1,0 +1,231 @@
+import { expect } from 'vitest';
+import { diagnose } from '@/lib/diagnose/diagnose';
+import { refOf, type KubeObject } from '@/lib/model/kube-object';
+import { nameKey, type Ref } from '@/lib/model/ref';
+import type { Plan, PlanOptions } from '@/lib/plan/plan';
+import { applyRemedy } from '@/lib/run/remedies/apply-remedy';
+import { noJournal } from '@/lib/run/remedies/journal';
+import { nameRefOf } from '@/lib/sandbox/objects';
+import { inMemory, type World } from '../memory';
+import { liveAWhile, nameOf } from './check';
+import { choose, generate, type GeneratedPlatform, type Node } from './platform';
+import type { UsedRecipe } from './recipe';
+import { lineOf, truthOf, type Need } from './truth';
+
+/**
+ * Earlier deletes do harm of their own. So each platform is played twice, once with Teardown and once left alone,
+ * and Teardown is held to whatever happens only in the first.
+ */
+
+type Ending = 'blocked' | 'done' | 'stuck' | 'idle';
+type Process = Awaited<ReturnType<World['startProcess']>>;
+
+/** Longer than the slowest deletion, a held Usage's poll and a replay together. */
+const SETTLE_MS = 300_000;
+
+interface Played {
+  world: World;
+  platform: GeneratedPlatform;
+  hasCollector: boolean;
+  /** The objects at the moment when Teardown came, by name. */
+  found: Map<string, KubeObject>;
+  /** A plan said that it could not keep some order. Then only the essential needs are promised. */
+  wasWarnedOfOrder?: boolean;
+}
+
+async function play({ recipe, earlier }: UsedRecipe): Promise<Played> {
+  const platform = generate(recipe);
+  const { hasCollector, switches } = recipe;
+  const world = await inMemory(platform.objects, { controllerManager: hasCollector, crossplane: switches });
+  await liveAWhile(world, platform);
+  const deletable = platform.nodes.filter(
+    ({ type, home }) => home !== 'system' && (hasCollector || type !== 'namespace'),
+  );
+  const roots = deletable.filter(({ type, parent }) => !parent && ['claim', 'composite'].includes(type));
+  for (const { isOfRoot, of, policy, thenMs } of earlier) {
+    // Only the garbage collector ends the other two.
+    await world.tryDelete(
+      choose(isOfRoot ? roots : deletable, of)!.manifest,
+      hasCollector ? policy : 'Background',
+    );
+    await world.clock.advance(thenMs);
+  }
+  const found = new Map(world.simulation.objects().map((object) => [nameKey(nameRefOf(object)), object]));
+  return { world, platform, hasCollector, found };
+}
+
+export async function checkUsedRecipe(used: UsedRecipe): Promise<Ending> {
+  const [alone, ours] = [await play(used), await play(used)];
+  try {
+    await alone.world.clock.advance(4 * SETTLE_MS);
+    cutOrphans(ours, alone);
+    const process = await ours.world.startProcess();
+    const approved = new Set<string>();
+    const answer = used.answer === 'targets' ? tearDownTwice : applyFirstRemedies;
+    const ending = await answer(used, ours, alone, process, approved);
+    await ours.world.clock.advance(SETTLE_MS);
+    expectNoHarm(used, ours, alone, approved);
+    return ending;
+  } finally {
+    alone.world.simulation.stop();
+    ours.world.simulation.stop();
+  }
+}
+
+/** What outlives its maker with no owner, when left alone, was orphaned and belongs to it no more. */
+function cutOrphans({ platform }: Played, alone: Played): void {
+  const isLost = ({ manifest }: Node) => !alone.world.simulation.get(manifest);
+  for (const node of platform.nodes) {
+    const object = alone.world.simulation.get(node.manifest);
+    if (!object || object.metadata.ownerReferences?.length) continue;
+    if (node.parent?.type === 'composite' && isLost(node.parent)) node.parent = undefined;
+    if (node.writer && isLost(node.writer)) node.writer = undefined;
+  }
+}
+
+async function tearDownTwice(
+  { recipe: { includeUsers } }: UsedRecipe,
+  ours: Played,
+  alone: Played,
+  process: Process,
+  approved: Set<string>,
+): Promise<Ending> {
+  const { platform, world } = ours;
+  const { reach } = truthOf(platform, includeUsers);
+  const targets = platform.targets.map(({ manifest }) => nameRefOf(manifest));
+  const endings: Ending[] = [];
+  for (const time of ['first', 'second']) {
+    const plan = await planOf(world, process, targets, { includeUsers });
+    const listed = new Set(plan.removes.map(({ ref }) => nameKey(ref)));
+    const strangers = platform.nodes.filter(
+      (node) => listed.has(nameOf(node)) && !reach.has(node) && !isGoingAnyway(alone, node),
+    );
+    expect(strangers.map(nameOf), `the ${time} plan`).toEqual([]);
+    if (endings[0] === 'done') expect([...listed], 'the second plan').toEqual([]);
+    endings.push(await run(ours, alone, process, plan, approved));
+    if (endings[0] === 'stuck') break;
+  }
+  return endings[0]!;
+}
+
+async function applyFirstRemedies(
+  _: UsedRecipe,
+  ours: Played,
+  alone: Played,
+  process: Process,
+  approved: Set<string>,
+): Promise<Ending> {
+  const { world } = ours;
+  const findingsNow = () => diagnose(process.graph, { now: world.clock.now() });
+  await world.clock.advance(4 * SETTLE_MS);
+  let ending: Ending = 'idle';
+  for (const { id: findingId } of findingsNow()) {
+    const findings = findingsNow();
+    const finding = findings.find(({ id }) => id === findingId);
+    const remedy = finding?.remedies[0];
+    if (!finding || !remedy?.action) continue;
+    if (remedy.action.type === 'teardown') {
+      ending = await run(ours, alone, process, await planOf(world, process, remedy.objects), approved);
+    } else {
+      // A direct remedy lets the deletion that it repairs go on.
+      const repaired = new Set([...finding.affected, ...remedy.objects].map(nameKey));
+      const targets = ours.platform.nodes.filter((node) => repaired.has(nameOf(node)));
+      for (const node of truthOf({ ...ours.platform, targets }, false).reach) approved.add(nameOf(node));
+      const { id: remedyId, objects, confirmation } = remedy;
+      const approval = { findingId, remedyId, uids: objects.map(({ uid }) => uid!), confirmation };
+      await world.wait(applyRemedy(process.source, findings, approval, noJournal));
+      ending = 'done';
+    }
+    await world.clock.advance(SETTLE_MS);
+  }
+  return ending;
+}
+
+function planOf(world: World, { teardowns }: Process, targets: Ref[], options?: PlanOptions): Promise<Plan> {
+  return world.wait(teardowns.plan(targets, options));
+}
+
+async function run(
+  ours: Played,
+  alone: Played,
+  { teardowns, ended }: Process,
+  plan: Plan,
+  approved: Set<string>,
+): Promise<Ending> {
+  const { world, platform } = ours;
+  ours.wasWarnedOfOrder ||= plan.warnings.some(({ code }) => code === 'order-not-kept');
+  // The planner has to see harm by itself, since a large plan is not rehearsed.
+  expect(plan.blockers.filter(({ code }) => code === 'rehearsal')).toEqual([]);
+  if (plan.blockers.length > 0) return 'blocked';
+  if (plan.removes.length === 0) return 'idle';
+  for (const { ref } of plan.removes) approved.add(nameKey(ref));
+  const { status, steps } = await ended(await world.wait(teardowns.start(plan.id, { stallMs: SETTLE_MS })));
+  if (status === 'done') {
+    const alive = new Set(world.simulation.objects().map(({ metadata }) => metadata.uid));
+    expect(steps.filter(({ ref }) => alive.has(ref.uid))).toEqual([]);
+    return 'done';
+  }
+  // A cluster that is still moving may grow under the plan, and the run then stops to ask.
+  if (status === 'blocked' || status === 'recreated') return 'blocked';
+  const unfinished = steps.filter(({ state }) => state !== 'gone');
+  const isBeyondHelp = platform.nodes.some(
+    (node) => unfinished.some(({ ref }) => nameKey(ref) === nameOf(node)) && cannotFinish(alone, node),
+  );
+  const left = unfinished.map(({ ref, state, detail }) => `${ref.name} ${state}: ${detail}`);
+  expect(isBeyondHelp, `${status}\n${left.join('\n')}`).toBe(true);
+  return 'stuck';
+}
+
+/** It waits for a collector that is not there, or earlier deletes took its credentials or closed its namespace. */
+function cannotFinish({ world: { simulation }, hasCollector }: Played, node: Node): boolean {
+  if (!hasCollector && simulation.get(node.manifest)?.metadata.finalizers?.includes('foregroundDeletion'))
+    return true;
+  if (node.type !== 'managed') return false;
+  const { namespace } = node.manifest.metadata;
+  const home = namespace && simulation.get({ apiVersion: 'v1', kind: 'Namespace', name: namespace });
+  if (home === undefined && namespace) return true;
+  if (home && home.metadata.deletionTimestamp) return true;
+  return [node.needs, node.needs?.needs].some((needed) => needed && !simulation.get(needed.manifest));
+}
+
+/** It is deleted, or would be but for a Usage or a missing garbage collector. */
+function isGoingAnyway(played: Played, node: Node): boolean {
+  const object = played.world.simulation.get(node.manifest);
+  if (!object || object.metadata.deletionTimestamp) return true;
+  if (object.metadata.uid !== played.found.get(nameOf(node))?.metadata.uid) return true;
+  const makers = [node.parent, node.writer, node.usage?.by].filter((maker) => maker !== undefined);
+  return (
+    makers.length > 0 &&
+    makers.every((maker) => !lineOf(maker).includes(node) && isGoingAnyway(played, maker))
+  );
+}
+
+function startedToGo({ world, found }: Played, node: Node) {
+  const object = found.get(nameOf(node));
+  return object && world.simulation.history.startedToGo(refOf(object));
+}
+
+function isBroken(played: Played, [user, needed]: Need): boolean {
+  const [first, last] = [user, needed].map((node) => played.found.get(nameOf(node)));
+  if (!first || !last || !startedToGo(played, needed)) return false;
+  const { history } = played.world.simulation;
+  // A config's own finalizer keeps it for its users, so only its leaving counts.
+  const lostAt = needed.type === 'config' ? history.gone(refOf(last)) : startedToGo(played, needed);
+  return lostAt !== undefined && (history.gone(refOf(first))?.order ?? Infinity) > lostAt.order;
+}
+
+function expectNoHarm(
+  { recipe, answer }: UsedRecipe,
+  ours: Played,
+  alone: Played,
+  approved: Set<string>,
+): void {
+  const unapproved = ours.platform.nodes.filter(
+    (node) => !approved.has(nameOf(node)) && startedToGo(ours, node) && !startedToGo(alone, node),
+  );
+  expect(unapproved.map(nameOf), 'went without approval').toEqual([]);
+  const { essential, order } = truthOf(ours.platform, recipe.includeUsers);
+  const promised = answer === 'targets' && !ours.wasWarnedOfOrder ? order : [];
+  const broken = [...essential, ...promised].filter((need) => isBroken(ours, need) && !isBroken(alone, need));
+  expect(broken.map((ends) => ends.map(nameOf).join(' needs '))).toEqual([]);
+}

@@ -1,0 +1,24 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { usedRecipes } from '../../support/generated/recipe';
+import { checkUsedRecipe } from '../../support/generated/used-cluster';
+
+const numRuns = Number(process.env.PROPERTY_RUNS ?? 300);
+const seed = Number(process.env.PROPERTY_SEED ?? 1);
+
+it(
+  'adds no harm to a cluster in which earlier deletes are half done or refused',
+  { timeout: 3_600_000 },
+  async () => {
+    const endings = { blocked: 0, done: 0, stuck: 0, idle: 0 };
+    await fc.assert(
+      fc.asyncProperty(usedRecipes, async (recipe) => {
+        endings[await checkUsedRecipe(recipe)] += 1;
+      }),
+      { numRuns, seed },
+    );
+    // A generator whose plans were all blocked would prove nothing.
+    expect(endings.done).toBeGreaterThan(numRuns / 4);
+    expect(endings.blocked).toBeGreaterThan(numRuns / 20);
+  },
+);
