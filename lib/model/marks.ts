@@ -22,6 +22,7 @@ export const ANNOTATION = {
   suspendedBy: 'kube-teardown/suspended-by',
   touchedAt: 'kube-teardown/touched-at',
   trackingId: 'argocd.argoproj.io/tracking-id',
+  installationId: 'argocd.argoproj.io/installation-id',
   syncOptions: 'argocd.argoproj.io/sync-options',
   syncWave: 'argocd.argoproj.io/sync-wave',
   skipReconcile: 'argocd.argoproj.io/skip-reconcile',
@@ -34,6 +35,7 @@ export const ANNOTATION = {
   reconcileRequest: 'reconcile.fluxcd.io/requestedAt',
   flowControlUpdate: 'apf.kubernetes.io/autoupdate-spec',
   helmRelease: 'meta.helm.sh/release-name',
+  helmNamespace: 'meta.helm.sh/release-namespace',
   helmPolicy: 'helm.sh/resource-policy',
 } as const;
 
