@@ -40,8 +40,21 @@ export class Access {
     const bearer = /^Bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
     if (bearer !== undefined) return this.token?.is(bearer) ? this.tokenHolder : undefined;
     const session = await this.options.sessions?.read(request);
-    if (session) return { ...session, name: session.person.user, mayChange: true };
+    if (session) {
+      const { id, person, expiresAt } = session;
+      return { name: person.user, person, mayChange: true, sessionId: id, expiresAt };
+    }
     return this.token?.hasCookie(request) ? this.tokenHolder : undefined;
+  }
+
+  /** Calls back when the viewer's session expires or they sign out. Returns a function that stops it. */
+  onSessionEnd({ sessionId, expiresAt }: Viewer, listener: () => void): () => void {
+    const expiry = expiresAt === undefined ? undefined : setTimeout(listener, expiresAt - Date.now());
+    const stop = sessionId === undefined ? undefined : this.options.sessions?.onEnd(sessionId, listener);
+    return () => {
+      clearTimeout(expiry);
+      stop?.();
+    };
   }
 
   /** For a request from nobody. */

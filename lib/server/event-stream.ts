@@ -32,10 +32,10 @@ export function eventStream({ app, request, opened, viewer }: RouteContext, feed
   const end = (): void => ending.abort();
   const outbox = new Outbox(feed, end);
   const heartbeat = setInterval(() => outbox.beat(), HEARTBEAT_MS);
-  const expiry = viewer.expiresAt === undefined ? undefined : setTimeout(end, viewer.expiresAt - Date.now());
+  const stopWaiting = app.access.onSessionEnd(viewer, end);
   whenAnyAborts([ending.signal, request.signal, app.stopping, opened.closed], () => {
     clearInterval(heartbeat);
-    clearTimeout(expiry);
+    stopWaiting();
     release();
     outbox.close();
   });

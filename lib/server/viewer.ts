@@ -6,6 +6,7 @@ export interface Viewer {
   /** Absent for the holder of the token, who sees all that the server sees. */
   person?: Person;
   mayChange: boolean;
+  sessionId?: string;
   /** When the sign-in ends, in milliseconds since the epoch. */
   expiresAt?: number;
 }

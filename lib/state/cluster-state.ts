@@ -5,6 +5,7 @@ import { Problem } from '@/lib/model/problem';
 import { listOf } from '@/lib/model/wording';
 import { REMEDY_JOURNAL_FORMAT } from '@/lib/run/remedies/journal';
 import { ClusterRuns } from './cluster-runs';
+import { ClusterSignOuts } from './cluster-sign-outs';
 import { ClusterSnapshots } from './cluster-snapshots';
 import type { Home } from './home';
 import { Inventory } from './inventory';
@@ -53,6 +54,7 @@ export async function clusterState(cluster: Cluster, options: ClusterStateOption
           format: REMEDY_JOURNAL_FORMAT,
           ...entry,
         }),
+      openSignOuts: () => Promise.resolve(new ClusterSignOuts(storage)),
       isShared: true,
       retentionMs,
       close,

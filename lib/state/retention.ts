@@ -5,6 +5,7 @@ import type { RunEvent } from '@/lib/run/events';
 import { applyEvents, isOpen, isOver } from '@/lib/run/run';
 import type { RunStore } from '@/lib/run/store';
 import { LEASE, nameOf, refTo, type Key } from './keys';
+import { SIGN_OUT_RETENTION_MS } from './sign-outs';
 import type { Storage } from './storage';
 
 const HOUR_MS = 3_600_000;
@@ -27,8 +28,14 @@ export async function keepCleaningUp(storage: Storage, runs: RunStore, retention
 }
 
 function expiredIn({ home, inventory }: Storage, retentionMs: number): Key[] {
-  return (['run', 'snapshot', 'remedy', 'plan'] as const).flatMap((type) => {
-    const keptMs = type === 'plan' ? Math.min(PLAN_RETENTION_MS, retentionMs) : retentionMs;
+  const retentions: [Key['type'], number][] = [
+    ['run', retentionMs],
+    ['snapshot', retentionMs],
+    ['remedy', retentionMs],
+    ['plan', Math.min(PLAN_RETENTION_MS, retentionMs)],
+    ['sign-out', SIGN_OUT_RETENTION_MS],
+  ];
+  return retentions.flatMap(([type, keptMs]) => {
     return inventory
       .holdings(type)
       .filter(({ hasHead, createdAt }) => home.clock.now() - createdAt > (hasHead ? keptMs : HOUR_MS))

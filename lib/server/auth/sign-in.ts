@@ -1,6 +1,7 @@
 import * as oidc from 'openid-client';
 import * as z from 'zod';
 import { Problem } from '@/lib/model/problem';
+import type { SignOuts } from '@/lib/state/sign-outs';
 import { personOf, type ClaimRules } from './claims';
 import { discoverProvider, reasonOf, type ProviderSettings } from './provider';
 import { SealedCookies } from './sealed-cookies';
@@ -32,8 +33,13 @@ export class SignIn {
   private readonly attempts: SealedCookies;
   private readonly callback: string;
 
-  static async discover(settings: OidcSettings, secret: string, site: URL): Promise<SignIn> {
-    return new SignIn(await discoverProvider(settings), settings, secret, site);
+  static async discover(
+    settings: OidcSettings,
+    secret: string,
+    site: URL,
+    signOuts: SignOuts,
+  ): Promise<SignIn> {
+    return new SignIn(await discoverProvider(settings), settings, secret, site, signOuts);
   }
 
   private constructor(
@@ -41,8 +47,9 @@ export class SignIn {
     private readonly settings: OidcSettings,
     secret: string,
     readonly site: URL,
+    signOuts: SignOuts,
   ) {
-    this.sessions = new Sessions(secret, site);
+    this.sessions = new Sessions(secret, site, signOuts);
     this.attempts = new SealedCookies(secret, site, 'sign-in');
     this.callback = new URL('/auth/callback', site).href;
   }
@@ -73,7 +80,11 @@ export class SignIn {
       throw new Problem('bad-request', 'This sign-in has expired, or was not started in this browser.', hint);
     }
     const claims = await this.redeem(answer, attempt);
-    const session = { person: personOf(claims, this.settings), expiresAt: claims.exp * 1000 };
+    const person = personOf(claims, this.settings);
+    // Several tabs may each sign in, and one sign-out has to end what all of them were given.
+    const earlier = await this.sessions.read(request);
+    const id = earlier?.person.user === person.user ? earlier.id : undefined;
+    const session = { id, person, expiresAt: claims.exp * 1000 };
     // The library allows for clock skew, and a session that is born expired would go round for ever.
     if (session.expiresAt <= Date.now())
       throw new Problem('forbidden', 'The ID token has already expired.', "Check this server's clock.");

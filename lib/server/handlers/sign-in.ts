@@ -1,4 +1,4 @@
-import { isProblem, Problem } from '@/lib/model/problem';
+import { isProblem, messageOf, Problem } from '@/lib/model/problem';
 import { errorResponse, statusOfProblem } from '../answers';
 import { currentApp } from '../app';
 import type { Onward, SignIn } from '../auth/sign-in';
@@ -20,12 +20,12 @@ function signInRoute(step: Step): (request: Request) => Promise<Response> {
       return redirect(location, cookies);
     } catch (error) {
       if (!isProblem(error)) return errorResponse(error);
-      log.warn({ reason: error.message }, 'A sign-in was refused.');
+      log.warn({ reason: error.message }, 'A sign-in or sign-out failed.');
       const { message, hint } = error;
       return plainPage(statusOfProblem(error), {
         message,
         hint,
-        signIn: signIn && `${signIn.site.href}auth/sign-in`,
+        signIn: request.method === 'GET' ? signIn && `${signIn.site.href}auth/sign-in` : undefined,
       });
     }
   };
@@ -37,7 +37,12 @@ export const beginSignIn = signInRoute((signIn, request) =>
 
 export const finishSignIn = signInRoute((signIn, request) => signIn.finish(request));
 
-export const signOut = signInRoute(async ({ site, sessions }) => ({
-  location: site.href,
-  cookies: [await sessions.end()],
-}));
+/** If it cannot be recorded the cookie stays, so that the person can try again. */
+export const signOut = signInRoute(async ({ site, sessions }, request) => {
+  const cookie = await sessions.end(request).catch((error: unknown) => {
+    const message =
+      'You are still signed in, because the sign-out could not be recorded. Reload to try again.';
+    throw new Problem('storage', message, messageOf(error));
+  });
+  return { location: site.href, cookies: [cookie] };
+});

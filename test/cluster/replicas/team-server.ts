@@ -27,7 +27,7 @@ async function signIn(account: string, first: { url: string }, second: { url: st
 /** Two replicas as the chart runs them: under its ServiceAccount, with a sign-in and state in the cluster. */
 export function describeTeamServer(plane: ControlPlane) {
   describe.concurrent('replicas of a team server', () => {
-    let chart, provider, cookie, one, other, third;
+    let chart, provider, cookie, copied, one, other, third;
     const started = [];
     const api = (server) => apiOf(server, { cookie });
 
@@ -105,6 +105,26 @@ export function describeTeamServer(plane: ControlPlane) {
         const snapshot = await api(one).ask('/snapshots', { note: 'Before' });
         expect((await api(other).ask(`/graph?source=${snapshot.id}`)).nodes).not.toEqual([]);
         await expectSafe(plane, { prefix: 'shared', approved: [], user: chart.user });
+      });
+
+      it('end a session on both when it is signed out on one, with its streams', async () => {
+        copied = { cookie: await signIn('alice', one, other) };
+        const { id: planId } = await (await heldPlatform('copied')).planOn(one);
+        const streams = await Promise.all(
+          [one, other].map(({ url }) => fetch(`${url}/api/v1/events`, { headers: copied })),
+        );
+        expect(streams.map(({ status }) => status)).toEqual([200, 200]);
+        const signOut = { method: 'POST', headers: copied, redirect: 'manual' } as const;
+        expect((await fetch(`${one.url}/auth/sign-out`, signOut)).status).toBe(303);
+
+        for (const server of [other, one]) {
+          expect((await apiOf(server, copied).send('/runs', { planId })).status).toBe(401);
+          expect((await apiOf(server, copied).send('/graph')).status).toBe(401);
+          expect((await api(server).send('/graph')).status).toBe(200);
+        }
+        await Promise.all(streams.map((stream) => stream.text()));
+        expect((await fetch(`${other.url}/auth/sign-out`, signOut)).status).toBe(303);
+        await expectSafe(plane, { prefix: 'copied', approved: [], user: chart.user });
       });
 
       it('let someone who is not a named user preview a plan, and not start it', async () => {
@@ -196,6 +216,10 @@ export function describeTeamServer(plane: ControlPlane) {
         // The chart gives no right to Secrets.
         const comparison = { prefix: 'relay', kinds: ({ kind }) => kind !== 'Secret' };
         await expectFreshServer(plane, () => api(third).ask('/snapshot'), comparison);
+      });
+
+      it('refuse a session that was signed out before they started', async () => {
+        expect((await apiOf(third, copied).send('/graph')).status).toBe(401);
       });
 
       it('stop a run on Ctrl-C, rather than hand it over', async () => {

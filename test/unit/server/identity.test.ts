@@ -4,9 +4,13 @@ import { addTeamOptions, entryOf } from '@/lib/cli/team-options';
 import { Access } from '@/lib/server/access';
 import { personOf } from '@/lib/server/auth/claims';
 import { Sessions } from '@/lib/server/auth/sessions';
+import { folderSignOuts } from '@/lib/state/folder-sign-outs';
+import { scratchFolder } from '../../support/cli';
 import { SECRET, SITE } from './support';
 
 const CLAIMS = { iss: 'https://id.example', sub: '42', email: 'ada@example.org', groups: ['dev', 'ops'] };
+
+const signOuts = await folderSignOuts(scratchFolder());
 
 describe('claims', () => {
   it.for([
@@ -90,7 +94,7 @@ describe('the token', () => {
     ['on loopback', {}, true],
     ['beyond loopback', { address: { host: '0.0.0.0', port: 1 } }, false],
     ['behind a proxy', { publicUrl: new URL('https://teardown.example') }, false],
-    ['beside a sign-in', { sessions: new Sessions(SECRET, SITE) }, false],
+    ['beside a sign-in', { sessions: new Sessions(SECRET, SITE, signOuts) }, false],
   ] as const)('may change things only for the person at this machine: %s', async ([, options, mayChange]) => {
     const access = new Access({ address: { host: '127.0.0.1', port: 1 }, token: 'token', ...options });
     const viewer = await access.identify(new Request(SITE, { headers: { authorization: 'Bearer token' } }));

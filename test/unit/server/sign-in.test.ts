@@ -7,12 +7,17 @@ import { Sessions } from '@/lib/server/auth/sessions';
 import { SignIn, type OidcSettings } from '@/lib/server/auth/sign-in';
 import { log } from '@/lib/server/log';
 import { gatePage } from '@/lib/server/page-gate';
+import { folderSignOuts } from '@/lib/state/folder-sign-outs';
 import { installTestApp } from '../../support/app';
+import { scratchFolder } from '../../support/cli';
 import { CLIENT, cookiesIn, logIn, startProvider } from '../../support/oidc-provider';
 import { SECRET } from './support';
 
 const SITE = new URL('https://teardown.example');
 const MANY = Array.from({ length: 300 }, (_, index) => `a-group-with-a-long-name-${index}`);
+
+const folder = scratchFolder();
+const signOuts = await folderSignOuts(folder);
 
 let provider: Awaited<ReturnType<typeof startProvider>>;
 beforeAll(async () => {
@@ -27,10 +32,10 @@ afterAll(() => provider.stop());
 afterEach(() => vi.useRealTimers());
 
 /** Each call is another replica, as it would be behind a proxy that ends TLS. */
-async function serve(overrides: Partial<OidcSettings> = {}) {
+async function serve(overrides: Partial<OidcSettings> = {}, store = signOuts) {
   const client = { issuer: new URL(provider.issuer), clientId: CLIENT.id, clientSecret: CLIENT.secret };
   const rules = { usernameClaim: 'email', groupsClaim: 'groups', scopes: ['email', 'profile'] };
-  const signIn = await SignIn.discover({ ...client, ...rules, ...overrides }, SECRET, SITE);
+  const signIn = await SignIn.discover({ ...client, ...rules, ...overrides }, SECRET, SITE, store);
   const access = new Access({
     address: { host: '0.0.0.0', port: 1 },
     publicUrl: SITE,
@@ -126,8 +131,10 @@ describe('a session', () => {
     expect(
       await access.identify(at('/', [cookie!.replace(/\.(.)([^.]+\.[^.]+)$/, '.$1AAAA$2')])),
     ).toBeUndefined();
-    expect(await new Sessions('t'.repeat(32), SITE).read(request)).toBeUndefined();
-    expect(await new Sessions(SECRET, new URL('https://other.example')).read(request)).toBeUndefined();
+    expect(await new Sessions('t'.repeat(32), SITE, signOuts).read(request)).toBeUndefined();
+    expect(
+      await new Sessions(SECRET, new URL('https://other.example'), signOuts).read(request),
+    ).toBeUndefined();
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 601_000 });
     expect(await access.identify(request)).toBeUndefined();
   });
@@ -140,6 +147,42 @@ describe('a session', () => {
     expect(await access.identify(at('/', cookies))).toBeUndefined();
     expect(await (await gatePage(at('/', cookies)))!.text()).toContain('You have signed out.');
     expect((await begin(at('/auth/sign-in', cookies))).headers.get('location')).toContain('prompt=login');
+  });
+
+  const signOutWith = (cookies: string[]) => signOut(at('/auth/sign-out', cookies, { origin: SITE.origin }));
+
+  it('stays ended after a restart, with or without its state, and leaves other sessions alone', async () => {
+    await serve();
+    const [ended, other] = [cookiesIn(await signInAs('ada')), cookiesIn(await signInAs('ada'))];
+    await signOutWith(ended);
+    const restarted = await serve({}, await folderSignOuts(folder));
+    expect(await restarted.access.identify(at('/', ended))).toBeUndefined();
+    expect(await restarted.access.identify(at('/', other))).toBeDefined();
+    const replaced = await serve({}, await folderSignOuts(scratchFolder()));
+    expect(await replaced.access.identify(at('/', ended))).toBeUndefined();
+  });
+
+  it('ends with the sign-out of a second tab that signed in over it', async () => {
+    const { access } = await serve();
+    const first = cookiesIn(await signInAs('ada'));
+    const { cookies, answer } = await attempt('ada');
+    await signOutWith(cookiesIn(await callback(at(answer, [...cookies, ...first]))));
+    expect(await access.identify(at('/', first))).toBeUndefined();
+  });
+
+  it('changes nothing on a replica that has not heard of its end', async () => {
+    const { access } = await serve({}, { ...signOuts, hasHeardOf: () => false });
+    const cookies = cookiesIn(await signInAs('ada'));
+    expect(await access.identify(at('/', cookies))).toBeDefined();
+    await signOutWith(cookies);
+    expect(await access.identify(new Request(at('/', cookies), { method: 'POST' }))).toBeUndefined();
+  });
+
+  it('is not said to have ended if that could not be recorded', async () => {
+    await serve({}, { ...signOuts, add: () => Promise.reject(new Error('quota exceeded')) });
+    const answer = await signOutWith(cookiesIn(await signInAs('ada')));
+    expect([answer.status, cookiesIn(answer)]).toEqual([500, []]);
+    expect(await answer.text()).toMatch(/still signed in[^]*quota exceeded/);
   });
 
   it('is not begun under another host name', async () => {

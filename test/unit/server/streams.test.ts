@@ -3,18 +3,25 @@ import http from 'node:http';
 import net, { type AddressInfo } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { Access } from '@/lib/server/access';
 import { eventStream, MOST_UNSENT_BYTES, type EventSink, type Feed } from '@/lib/server/event-stream';
 import { Limits, MOST_STREAMS } from '@/lib/server/limits';
 import { dropStalledReaders } from '@/lib/server/stalled-readers';
 import { listenTo, SITE } from './support';
 
+const access = new Access({ address: { host: '127.0.0.1', port: 1 } });
 const KILOBYTE = 'x'.repeat(1000);
 
 function streamOf(feed: Feed, { limits = new Limits(1), expiresAt = undefined as number | undefined } = {}) {
   const never = new AbortController().signal;
   const viewer = { name: 'token', mayChange: false, expiresAt };
   return eventStream(
-    { app: { limits, stopping: never }, opened: { closed: never }, request: new Request(SITE), viewer },
+    {
+      app: { access, limits, stopping: never },
+      opened: { closed: never },
+      request: new Request(SITE),
+      viewer,
+    },
     feed,
   );
 }

@@ -9,7 +9,9 @@ import { RIGHTS_KEPT_MS } from '@/lib/server/sight/rights';
 import { Sources } from '@/lib/server/sources';
 import { WatchedSource } from '@/lib/source/watched-source';
 import { ApiError } from '@/lib/cluster/api-error';
+import { folderSignOuts } from '@/lib/state/folder-sign-outs';
 import { installTestApp } from '../../support/app';
+import { scratchFolder } from '../../support/cli';
 import { overriding } from '../../support/memory';
 
 export const SITE = new URL('http://127.0.0.1:1');
@@ -53,7 +55,7 @@ export async function teamServer(cluster: Cluster, rbac: Rbac) {
   });
   const source = await WatchedSource.open(guarded, clock);
   await source.synced;
-  const sessions = new Sessions(SECRET, SITE);
+  const sessions = new Sessions(SECRET, SITE, await folderSignOuts(scratchFolder()));
   const access = new Access({ address: { host: '127.0.0.1', port: 1 }, token: 'token', sessions });
   const app = installTestApp(new Sources(openSource('live', 'live', source)), { access });
 
