@@ -3,8 +3,9 @@ import path from 'node:path';
 import { build, type OutputFile } from 'esbuild';
 import { ROOT } from './shell.js';
 
-export function bundleCli(): Promise<void> {
-  return bundle('lib/cli/main.ts', 'dist/cli.js');
+export async function bundleCli(): Promise<void> {
+  await bundle('lib/server/uploads/reader.ts', 'dist/upload-reader.js');
+  await bundle('lib/cli/main.ts', 'dist/cli.js');
 }
 
 /** Writes a program with all that it imports, and so with no dependencies to install. */

@@ -139,8 +139,7 @@ resources:
     memory: 1Gi
 
 # Further variables, such as TEARDOWN_LOG_LEVEL, TEARDOWN_RATE_LIMIT or HTTPS_PROXY.
-# Set TEARDOWN_MAX_UPLOAD (in MiB) to about '32': parsing an upload holds the server up for about 0.1 s a MiB,
-# and has to fit in its memory limit.
+# An upload may have 32 MiB. If you raise TEARDOWN_MAX_UPLOAD, add 20Mi to the memory limit for each further MiB.
 env: {}
 
 podAnnotations: {}

@@ -8,13 +8,14 @@ import { installApp } from '@/lib/server/app';
 import { witnessFor } from '@/lib/server/audit';
 import { SignIn } from '@/lib/server/auth/sign-in';
 import { collectGarbageSooner } from '@/lib/server/heap';
-import { Limits } from '@/lib/server/limits';
+import { LARGEST_UPLOAD_MIB, Limits, TEAM_UPLOAD_MIB } from '@/lib/server/limits';
 import { log } from '@/lib/server/log';
 import { LOG_LEVELS, logLevel } from '@/lib/server/log-level';
 import { Sights } from '@/lib/server/sight/sights';
 import type { OpenSource } from '@/lib/server/sources';
 import { dropStalledReaders } from '@/lib/server/stalled-readers';
 import { sendUncompressed } from '@/lib/server/uncompressed';
+import { Uploads } from '@/lib/server/uploads/uploads';
 import { offerLink } from './serve/offer-link';
 import { openSources } from './serve/open-sources';
 import { withExamples } from './help';
@@ -74,9 +75,11 @@ async function serve(options: Options, startWeb: WebServer): Promise<void> {
   collectGarbageSooner(sources.get().source.synced);
   const address = { host, port: await choosePort(host, options.port) };
   const site = publicUrl ?? new URL(`http://${isIPv6(host) ? `[${host}]` : host}:${address.port}`);
-  const signIn = oidc && (await SignIn.discover(oidc.settings, oidc.secret, site));
+  const signIn =
+    oidc && (await SignIn.discover(oidc.settings, oidc.secret, site, await state.openSignOuts()));
   const readOnly = options.readOnly === true;
   const isViewOnly = readOnly || (isShared && !signIn);
+  const usualUploadMib = isShared || state.isShared ? TEAM_UPLOAD_MIB : LARGEST_UPLOAD_MIB;
   const stopping = new AbortController();
   // Every open stream listens to it.
   setMaxListeners(0, stopping.signal);
@@ -84,9 +87,10 @@ async function serve(options: Options, startWeb: WebServer): Promise<void> {
     access: new Access({ address, publicUrl, token, sessions: signIn?.sessions }),
     signIn,
     sources,
+    uploads: new Uploads(sources),
     state,
     sights: new Sights(),
-    limits: new Limits(options.rateLimit, options.maxUpload),
+    limits: new Limits(options.rateLimit, options.maxUpload ?? usualUploadMib),
     readOnly,
     stopping: stopping.signal,
   });

@@ -4,7 +4,12 @@ import { isSystemName } from '@/lib/model/person';
 import { Problem } from '@/lib/model/problem';
 import { isLoopback, isReachedFromAfar } from '@/lib/server/access';
 import type { OidcSettings } from '@/lib/server/auth/sign-in';
-import { LARGEST_UPLOAD_MIB, RATE_WINDOW_SECONDS, USUAL_RATE_LIMIT } from '@/lib/server/limits';
+import {
+  LARGEST_UPLOAD_MIB,
+  RATE_WINDOW_SECONDS,
+  TEAM_UPLOAD_MIB,
+  USUAL_RATE_LIMIT,
+} from '@/lib/server/limits';
 
 export interface TeamOptions {
   host: string;
@@ -18,7 +23,7 @@ export interface TeamOptions {
   oidcAllowedGroups?: string[];
   oidcScopes?: string[];
   rateLimit: number;
-  maxUpload: number;
+  maxUpload?: number;
 }
 
 /** Who may come in, and how. */
@@ -51,9 +56,10 @@ export function addTeamOptions(command: Command): Command {
     new Option('--rate-limit <number>', `the most requests from one person in ${RATE_WINDOW_SECONDS} s`)
       .argParser(parseCount)
       .default(USUAL_RATE_LIMIT),
-    new Option('--max-upload <MiB>', 'the largest file that may be dropped on the page, unpacked')
-      .argParser(parseUploadSize)
-      .default(LARGEST_UPLOAD_MIB),
+    new Option(
+      '--max-upload <MiB>',
+      `the largest file that may be dropped on the page, unpacked (default: ${TEAM_UPLOAD_MIB}, or ${LARGEST_UPLOAD_MIB} on your own machine)`,
+    ).argParser(parseUploadSize),
   ];
   command.optionsGroup('Team server:');
   for (const option of options)

@@ -4,6 +4,7 @@ import type { SignIn } from './auth/sign-in';
 import type { Limits } from './limits';
 import type { Sights } from './sight/sights';
 import type { Sources } from './sources';
+import type { Uploads } from './uploads/uploads';
 
 /** All that the server keeps between requests. */
 export interface App {
@@ -12,6 +13,7 @@ export interface App {
   signIn?: SignIn;
   /** Whole and unfiltered. An answer comes from `see`. */
   sources: Sources;
+  uploads: Uploads;
   state: State;
   sights: Sights;
   limits: Limits;

@@ -7,6 +7,7 @@ export const RATE_WINDOW_SECONDS = 10;
 export const USUAL_RATE_LIMIT = 1000;
 export const MIB = 1024 * 1024;
 export const LARGEST_UPLOAD_MIB = LIMITS.bytes / MIB;
+export const TEAM_UPLOAD_MIB = 32;
 export const MOST_STREAMS = 200;
 export const MOST_SNAPSHOTS_A_MINUTE = 10;
 
@@ -34,7 +35,6 @@ export class Limits {
 
   constructor(
     rateLimit: number,
-    /** Parsing holds up the whole server for about 0.1 s a MiB, and after 10 s it loses the Leases of its runs. */
     readonly uploadMib = LARGEST_UPLOAD_MIB,
   ) {
     this.requests = new RateLimiterMemory({ points: rateLimit, duration: RATE_WINDOW_SECONDS });

@@ -31,9 +31,11 @@ export function openSnapshot(
   origin: SnapshotOrigin,
   store?: RunStore,
 ): OpenSource {
-  return {
-    ...openSource(id, 'snapshot', snapshotSource(snapshot), store),
-    context: snapshot.context,
-    snapshot: { ...summaryOf(snapshot), origin },
-  };
+  return asSnapshot(openSource(id, 'snapshot', snapshotSource(snapshot), store), snapshot, origin);
+}
+
+/** Adds what a snapshot says of itself. */
+export function asSnapshot(opened: OpenSource, snapshot: Snapshot, origin: SnapshotOrigin): OpenSource {
+  const summary = { ...summaryOf(snapshot), objects: opened.source.graph.size, origin };
+  return { ...opened, context: snapshot.context, snapshot: summary };
 }

@@ -82,9 +82,12 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   throw new Problem('bad-request', `The request is malformed. ${faults.join('; ')}.`);
 }
 
-export async function readBytes(request: Request, mostBytes: number): Promise<Buffer> {
-  const tooLarge = (): Problem =>
-    new Problem('too-large', `The request body is over the limit of ${mostBytes} bytes.`);
+export async function readBytes(
+  request: Request,
+  mostBytes: number,
+  tooLarge = (): Problem =>
+    new Problem('too-large', `The request body is over the limit of ${mostBytes} bytes.`),
+): Promise<Buffer> {
   if (Number(request.headers.get('content-length')) > mostBytes) throw tooLarge();
   const chunks: Uint8Array[] = [];
   let size = 0;

@@ -1,10 +1,14 @@
-import { toDotPath } from 'zod/v4/core';
+import { toDotPath, type $ZodIssue, type ParseContextInternal } from 'zod/v4/core';
+import { ValueLimits } from '@/lib/cluster/dump/value-limits';
 import { withControlsEscaped } from '@/lib/model/json-text';
 import { isRecord } from '@/lib/model/kube-object';
 import { Problem } from '@/lib/model/problem';
 import { SNAPSHOT_FORMAT, SNAPSHOT_TYPE, snapshotSchema, type Snapshot } from './snapshot';
 
 const TYPE_FIELD = new RegExp(`"type"\\s*:\\s*"${SNAPSHOT_TYPE}"`);
+
+/** A list of millions of wrong items would otherwise get an issue for each. */
+const TO_FIRST_FAULT: ParseContextInternal<$ZodIssue> = { abortEarly: true };
 
 /** JSON with one object a line, which is compact and still reads well in grep and diff. */
 export function formatSnapshot({ objects, ...rest }: Snapshot): string {
@@ -22,7 +26,7 @@ export function isSnapshotText(text: string): boolean {
 
 /** The name is for messages. None of them quotes the file. */
 export function parseSnapshot(text: string, name: string): Snapshot {
-  const json = unlessMalformed(name, 'it is not whole JSON', (): unknown => JSON.parse(text));
+  const json = parseJson(text, name);
   const format = isRecord(json) ? json.format : undefined;
   if (Number.isInteger(format) && Number(format) > SNAPSHOT_FORMAT) {
     throw new Problem(
@@ -31,17 +35,18 @@ export function parseSnapshot(text: string, name: string): Snapshot {
       'Upgrade Teardown to open it.',
     );
   }
-  const parsed = unlessMalformed(name, 'it is nested too deeply', () => snapshotSchema.safeParse(json));
+  new ValueLimits().check(json, text.length, name);
+  const parsed = snapshotSchema.safeParse(json, TO_FIRST_FAULT);
   if (parsed.success) return parsed.data;
   const field = toDotPath(parsed.error.issues[0]?.path ?? []);
   throw damaged(name, `${field || 'its content'} is missing or wrong`);
 }
 
-function unlessMalformed<Value>(name: string, cause: string, read: () => Value): Value {
+function parseJson(text: string, name: string): unknown {
   try {
-    return read();
+    return JSON.parse(text);
   } catch {
-    throw damaged(name, cause);
+    throw damaged(name, 'it is not whole JSON');
   }
 }
 

@@ -2,6 +2,7 @@ import { Catalog } from '@/lib/graph/catalog';
 import { ExcerptCatalog } from '@/lib/graph/excerpt';
 import { Graph } from '@/lib/graph/graph';
 import type { HiddenTies } from '@/lib/graph/hidden-ties';
+import type { KeptFields } from '@/lib/model/allowlist';
 import { toResource } from '@/lib/model/resource';
 import { frozenSource } from '@/lib/source/dump-source';
 import type { Source } from '@/lib/source/source';
@@ -10,8 +11,12 @@ import type { Snapshot } from './snapshot';
 /** The source as it was, with its clock standing at the capture. */
 export function snapshotSource(snapshot: Snapshot): Source {
   const graph = new Graph(catalogOf(snapshot));
-  for (const object of snapshot.objects) graph.upsert(toResource(object, graph.catalog.kindOf(object)));
+  for (const object of snapshot.objects) addObject(graph, object);
   return frozenSource(snapshot.cluster, graph, Date.parse(snapshot.takenAt));
+}
+
+export function addObject(graph: Graph, object: KeptFields): void {
+  graph.upsert(toResource(object, graph.catalog.kindOf(object)));
 }
 
 function catalogOf(snapshot: Snapshot): Catalog & HiddenTies {

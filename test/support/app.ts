@@ -3,6 +3,7 @@ import { installApp, type App } from '@/lib/server/app';
 import { Limits } from '@/lib/server/limits';
 import { Sights } from '@/lib/server/sight/sights';
 import type { Sources } from '@/lib/server/sources';
+import { Uploads } from '@/lib/server/uploads/uploads';
 import { folderState } from '@/lib/state/state';
 import { scratchFolder } from './cli';
 
@@ -11,6 +12,7 @@ export function installTestApp(sources: Sources, overrides: Partial<App> = {}): 
   const app = {
     access: new Access({ address: { host: '127.0.0.1', port: 1 }, token: 'token' }),
     sources,
+    uploads: new Uploads(sources),
     state: folderState(scratchFolder()),
     sights: new Sights(),
     limits: new Limits(100_000),

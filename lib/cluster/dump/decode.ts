@@ -1,16 +1,22 @@
 import { gunzipSync } from 'node:zlib';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { messageOf, Problem } from '@/lib/model/problem';
 import { checkValueCount, LIMITS, tooManyBytes } from './limits';
 
 /** From the bytes of a file to its text. */
 
-export function unpack(bytes: Uint8Array, name: string, mostBytes: number = LIMITS.bytes): Uint8Array {
-  if (bytes.length > mostBytes) throw tooManyBytes(name);
+export function unpack(
+  bytes: Uint8Array,
+  name: string,
+  mostBytes: number = LIMITS.bytes,
+  tooLarge = tooManyBytes,
+): Uint8Array {
+  if (bytes.length > mostBytes) throw tooLarge(name);
   if (!hasMark(bytes, '\x1f\x8b')) return bytes;
   try {
     return gunzipSync(bytes, { maxOutputLength: mostBytes });
   } catch (error) {
-    if (error instanceof RangeError) throw tooManyBytes(name);
+    if (error instanceof RangeError) throw tooLarge(name);
     throw new Problem('bad-file', `${name} is a damaged gzip file: ${messageOf(error)}.`);
   }
 }
@@ -23,8 +29,8 @@ export function decode(bytes: Uint8Array, name: string): string {
   if (text.includes('\0')) {
     throw new Problem(
       'bad-file',
-      `${name} is not text in UTF-8 or UTF-16.`,
-      'If several commands wrote to it, they may have used different encodings.',
+      `${name} is not text in UTF-8, or in UTF-16 with a byte order mark.`,
+      'Save it as UTF-8. If several commands wrote to it, they may have used different encodings.',
     );
   }
   const withLineFeeds = text.includes('\n') ? text : text.replaceAll('\r', '\n');
@@ -33,16 +39,9 @@ export function decode(bytes: Uint8Array, name: string): string {
   return withLineFeeds.replace(/\r+|^\uFEFF+|\x1b\[[\d;?]*[A-Za-z]/gm, '').replaceAll('\u00a0', ' ');
 }
 
+/** For any file of a user's. It is UTF-8, unless a byte order mark says otherwise. */
 export function toText(bytes: Uint8Array): string {
-  // With no byte order mark, the zero half of the first character tells.
-  if (hasMark(bytes, '\xff\xfe') || bytes[1] === 0) return new TextDecoder('utf-16le').decode(bytes);
-  if (hasMark(bytes, '\xfe\xff') || bytes[0] === 0) return new TextDecoder('utf-16be').decode(bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    // Names are ASCII, so a wrong guess can only garble the letters in a message.
-    return new TextDecoder('windows-1252').decode(bytes);
-  }
+  return legacyHookDecode(bytes, 'utf-8');
 }
 
 function hasMark(bytes: Uint8Array, mark: string, offset = 0): boolean {

@@ -8,6 +8,10 @@ export const LIMITS = {
   bytes: 256 * MIB,
   /** In one file, counting lines, commas and opening brackets. A tiny value takes far more memory than text. */
   values: 20_000_000,
+  /** In one file, and as many documents. */
+  objects: 500_000,
+  /** etcd holds 1.5 MiB of one, and the largest CRDs have a fraction of this. */
+  valuesInObject: 250_000,
   /** The deepest CRD schemas reach about 50 levels. */
   depth: 200,
   /** How many values the YAML aliases in one file may add to it. kubectl writes no aliases. */
@@ -23,12 +27,19 @@ export function tooManyBytes(name: string): Problem {
 }
 
 export function checkValueCount(text: string, name: string): void {
+  if (!hasMoreValuesThan(text, LIMITS.values)) return;
+  throw new Problem(
+    'too-large',
+    `${name} has more than ${LIMITS.values.toLocaleString('en')} lines and values.`,
+  );
+}
+
+export function hasMoreValuesThan(text: string, limit: number): boolean {
   let values = 0;
   for (const mark of '\n,{[') {
     for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) {
-      if (++values <= LIMITS.values) continue;
-      const limit = LIMITS.values.toLocaleString('en');
-      throw new Problem('too-large', `${name} has more than ${limit} lines and values.`);
+      if (++values > limit) return true;
     }
   }
+  return false;
 }

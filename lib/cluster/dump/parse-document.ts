@@ -1,7 +1,9 @@
 import * as yaml from 'js-yaml';
+import { toDotPath } from 'zod/v4/core';
 import { Problem } from '@/lib/model/problem';
-import { LIMITS } from './limits';
+import { hasMoreValuesThan, LIMITS } from './limits';
 import type { Document } from './split';
+import { tooDeep, tooManyAliases, ValueLimits } from './value-limits';
 
 // js-yaml reads a large dump many times as fast as `yaml`. Its typings lag behind it.
 const { types } = yaml as unknown as { types: { merge: yaml.Type } };
@@ -12,18 +14,18 @@ const OPTIONS = {
   maxTotalMergeKeys: LIMITS.aliasedValues,
 };
 
-/** A long text counts as many values. */
-const CHARACTERS_PER_VALUE = 100;
+/** Parsing more values than this a second time, only to name a line, could run out of memory. */
+const MOST_VALUES_FOR_A_LINE = 3_000_000;
 
-/** Parses the documents of one file, within the limits on nesting and aliases. */
+/** Parses the documents of one file, within the limits. */
 export class DocumentParser {
-  private aliasedValues = 0;
+  private readonly limits = new ValueLimits();
 
   constructor(private readonly name: string) {}
 
   parse(document: Document): unknown {
     const value = parseJson(document.text) ?? this.parseYaml(document);
-    this.checkLimits(value, document);
+    this.limits.check(value, document.text.length, `${this.name}, line ${document.line}`);
     return value;
   }
 
@@ -34,45 +36,14 @@ export class DocumentParser {
       if (!(error instanceof yaml.YAMLException)) throw error;
       const { reason, mark } = error as { reason: string; mark?: yaml.Mark };
       const at = line + Math.min(mark?.line ?? 0, text.trimEnd().split('\n').length - 1);
-      if (reason.includes('maxDepth')) throw this.tooDeep(at);
-      if (reason.includes('maxTotalMergeKeys')) throw this.tooManyAliases(at);
+      const place = `${this.name}, line ${at}`;
+      if (reason.includes('maxDepth')) throw tooDeep(place);
+      if (reason.includes('maxTotalMergeKeys')) throw tooManyAliases(place);
       // The message quotes the lines around the fault, and a reason may quote a value. Either can be a secret.
       const cause = reason.replace(/\s*(["!]|: ).*$/s, '');
       const hint = reason.startsWith('unexpected end') ? 'The file may have been cut off.' : undefined;
-      throw new Problem('bad-file', `${this.name}, line ${at}: not valid YAML or JSON: ${cause}.`, hint);
+      throw new Problem('bad-file', `${place}: not valid YAML or JSON: ${cause}.`, hint);
     }
-  }
-
-  /** An alias is parsed as a shared value, which costs nothing until it is walked. */
-  private checkLimits(root: unknown, { text, line }: Document): void {
-    // Every value written out takes at least one character.
-    let written = text.length;
-    const visit = (key: string, value: unknown, depth: number): void => {
-      const characters = key.length + (typeof value === 'string' ? value.length : 0);
-      const weight = 1 + Math.floor(characters / CHARACTERS_PER_VALUE);
-      written -= weight;
-      if (written < 0) this.aliasedValues += weight;
-      if (this.aliasedValues > LIMITS.aliasedValues) throw this.tooManyAliases(line);
-      if (typeof value !== 'object' || value === null) return;
-      if (depth > LIMITS.depth) throw this.tooDeep(line);
-      for (const [field, child] of Object.entries(value)) visit(field, child, depth + 1);
-    };
-    visit('', root, 1);
-  }
-
-  private tooDeep(line: number): Problem {
-    return new Problem(
-      'too-large',
-      `${this.name}, line ${line}: nested more than ${LIMITS.depth} levels deep.`,
-    );
-  }
-
-  private tooManyAliases(line: number): Problem {
-    const limit = LIMITS.aliasedValues.toLocaleString('en');
-    return new Problem(
-      'too-large',
-      `${this.name}, line ${line}: aliases expand to more than ${limit} values.`,
-    );
   }
 }
 
@@ -85,8 +56,14 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** The line on which the value at a path starts. It parses again, so it is only for errors. */
-export function lineOf({ text, line }: Document, path: readonly PropertyKey[]): number {
+/** Where the value at a path starts. It parses again, so it is only for errors. */
+export function placeOf(document: Document, path: readonly PropertyKey[]): string {
+  if (!hasMoreValuesThan(document.text, MOST_VALUES_FOR_A_LINE)) return `line ${lineOf(document, path)}`;
+  const item = path.slice(0, path.findLastIndex((step) => typeof step === 'number') + 1);
+  return `${toDotPath(item) || 'the top'} of the document at line ${document.line}`;
+}
+
+function lineOf({ text, line }: Document, path: readonly PropertyKey[]): number {
   const lines = new Map<unknown, number>();
   const opened: number[] = [];
   const listener = (event: yaml.EventType, state: yaml.State): void => {

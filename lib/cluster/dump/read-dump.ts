@@ -5,7 +5,7 @@ import { decode, unpack } from './decode';
 import { filesAt, nameOf, readUpTo } from './files';
 import { LIMITS } from './limits';
 import { objectsIn } from './objects';
-import { DocumentParser, lineOf } from './parse-document';
+import { DocumentParser, placeOf } from './parse-document';
 import { withOneSpelling } from './spelling';
 import { splitDocuments } from './split';
 
@@ -63,7 +63,7 @@ function readDocuments(bytes: Uint8Array, name: string): KubeObject[][] {
   const parser = new DocumentParser(name);
   return Array.from(splitDocuments(decode(bytes, name)), (document) =>
     objectsIn(parser.parse(document), (path, cause, hint) => {
-      throw new Problem('bad-file', `${name}, line ${lineOf(document, path)}: ${cause}.`, hint);
+      throw new Problem('bad-file', `${name}, ${placeOf(document, path)}: ${cause}.`, hint);
     }),
   );
 }

@@ -1,3 +1,5 @@
+import { Lines } from './lines';
+
 /** Cuts what was saved from a terminal into documents, and leaves out what the terminal added. */
 
 export interface Document {
@@ -16,18 +18,13 @@ const KUBECTL_MESSAGE =
 const PROMPT = /^(?![\s#-])(```|[➜❯]|.{0,200}?([$>%#❯](\s|$)|\bkubectl\s))/;
 
 export function* splitDocuments(text: string): Generator<Document> {
-  const lines = text.split('\n');
-  let start = 0;
-  while (start < lines.length) {
+  const lines = new Lines(text);
+  while (!lines.isAtEnd) {
     // Content may follow a separator on its line.
-    const first = (lines[start] = (lines[start] ?? '').replace(SEPARATOR, ''));
-    if (isNoise(first) || !(OPENS_JSON.test(first) || OPENS_YAML.test(first))) {
-      start += 1;
-      continue;
-    }
-    const found = OPENS_JSON.test(first) ? takeJson(lines, start) : takeYaml(lines, start);
-    yield { text: found.text, line: start + 1 };
-    start = found.next;
+    lines.offset += SEPARATOR.exec(lines.rest)?.[0].length ?? 0;
+    const { rest: first, number: line } = lines;
+    if (isNoise(first) || !(OPENS_JSON.test(first) || OPENS_YAML.test(first))) lines.next();
+    else yield { text: OPENS_JSON.test(first) ? takeJson(lines) : takeYaml(lines), line };
   }
 }
 
@@ -35,43 +32,49 @@ function isNoise(line: string): boolean {
   return KUBECTL_MESSAGE.test(line) || (!KEY.test(line) && !OPENS_JSON.test(line) && PROMPT.test(line));
 }
 
-interface Taken {
-  text: string;
-  next: number;
-}
+type Place = Pick<Lines, 'offset' | 'number'>;
 
-function takeYaml(lines: string[], start: number): Taken {
-  const keys = new Map<string, number>();
-  let end = start;
-  for (; end < lines.length; end += 1) {
-    const line = lines[end] ?? '';
+/** A slice of the file takes no memory, so the text is copied only if noise has to be cut out of it. */
+function takeYaml(lines: Lines): string {
+  const start = lines.offset;
+  const keys = new Map<string, Place>();
+  const noise: [from: number, to: number][] = [];
+  for (; !lines.isAtEnd; lines.next()) {
+    const { rest: line, offset, number } = lines;
     if (line.startsWith(' ') || BLANK_OR_COMMENT.test(line)) continue;
-    if (SEPARATOR.test(line) || OPENS_JSON.test(line)) break;
-    if (isNoise(line)) lines[end] = '';
-    const key = KEY.exec(lines[end] ?? '')?.[1];
+    if (offset > start && (SEPARATOR.test(line) || OPENS_JSON.test(line))) break;
+    if (isNoise(line)) {
+      noise.push([offset, offset + line.length]);
+      continue;
+    }
+    const key = KEY.exec(line)?.[1];
     if (key === undefined) continue;
     // One output appended to another has no separator, and shows only in a repeated key.
     if (keys.has(key) && (key <= 'apiVersion' || key === 'kind')) {
-      end = startOfAppended(keys, end);
+      Object.assign(lines, startOfAppended(keys));
       break;
     }
-    keys.set(key, end);
+    keys.set(key, { offset, number });
   }
-  return { text: lines.slice(start, end).join('\n'), next: end };
+  const cuts = noise.filter(([from]) => from < lines.offset);
+  return [start, ...cuts.map(([, to]) => to)]
+    .map((from, index) => lines.text.slice(from, cuts[index]?.[0] ?? lines.offset))
+    .join('');
 }
 
 /** kubectl sorts keys, so one such as `aggregationRule` comes ahead of its object's `apiVersion`. */
-function startOfAppended(keys: Map<string, number>, repeatedAt: number): number {
+function startOfAppended(keys: Map<string, Place>): Place | undefined {
   const seen = [...keys];
   const lastOfEarlier = seen.findLastIndex(([key]) => key >= 'apiVersion');
-  return (lastOfEarlier < 0 ? undefined : seen[lastOfEarlier + 1]?.[1]) ?? repeatedAt;
+  return lastOfEarlier < 0 ? undefined : seen[lastOfEarlier + 1]?.[1];
 }
 
 /** Up to the bracket that closes the first. What follows on that line is left to be read next. */
-function takeJson(lines: string[], start: number): Taken {
+function takeJson(lines: Lines): string {
+  const { text, offset: start } = lines;
   let depth = 0;
-  for (let end = start; end < lines.length; end += 1) {
-    const line = lines[end] ?? '';
+  for (; !lines.isAtEnd; lines.next()) {
+    const line = lines.rest;
     let isInString = false;
     for (let column = 0; column < line.length; column += 1) {
       const character = line.charAt(column);
@@ -80,10 +83,10 @@ function takeJson(lines: string[], start: number): Taken {
       else if (isInString) continue;
       else if (character === '{' || character === '[') depth += 1;
       else if ((character === '}' || character === ']') && --depth === 0) {
-        lines[end] = line.slice(column + 1);
-        return { text: [...lines.slice(start, end), line.slice(0, column + 1)].join('\n'), next: end };
+        lines.offset += column + 1;
+        return text.slice(start, lines.offset);
       }
     }
   }
-  return { text: lines.slice(start).join('\n'), next: lines.length };
+  return text.slice(start);
 }

@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 import { digest } from '@/lib/diagnose/digest';
 import type { Graph } from '@/lib/graph/graph';
 import { LABEL } from '@/lib/model/marks';
@@ -21,7 +21,9 @@ export function usagesAsYaml(
   if (namespaced.length > 0 && namespaced.length < ends.length) return undefined;
   const type = namespaced.length > 0 ? NAMESPACED : clusterScopedType(graph);
   if (type === NAMESPACED && isVersionOne(graph)) return undefined;
-  return users.flatMap((user) => needed.map((used) => stringify(usageOf(type, used, user)))).join('---\n');
+  return users
+    .flatMap((user) => needed.map((used) => dump(usageOf(type, used, user), { lineWidth: -1 })))
+    .join('---\n');
 }
 
 function isVersionOne({ catalog }: Graph): boolean {

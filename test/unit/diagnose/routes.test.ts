@@ -5,7 +5,7 @@ import { GET as getFindings } from '@/app/api/v1/findings/route';
 import { POST as postRemedy } from '@/app/api/v1/remedies/route';
 import type { Finding } from '@/lib/diagnose/finding';
 import type { App } from '@/lib/server/app';
-import { MOST_UPLOADS } from '@/lib/server/handlers/dumps';
+import { MOST_UPLOADS } from '@/lib/server/uploads/uploads';
 import { openSandbox } from '@/lib/server/open-sandbox';
 import { Sources } from '@/lib/server/sources';
 import { installTestApp } from '../../support/app';

@@ -61,8 +61,9 @@ describe('a bad dump', () => {
     [
       'mixed encodings',
       Buffer.concat([Buffer.from(POD), Buffer.from(POD, 'utf16le')]),
-      'is not text in UTF-8 or UTF-16',
+      'is not text in UTF-8',
     ],
+    ['UTF-16 with no mark', Buffer.from(POD, 'utf16le'), 'in UTF-16 with a byte order mark'],
   ])('names the cause for %s', (_, content, message) => {
     expect(problemWith(content)).toMatchObject({
       code: 'bad-file',
@@ -125,6 +126,14 @@ describe('the limits', () => {
     expect(problemWith(gzipSync(`[${filler.repeat(LIMITS.values + 1)}`, { level: 1 })).message).toContain(
       'lines and values',
     );
+  });
+
+  it('refuse an object of more values than etcd could hold, and more documents than a cluster has', () => {
+    const owners = `[${'{},'.repeat(LIMITS.valuesInObject)}{}]`;
+    expect(problemWith(`{"metadata":{"ownerReferences":${owners}}}`).message).toContain(
+      'one object has more',
+    );
+    expect(problemWith('[]'.repeat(LIMITS.objects + 1)).message).toContain('500,000 documents');
   });
 
   it('refuse a large file without reading it', async () => {

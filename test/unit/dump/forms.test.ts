@@ -44,7 +44,7 @@ describe('the forms in which a dump is saved', () => {
     ['a byte order mark on each output', halves.map((half) => `\uFEFF${stringify(half)}`).join('')],
     ['CRLF', clean.replaceAll('\n', '\r\n')],
     ["PowerShell's UTF-16", utf16(`\uFEFF${clean.replaceAll('\n', '\r\n')}`)],
-    ['big-endian UTF-16 with no mark', utf16(clean).swap16()],
+    ['big-endian UTF-16', utf16(`\uFEFF${clean}`).swap16()],
     ['gzipped UTF-16', gzipSync(utf16(`\uFEFF${json(list(items))}`))],
     ['a prompt above and below', `ana@laptop:~$ kubectl get managed -o yaml\n${clean}ana@laptop:~$ `],
     [

@@ -3,7 +3,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { POST as postDump } from '@/app/api/v1/dumps/route';
 import { POST as postPlan } from '@/app/api/v1/plans/route';
 import { currentApp } from '@/lib/server/app';
-import { Limits, MOST_SNAPSHOTS_A_MINUTE, RATE_WINDOW_SECONDS } from '@/lib/server/limits';
+import { Limits, MOST_SNAPSHOTS_A_MINUTE, RATE_WINDOW_SECONDS, TEAM_UPLOAD_MIB } from '@/lib/server/limits';
 import { openSource } from '@/lib/server/open-source';
 import { Sources } from '@/lib/server/sources';
 import { dumpSource } from '@/lib/source/dump-source';
@@ -77,6 +77,29 @@ describe('a body past the size limit', () => {
       413,
       'The request body is over the limit of 1048576 bytes.',
     ]);
+  });
+});
+
+describe('uploads within the limit of a team server', () => {
+  async function upload(body: string) {
+    currentApp().limits = new Limits(100, TEAM_UPLOAD_MIB);
+    const request = new Request(SITE, { method: 'POST', body, headers: { host: SITE.host, ...TOKEN } });
+    const answer = await postDump(request, { params: Promise.resolve({}) });
+    return { status: answer.status, ...(await answer.json()) };
+  }
+
+  it('are refused if they would fill its memory, and the next is still read', async () => {
+    const answers = await Promise.all([
+      upload(`[${'{},'.repeat(6_000_000)}{}]`),
+      upload('{"apiVersion":"v1","kind":"Pod"}'),
+      upload('{"apiVersion":"v1","kind":"Pod","metadata":{"name":"web"}}'),
+    ]);
+    expect(answers).toMatchObject([
+      { status: 413, error: { message: expect.stringContaining('than this server has memory for') } },
+      { status: 400, error: { message: expect.stringContaining('line 1: this is not a Kubernetes object') } },
+      { status: 200 },
+    ]);
+    expect(currentApp().sources.get(answers[2].id).source.graph.size).toBe(1);
   });
 });
 

@@ -74,7 +74,7 @@ describe('a snapshot file', () => {
       [edited((json) => delete json.catalog), 'catalog is missing or wrong'],
       [
         edited((json) => (json.objects[0].spec = { forProvider: 'x' })).replace('"x"', deep),
-        'nested too deeply',
+        'nested more than 200 levels deep',
       ],
     ].map(([content, message]) => [message!, content!]),
   )('is refused with "%s"', (message, content) => {

@@ -1,0 +1,69 @@
+// A program of its own, which reads one upload from standard input. Whatever the file does to it, the server goes on.
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { toText, unpack } from '@/lib/cluster/dump/decode';
+import { readUpTo } from '@/lib/cluster/dump/files';
+import { hasMoreValuesThan } from '@/lib/cluster/dump/limits';
+import { parseInputs } from '@/lib/cluster/dump/read-dump';
+import { diagnose } from '@/lib/diagnose/diagnose';
+import { isProblem } from '@/lib/model/problem';
+import { snapshotIn } from '@/lib/snapshot/detect';
+import { takeSnapshot } from '@/lib/snapshot/take';
+import { dumpSource } from '@/lib/source/dump-source';
+import { buildView } from '@/lib/view/build-view';
+import { MIB } from '../limits';
+import { allowanceFor, NEEDS_MORE_MEMORY, overLimit, tooMuch } from './allowance';
+import { sourceFrom, type Answer, type Heading } from './transfer';
+
+const { name, uploadMib } = JSON.parse(process.argv[2] ?? '') as { name: string; uploadMib: number };
+const allowance = allowanceFor(uploadMib);
+const heapAtStart = heapInUse();
+
+async function read(): Promise<[Heading, Buffer[]]> {
+  const bytes = unpack(await readUpTo('-', uploadMib * MIB), name, uploadMib * MIB, () =>
+    overLimit(name, uploadMib),
+  );
+  if (hasMoreValuesThan(toText(bytes), allowance.values)) throw tooMuch(name, NEEDS_MORE_MEMORY);
+  const found = snapshotIn(bytes, name);
+  const snapshot = found ?? takeSnapshot(dumpSource(parseInputs([{ name, files: [{ name, bytes }] }]), name));
+  // As text, so that nothing holds on to the file, and outside the heap, so that they are not weighed.
+  const heading = JSON.stringify({
+    type: found ? 'snapshot' : 'dump',
+    snapshot: { ...snapshot, objects: [] },
+  });
+  const lines = snapshot.objects.map((object) => Buffer.from(`${JSON.stringify(object)}\n`));
+  return [JSON.parse(heading) as Heading, lines];
+}
+
+/** Does what the server would do to show it, and gives the memory that this keeps. */
+async function weigh(heading: Heading, lines: Buffer[]): Promise<number> {
+  const source = await sourceFrom(heading, Readable.from(lines).map(String));
+  const before = process.cpuUsage();
+  const findings = diagnose(source.graph, { now: source.clock.now() });
+  JSON.stringify([findings, buildView(source.graph, { expand: [] }, source.clock.now())]);
+  if (process.cpuUsage(before).user / 1000 > allowance.busyMs)
+    throw tooMuch(name, 'would keep this server busy for too long');
+  const keptBytes = heapInUse() - heapAtStart;
+  source.close();
+  if (keptBytes > allowance.keptBytes) throw tooMuch(name, NEEDS_MORE_MEMORY);
+  return keptBytes;
+}
+
+function heapInUse(): number {
+  globalThis.gc?.();
+  return process.memoryUsage().heapUsed;
+}
+
+async function* answer(): AsyncGenerator<string | Buffer> {
+  const lineOf = (first: Answer): string => `${JSON.stringify(first)}\n`;
+  try {
+    const [heading, lines] = await read();
+    yield lineOf({ ...heading, keptBytes: await weigh(heading, lines) });
+    yield* lines;
+  } catch (error) {
+    if (!isProblem(error)) throw error;
+    yield lineOf({ problem: { code: error.code, message: error.message, hint: error.hint } });
+  }
+}
+
+await pipeline(answer, process.stdout);

@@ -1,0 +1,59 @@
+import pLimit from 'p-limit';
+import { RATE_WINDOW_SECONDS, TooManyRequests } from '../limits';
+import { asSnapshot } from '../open-saved';
+import { openSource } from '../open-source';
+import type { Sources } from '../sources';
+import { allowanceFor } from './allowance';
+import { readUpload } from './read-upload';
+
+export const MOST_UPLOADS = 8;
+
+interface Offer {
+  name: string;
+  by: string;
+  uploadMib: number;
+  /** It is not called before its turn, so a file that waits takes no memory. */
+  receive: () => Promise<Uint8Array>;
+}
+
+/** Opens files one at a time, and closes the oldest to stay within the memory for them. */
+export class Uploads {
+  private readonly inTurn = pLimit(1);
+  /** The memory that each keeps, by its id, oldest first. */
+  private readonly open = new Map<string, number>();
+
+  constructor(private readonly sources: Sources) {}
+
+  /** Gives the id of the new source. */
+  async add(offer: Offer): Promise<string> {
+    if (this.inTurn.pendingCount >= MOST_UPLOADS)
+      throw new TooManyRequests(
+        `${MOST_UPLOADS} other uploads are already waiting to be read.`,
+        RATE_WINDOW_SECONDS,
+      );
+    return this.inTurn(() => this.take(offer));
+  }
+
+  private async take({ name, by, uploadMib, receive }: Offer): Promise<string> {
+    const { type, snapshot, source, keptBytes } = await readUpload(await receive(), name, uploadMib);
+    // Never used twice, so that an old link cannot show another dump.
+    const id = `upload-${crypto.randomUUID().slice(0, 8)}`;
+    const opened = openSource(id, type, source);
+    await this.sources.put({
+      ...(type === 'dump' ? opened : asSnapshot(opened, snapshot, 'uploaded')),
+      uploadedBy: by,
+    });
+    this.open.set(id, keptBytes);
+    await this.closeOldest(allowanceFor(uploadMib).keptBytes);
+    return id;
+  }
+
+  private async closeOldest(mostBytes: number): Promise<void> {
+    for (const id of this.open.keys()) {
+      const total = [...this.open.values()].reduce((sum, bytes) => sum + bytes, 0);
+      if (this.open.size <= MOST_UPLOADS && total <= mostBytes) return;
+      this.open.delete(id);
+      await this.sources.remove(id);
+    }
+  }
+}
