@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import packageJson from '@/package.json';
+import { refreshesFinished } from '@/lib/cluster/kube/oidc-token';
 import { deleteCommand } from './delete';
 import { reportError } from './exit';
 import { withExamples, withHints } from './help';
@@ -50,6 +51,7 @@ export async function runProgram(args: readonly string[], startWeb: WebServer): 
   } catch (error) {
     const asJson = commands.some((command) => command.getOptionValue('output') === 'json');
     const code = reportError(error, asJson);
+    await refreshesFinished();
     // A server that failed to start would be kept alive by its watches.
     process.stdout.write('', () => process.exit(code));
   }

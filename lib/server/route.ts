@@ -5,6 +5,7 @@ import { admit, admitChange } from './admission';
 import { errorResponse, json } from './answers';
 import { currentApp, type App } from './app';
 import { actorOn, writeAudit, type AuditDetails, type AuditEntry, type Change } from './audit';
+import { refuseOtherCluster } from './intended-cluster';
 import { isTooManyRequests } from './limits';
 import { see, type SeenSource } from './sight/seen-source';
 import type { Viewer } from './viewer';
@@ -59,6 +60,7 @@ function guarded(handler: Handler, change?: Change): NextHandler {
       const whole = await app.sources.open(query.get('source'), request);
       // The token's holder at this machine acts as the kubeconfig's user.
       audit(viewer.mayChange ? actorOn(whole, viewer.person) : { source: whole.id });
+      refuseOtherCluster(request, whole);
       if (change) await admitChange(change, app, viewer, whole);
       const opened = await see(app, viewer, whole);
       const result: unknown = await handler({ app, request, query, params, viewer, opened, audit });
