@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { withVerdict } from '@/lib/rehearse/verdict';
 import { MemoryStore, type RunStore } from '@/lib/run/store';
 import { Teardowns } from '@/lib/run/teardowns';
 import type { Source } from '@/lib/source/source';
@@ -14,7 +15,7 @@ export function openSource(
   source: Source,
   store: RunStore = new MemoryStore(),
 ): OpenSource {
-  const teardowns = new Teardowns(source, store);
+  const teardowns = new Teardowns(source, store, withVerdict);
   const closing = new AbortController();
   // Every open stream listens to it.
   setMaxListeners(0, closing.signal);
@@ -24,6 +25,7 @@ export function openSource(
     source,
     teardowns,
     context: contextFor(type, source.identity.name),
+    kubeconfig: source.cluster?.kubeconfig?.files,
     closed: closing.signal,
     async close() {
       await teardowns.interrupt();

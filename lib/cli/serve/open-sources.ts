@@ -15,6 +15,8 @@ export async function openSources(
   { isShared, state }: { isShared: boolean; state: State },
 ): Promise<Sources> {
   const first = await openFirstSource(options, state);
+  // Its visitors have kubeconfigs of their own.
+  if (isShared) first.kubeconfig = undefined;
   const offersContexts = first.type === 'live' && !isShared;
   return new Sources(first, {
     snapshots: state.snapshots,

@@ -32,10 +32,6 @@ export function describe(ref: Ref): string {
   return kubectl('describe', ...target(ref));
 }
 
-export function teardownCommand(ref: Ref): string {
-  return ['teardown', 'delete', ...target(ref)].map(quote).join(' ');
-}
-
 /** What picks the cluster, and who acts in it. */
 export interface KubeconfigChoice {
   context?: string;
