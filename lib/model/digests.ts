@@ -1,4 +1,4 @@
-import { deletionProtectionIn } from './deletion-protection';
+import { deletionProtectionOf } from './deletion-protection';
 import { isRecord, type KubeObject } from './kube-object';
 
 type Spec = Record<string, unknown>;
@@ -10,9 +10,9 @@ const PROVIDER_KUBERNETES = /^kubernetes\.(m\.)?crossplane\.io\//;
  * They are allowlisted like any field, so they survive being parsed again.
  */
 export function withDigests(object: KubeObject): KubeObject {
-  const { spec, kind, apiVersion } = object;
+  const { spec, apiVersion } = object;
   if (!isRecord(spec)) return object;
-  const deletionProtection = isRecord(spec.forProvider) && deletionProtectionIn(kind, spec.forProvider);
+  const deletionProtection = deletionProtectionOf(object);
   const digests = PROVIDER_KUBERNETES.test(apiVersion)
     ? ofProviderKubernetes(object, spec)
     : deletionProtection && { deletionProtection };

@@ -54,5 +54,7 @@ export function roleByShape({ metadata, spec }: KeptFields): Role {
   if (finalizers.includes(FINALIZER.managed)) return 'managed';
   if (spec?.compositeDeletePolicy) return 'claim';
   if (spec?.providerConfigRef ?? spec?.forProvider ?? spec?.managementPolicies) return 'managed';
+  // Of a `forProvider` with no references, this may be all that is kept.
+  if (spec?.deletionProtection) return 'managed';
   return spec?.crossplane?.resourceRefs ? 'composite' : 'plain';
 }

@@ -4,10 +4,13 @@ import { MultiMap } from '@/lib/graph/multi-map';
 import { isSuspendedByUs } from '@/lib/model/managers/suspension';
 import type { ExactRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
+import { cloudProtectionOf } from './cloud-protection';
 import { indexSteps, suspensionsOf } from './describe';
 import { toolIn, toolOf } from './guard-rails';
 import { OVERRIDES, type Override, type PlanOptions, type Step, type Wait } from './plan';
 import type { Reach } from './reach';
+import { systemPartOf } from './system-objects';
+import { unseenUsersOf } from './unseen-users';
 
 /** What a person has allowed beyond the deletes themselves. */
 export interface Consent {
@@ -49,7 +52,11 @@ function isCalledFor(graph: Graph, { ref }: Step, override: Override): boolean {
     case 'keep-marks':
       return isMarkedToKeep(graph, member);
     case 'guard-rails':
-      return (toolIn(graph, member) ?? toolOf(member)) !== undefined;
+      return (toolIn(graph, member) ?? toolOf(member) ?? systemPartOf(graph, member)) !== undefined;
+    case 'deletion-protection':
+      return cloudProtectionOf(member) !== undefined;
+    case 'unseen-users':
+      return unseenUsersOf(graph.catalog, member).length > 0;
     default:
       return false;
   }

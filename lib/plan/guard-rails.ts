@@ -3,9 +3,6 @@ import { groupOf, typeKey } from '@/lib/model/ref';
 import { finalizersOf, type Resource } from '@/lib/model/resource';
 import type { Role } from '@/lib/model/role';
 
-/** The API server refuses to delete these, whoever asks. */
-export const UNDELETABLE_NAMESPACES: readonly string[] = ['default', 'kube-system', 'kube-public'];
-
 export interface Tool {
   title: string;
   /** A workload's name, or its label `app`, `app.kubernetes.io/name` or `app.kubernetes.io/part-of`. */

@@ -1,13 +1,15 @@
 import { label } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
-import { toolIn, toolOf, UNDELETABLE_NAMESPACES } from '../guard-rails';
+import { toolIn, toolOf } from '../guard-rails';
 import type { Blocker } from '../plan';
+import { isUndeletable } from '../system-objects';
 import type { BlockerCheck, Scope } from './check';
 
 /** Some namespaces and workloads hold up the whole cluster, however the plan came to reach them. */
 export const guardRail: BlockerCheck = (scope) =>
   scope.reach.members
     .filter((member) => (member.role === 'namespace' || toolOf(member)) && !isTerminating(member))
+    .filter((member) => !isUndeletable(member))
     .flatMap((member) => (member.role === 'namespace' ? forNamespace : forWorkload)(scope, member) ?? []);
 
 function hintFor(title: string): string {
@@ -27,23 +29,15 @@ function forWorkload({ graph, reach, targets, consent }: Scope, workload: Resour
 
 function forNamespace({ graph, consent }: Scope, namespace: Resource): Blocker | undefined {
   const { ref } = namespace;
-  const common = { code: 'guard-rail', subject: ref } as const;
-  // An override could only empty it, and then fail.
-  if (UNDELETABLE_NAMESPACES.includes(ref.name)) {
-    return {
-      ...common,
-      message: `${label(ref)} cannot be deleted: the API server refuses that to everyone.`,
-      hint: 'Name the objects in it that should go. If a manager would prune it, give it a keep mark.',
-    };
-  }
   const tool = consent.overrides(namespace, 'guard-rails') ? undefined : toolIn(graph, namespace);
   if (!tool) return undefined;
   return {
-    ...common,
+    code: 'guard-rail',
     message: tool.workload
       ? `${tool.title} runs in ${label(ref)}, as ${label(tool.workload.ref)}.`
       : `${tool.title} usually runs in ${label(ref)}, whose workloads could not be read.`,
     hint: hintFor(tool.title),
+    subject: ref,
     cause: tool.workload?.ref,
     override: 'guard-rails',
   };

@@ -1,5 +1,6 @@
 import type { Blocker } from '../plan';
 import type { BlockerCheck, Scope } from './check';
+import { deletionProtection } from './deletion-protection';
 import { guardRail } from './guard-rail';
 import { hiddenTie } from './hidden-tie';
 import { keepMark } from './keep-mark';
@@ -9,12 +10,16 @@ import { outsideUser } from './outside-user';
 import { paused } from './paused';
 import { protection } from './protection';
 import { pendingDelete } from './pending-delete';
+import { systemObject } from './system-object';
 import { unread } from './unread';
 import { destroysUnseen } from './unseen-pruning';
+import { unseenUsers } from './unseen-users';
 
 const CHECKS: BlockerCheck[] = [
+  systemObject,
   guardRail,
   protection,
+  deletionProtection,
   keepMark,
   liveParent,
   managed,
@@ -22,6 +27,7 @@ const CHECKS: BlockerCheck[] = [
   pendingDelete,
   paused,
   unread,
+  unseenUsers,
   destroysUnseen,
   hiddenTie,
 ];

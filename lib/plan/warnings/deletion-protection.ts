@@ -1,18 +1,22 @@
 import type { Graph } from '@/lib/graph/graph';
-import { destroysExternalResource } from '@/lib/model/crossplane';
 import { label } from '@/lib/model/ref';
+import { isTerminating } from '@/lib/model/resource';
+import { cloudProtectionOf } from '../cloud-protection';
 import type { Warning } from '../plan';
 import type { Reach } from '../reach';
 
-/** The cloud refuses only after the object is terminating and all that needed it is gone. */
+/** Once the delete has been sent, a blocker has nothing left to prevent. */
 export function deletionProtection(_: Graph, reach: Reach): Warning[] {
-  return reach.members
-    .filter((member) => member.spec?.deletionProtection !== undefined)
-    .filter((member) => member.role === 'managed' && destroysExternalResource(member))
-    .map(({ ref, spec }) => ({
-      code: 'deletion-protection',
-      message: `${label(ref)} has deletion protection on (${spec?.deletionProtection ?? ''}), so the cloud will refuse to delete it.`,
-      hint: 'Turn it off and let that sync before you start: a provider sends no updates once an object is being deleted.',
-      subject: ref,
-    }));
+  return reach.members.filter(isTerminating).flatMap((member): Warning[] => {
+    const field = cloudProtectionOf(member);
+    if (!field) return [];
+    return [
+      {
+        code: 'deletion-protection',
+        message: `${label(member.ref)} is already being deleted with deletion protection on (${field}), so the run will wait there.`,
+        hint: 'Turn it off in the cloud itself: a provider sends no updates once an object is being deleted.',
+        subject: member.ref,
+      },
+    ];
+  });
 }

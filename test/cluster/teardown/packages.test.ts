@@ -118,7 +118,8 @@ it('warns before a run, and the Usage that it offers makes a plain delete safe',
   const of = selected(CATALOG.v1.managed.vpc, { matchLabels: { matches: 'nothing' } });
   await createAll(plane.admin, [usage(CATALOG.v1.usage, { name: 'warned-typo' }, { of, by: release })]);
   const { answer } = await teardown.json(['plan', ...targetsOf(root)]);
-  expect(answer.warnings.map(({ code }) => code)).toEqual(['deletion-protection', 'usage-ineffective']);
+  expect(answer.warnings.map(({ code }) => code)).toEqual(['usage-ineffective']);
+  expect(answer.blockers.map(({ code }) => code)).toEqual(['deletion-protection']);
 
   const source = await WatchedSource.open(plane.connect(), realClock);
   await source.synced;

@@ -124,7 +124,10 @@ describe('the guard rails', () => {
 
 it('refuses an override that it does not know', async () => {
   const { code, stderr } = await runCli(['plan', 'ns/team', '--override', 'everything']);
-  expect([code, stderr]).toEqual([2, expect.stringContaining('It has to be keep-marks or guard-rails')]);
+  expect([code, stderr]).toEqual([
+    2,
+    expect.stringContaining('keep-marks, guard-rails, deletion-protection'),
+  ]);
 });
 
 describe('what cannot be read', () => {

@@ -8,6 +8,8 @@ describe('cloud deletion protection', () => {
   it.for([
     [{ deletionProtection: true }, 'deletionProtection'],
     [{ deletionProtection: 'ACTIVE' }, 'deletionProtection'],
+    [{ terminationProtection: true }, 'terminationProtection'],
+    [{ deleteProtectionState: 'DELETE_PROTECTION_ENABLED' }, 'deleteProtectionState'],
     [{ enableDeletionProtection: true }, 'enableDeletionProtection'],
     [{ disableApiTermination: true }, 'disableApiTermination'],
     [{ settings: { deletionProtectionEnabled: true } }, 'settings.deletionProtectionEnabled'],

@@ -16,16 +16,6 @@ async function warningsOf(world: World, ...targets: KubeObject[]) {
 }
 
 describe('deletion protection', () => {
-  it.each([
-    [{ deletionProtection: true }, 'spec.forProvider.deletionProtection'],
-    [{ settings: [{ deletionProtectionEnabled: true }] }, 'settings[0].deletionProtectionEnabled'],
-  ])('is named with its field, at any depth of a stack: %j', async (forProvider, field) => {
-    const root = xr('root', xr('nested', resource('db', { forProvider })));
-    expect(await warningsOf(await inMemory([CONFIG, root]), root)).toMatchObject([
-      { code: 'deletion-protection', subject: { name: 'db' }, message: expect.stringContaining(field) },
-    ]);
-  });
-
   it('is not mentioned if it is off, or if the cloud resource is kept', async () => {
     const off = resource('off', { forProvider: { deletionProtection: false } });
     const kept = resource('kept', { forProvider: { deletionProtection: true }, orphan: true });
