@@ -15,8 +15,8 @@ const MOST_VERDICTS = 200_000;
 const LABEL = /\b([A-Z]\w*)\/[^\s(]+(?: \(in ([^)]+)\))?/g;
 /** A word, and what sets it off as a name, if anything does. */
 const WORD = /(\/|(?<!\S)["'`]|\(in |-n |[Nn]amespace )?(\w(?:[\w.:-]*\w)?(?::(?=\S))?)/g;
-/** A context or a kubeconfig is often named after the cluster resource that made it. */
-const CONTEXT_FLAG = /--(?:context|kubeconfig)=\S+/g;
+/** A context is often named after the cluster resource that made it. */
+const CONTEXT_FLAG = /--context=\S+/;
 const PLAIN_WORD = /^[a-z]+$/i;
 /** A text in one of these is from a fixed vocabulary, or is an id, and only by chance also an object's name. */
 const PLAIN_FIELDS =
