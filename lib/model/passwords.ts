@@ -17,22 +17,26 @@ const KEYS = [
 const KEY = String.raw`(?:${KEYS}) ?= ?`;
 
 /** Up to the last `@`, because it is a password with unescaped characters that fails to parse and gets quoted. */
-const UP_TO_HOST = String.raw`(?:(?!://)[^\s"]){1,2000}(?=@(?!sha\d+:))`;
+const UP_TO_HOST = String.raw`(?:(?!://|"[,:}\]])\S){1,2000}(?=@(?!sha\d+:))`;
 
-/** Each matches what leads up to a password as its one group, and then the password. */
-const PLACES = [
+const maskUserInfo = masking(/@/, [
   // scheme://user:password@host, but not registry:5000/image@digest
   String.raw`(://[^\s"/:[]{0,256}:)(?!\d{1,5}(?:[/?]|;\w+=))${UP_TO_HOST}`,
   // The same with spaces, where Go's quotes show the end of the URL.
   String.raw`("[\w+]{1,32}://[^\s"/:[]{0,256}:)(?!\d{1,5}\b)[^"\n@]{1,256}(?=@[^\s"@]{1,2000}\\?")`,
+  // redis://password@host
+  String.raw`(rediss?://)[^\s"/:@]{1,256}(?=@)`,
   // https://token@host
   String.raw`(https?://)[\w-]{20,256}(?=(?::|:${MASK})?@)`,
   // Go takes a password with a slash in it for a port, and repeats it.
   String.raw`(invalid port \\?":)[^"\\]{1,256}(?=\\?" after host)`,
-  // user:password@tcp(host)/database, of Go's MySQL driver
-  String.raw`((?<![^\s"'\x60=(])[\w.@-]{0,256}:)(?!//)[^\s"]{1,256}(?=@(?:\w{0,16}\(|/))`,
+  // user:password@tcp(host)/database, of Go's MySQL driver, and user:password@host:port
+  String.raw`((?<![^\s"'\x60=(])(?!jdbc:)[\w.@-]{0,256}:)(?!//)(?:(?!://)[^\s"]){1,256}(?=@(?:\w{0,16}\(|/|[\w.-]{1,256}:\d{2,5}\b))`,
   // user/password@host, of Oracle
   String.raw`(jdbc:oracle:\w{1,8}:[^\s/@]{1,256}/)\S{1,256}(?=@)`,
+]);
+
+const maskValues = masking(new RegExp(KEYS, 'i'), [
   // key='value', key="value" and ODBC's key={value}
   String.raw`(${KEY}')(?:\\.|''|[^'\\\n])+`,
   String.raw`(${KEY}")(?:\\.|""|[^"\\\n])+(?=")`,
@@ -42,17 +46,26 @@ const PLACES = [
   String.raw`(=\S{0,256} \w{0,16}${KEY})(?!['{])(?:(?!\\")[^\s"\x60])+`,
   // ADO.NET and JDBC end a value with a semicolon, so it may have spaces.
   String.raw`(${KEY})(?![\s'{])[^;"=\n]{1,256}(?=;(?:[\w ]{1,32}=|"|$))`,
+  String.raw`(; ?\w{0,16}${KEY})(?![\s'{])[^;"\n]{1,256}(?<![\s\\=])(?=;|\\?")`,
   // Any other value ends with a space or with the next key.
   String.raw`(${KEY})(?!['{])(?:(?!;[\w ]{1,32}=|&[\w-]{1,32}=|\\")[^\s"\x60])+`,
   // "key": "value"
   String.raw`((?:${KEYS})": ?")(?:\\.|[^"\\\n])+`,
   String.raw`((?:${KEYS})\\": ?\\")[^"\n]+(?=\\")`,
-].map((source) => new RegExp(source, 'gi'));
-
-/** Every condition of every object comes through here, and nearly none has any of these. */
-const MAY_HOLD_ONE = /[@=]|":/;
+]);
 
 export function maskPasswords(message: string): string {
-  if (!MAY_HOLD_ONE.test(message)) return message;
-  return PLACES.reduce((masked, place) => masked.replace(place, `$1${MASK}`), message);
+  return maskValues(maskUserInfo(message));
+}
+
+/**
+ * Each pattern matches what leads up to a password as its one group, and then the password.
+ * Every condition of every object comes through here, so they are tried only on a message that has the sign.
+ */
+function masking(sign: RegExp, sources: readonly string[]): (message: string) => string {
+  const patterns = sources.map((source) => new RegExp(source, 'gi'));
+  return (message) =>
+    sign.test(message)
+      ? patterns.reduce((masked, one) => masked.replace(one, `$1${MASK}`), message)
+      : message;
 }

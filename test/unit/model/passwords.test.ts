@@ -6,6 +6,7 @@ import { toResource } from '@/lib/model/resource';
 /** Each has its password between ‹ and ›. */
 it.each([
   'dial postgres://app:‹hunter2›@db:5432/shop?sslmode=require: timeout',
+  'url:postgres://app:‹hunter2›@db:5432/shop',
   'redis://:‹hunter2›@one:6379,redis://:‹hunter3›@two:6379',
   'mongodb+srv://app:‹p@ss/w#rd:1›@cluster.example.org/shop',
   'postgresql://admin@server:‹hunter2›@server.example.org/shop',
@@ -20,6 +21,9 @@ it.each([
   'jdbc:sqlserver://db:1433;user=app@shop;password={‹a;b}}c›};encrypt=true',
   'jdbc:oracle:thin:app/‹hunter2›@db:1521:shop',
   'Server=db;User Id=app;Password=‹two words›;Encrypt=True',
+  'Server=db;Password=‹a=b c›;Encrypt=True',
+  'cannot open "Server=db;Password=‹two words›": login failed',
+  'sqlserver://sa:‹hun"ter›@db, redis://‹hunter2›@cache or root:‹hunter2›@db:3306/shop',
   'Server=db;Password="‹a;b›";',
   'cannot open "DSN=shop;UID=app;PWD=‹hunter2›" today',
   'said "host=db password=\\"‹a b›\\" port=5432"',
