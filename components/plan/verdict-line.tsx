@@ -6,7 +6,7 @@ import { TEXT_OF_TONE, type Mark } from '../ui/mark';
 
 const MARKS: Record<Verdict['status'], Omit<Mark, 'word'>> = {
   clean: { tone: 'good', icon: CircleCheck },
-  stuck: { tone: 'warn', icon: TriangleAlert },
+  warned: { tone: 'warn', icon: TriangleAlert },
   harmful: { tone: 'bad', icon: OctagonAlert },
   skipped: { tone: 'warn', icon: FlaskConicalOff },
 };

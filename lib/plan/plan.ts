@@ -151,12 +151,12 @@ const warningSchema = z.object({
 
 const verdictSchema = z.object({
   /**
-   * - `clean`: all of it went, in order, and nothing else was harmed.
-   * - `stuck`: it did no harm, but some of it is held up by something that the plan did not cause.
+   * - `clean`: all of it went, and nothing was harmed.
+   * - `warned`: something is stuck or goes wrong that the plan did not cause, and its warnings say what.
    * - `harmful`: the plan itself did harm, which blocks it unless that is overridden.
    * - `skipped`: it was not played.
    */
-  status: z.enum(['clean', 'stuck', 'harmful', 'skipped']),
+  status: z.enum(['clean', 'warned', 'harmful', 'skipped']),
   /** It names and counts no objects, so anyone may read it. */
   message: z.string(),
 });

@@ -6,7 +6,7 @@ import type { History } from '@/lib/sandbox/history';
 import type { Copy } from '@/lib/sandbox/simulation';
 import { copyOf } from './copy-of';
 import { before, judge, type Before } from './judge';
-import { onCopy, playPlainDelete, playPlan, type Stage } from './play';
+import { onCopy, playNothing, playPlainDelete, playPlan, type Stage } from './play';
 import type { Future } from './rehearsal';
 
 /** The simulation releases any finalizer that it does not know. */
@@ -49,10 +49,11 @@ export class Futures {
     return this.judged((stage) => playPlainDelete(stage, { targets }));
   }
 
-  /** What happens if the plan is not run, and only these are deleted. */
+  /** What happens if the plan is not run, and these are deleted once all that is under way has ended. */
   withoutPlan(targets: Ref[] = []): Promise<History> {
     return onCopy(this.copy, this.now, async (stage) => {
-      await playPlainDelete(stage, { targets });
+      await playNothing(stage);
+      if (targets.length > 0) await playPlainDelete(stage, { targets });
       return stage.simulation.history;
     });
   }

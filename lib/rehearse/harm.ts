@@ -2,10 +2,11 @@ import { parentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { label, type Ref } from '@/lib/model/ref';
 import type { Step } from '@/lib/plan/plan';
+import type { History } from '@/lib/sandbox/history';
 import type { Futures } from './futures';
 import type { Future, ObjectFate } from './rehearsal';
 
-/** Something that went wrong in a rehearsal, and that does not go wrong without the plan. */
+/** Something that went wrong in a rehearsal. */
 export interface Harm {
   message: string;
   /** What comes to harm. */
@@ -16,39 +17,67 @@ export interface Harm {
 
 type Steps = ReadonlyMap<string, Step>;
 
-/** What the plan takes that it should not, or too early. A need that is only a guess never counts. */
-export async function harmDone(
+export interface Harms {
+  caused: Harm[];
+  /** What the plan is not blamed for, each with the reason. */
+  excused: (Harm & { hint: string })[];
+}
+
+const INEVITABLE = 'Deletes that are already under way do this, with or without this plan.';
+const GIVEN_UP = 'This follows from overriding the guard rail.';
+
+/** What goes that should not, or too early. A need that is only a guess never counts. */
+export async function harmsIn(
   graph: Graph,
   steps: Steps,
   { fates }: Future,
   futures: Futures,
-): Promise<Harm[]> {
-  const suspects = fates.filter(
+): Promise<Harms> {
+  const mishaps = fates.filter(
     ({ ref, fate, cause }) =>
       cause !== undefined || fate === 'recreated' || (fate === 'gone' && !steps.has(ref.uid)),
   );
-  if (suspects.length === 0) return [];
+  if (mishaps.length === 0) return { caused: [], excused: [] };
   const leftAlone = await futures.withoutPlan();
-  const caused = suspects.filter((suspect) => {
-    const lost = lossIn(suspect);
-    const goesAnyway = suspect.fate === 'stranded' ? leftAlone.gone(lost) : leftAlone.startedToGo(lost);
-    return !goesAnyway && !isGivenUp(steps, lost);
-  });
-  const byUid = new Map<string | undefined, ObjectFate>(caused.map((one) => [one.ref.uid, one]));
-  return caused.filter((one) => !isToldElsewhere(graph, one, byUid)).map((one) => toHarm(graph, steps, one));
+  const excuseFor = (mishap: ObjectFate): string | undefined => {
+    if (happensIn(leftAlone, mishap)) return INEVITABLE;
+    return isGivenUp(steps, lossIn(mishap)) ? GIVEN_UP : undefined;
+  };
+  const byUid = new Map<string | undefined, ObjectFate>(mishaps.map((one) => [one.ref.uid, one]));
+  const harmsWith = (excuse: string | undefined): Harm[] => {
+    const alike = new Set(mishaps.filter((one) => excuseFor(one) === excuse));
+    const goesWithParent = ({ ref, fate, cause }: ObjectFate): boolean => {
+      const resource = graph.get(ref.uid);
+      const parent = resource && byUid.get(parentOf(graph, resource)?.ref.uid);
+      return !cause && parent?.fate === fate && !parent.cause && alike.has(parent);
+    };
+    return [...alike]
+      .filter((one) => !goesWithParent(one) && !isToldByUser(graph, one, byUid))
+      .map((one) => toHarm(graph, steps, one));
+  };
+  return {
+    caused: harmsWith(undefined),
+    excused: [INEVITABLE, GIVEN_UP].flatMap((hint) => harmsWith(hint).map((harm) => ({ ...harm, hint }))),
+  };
+}
+
+/** That the same object goes is not enough: left alone, a cascade may take it only after its users. */
+function happensIn(history: History, { ref, fate, cause }: ObjectFate): boolean {
+  if (cause && fate === 'stranded') return history.gone(cause) !== undefined && !history.gone(ref);
+  return history.startedToGo(ref) !== undefined && !(cause && history.wasGoneBefore(cause, ref));
 }
 
 /** Of the steps at which the plan stopped, those that were refused, or that can go if they are deleted alone. */
 export async function harmOfStopping(stops: readonly ObjectFate[], futures: Futures): Promise<Harm[]> {
-  const stranded = stops.filter(({ fate }) => fate === 'stranded').map(({ ref }) => ref);
+  const stranded = stops.filter(({ fate, cause }) => fate === 'stranded' && !cause).map(({ ref }) => ref);
   const alone = stranded.length > 0 ? await futures.withoutPlan(stranded) : undefined;
-  return stops.flatMap(({ ref: subject, fate }) => {
+  return stops.flatMap(({ ref: subject, fate, cause }) => {
     if (fate === 'denied')
       return {
         subject,
         message: `The delete of ${label(subject)} would be refused midway, because it would still be in use.`,
       };
-    return fate === 'stranded' && alone?.gone(subject)
+    return fate === 'stranded' && !cause && alone?.gone(subject)
       ? {
           subject,
           message: `${label(subject)} would never finish deleting in this plan, though it can by itself.`,
@@ -69,18 +98,17 @@ function isGivenUp(steps: Steps, { uid }: Ref): boolean {
   return [...line].some((one) => steps.get(one ?? '')?.overrides?.includes('guard-rails'));
 }
 
-/** What is stranded speaks for its config and for what went too early, and a parent for parts that share its fate. */
-function isToldElsewhere(
+/** A user that is stranded speaks for its config, and for what went too early. */
+function isToldByUser(
   graph: Graph,
   { ref, fate, cause }: ObjectFate,
-  harmed: ReadonlyMap<string | undefined, ObjectFate>,
+  mishaps: ReadonlyMap<string | undefined, ObjectFate>,
 ): boolean {
-  const resource = graph.get(ref.uid);
-  if (cause && fate === 'gone') return harmed.get(cause.uid)?.fate === 'stranded';
-  if (cause)
-    return graph.edgesTo(ref.uid, 'configured-by').some(({ from }) => harmed.get(from.id)?.cause === cause);
-  const parent = resource && harmed.get(parentOf(graph, resource)?.ref.uid);
-  return parent?.fate === fate && !parent.cause;
+  if (!cause) return false;
+  if (fate === 'gone') return mishaps.get(cause.uid)?.fate === 'stranded';
+  return graph
+    .edgesTo(ref.uid, 'configured-by')
+    .some(({ from }) => mishaps.get(from.id)?.fate === 'stranded');
 }
 
 function toHarm(graph: Graph, steps: Steps, { ref: subject, fate, cause }: ObjectFate): Harm {

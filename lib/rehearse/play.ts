@@ -61,7 +61,12 @@ export async function playPlainDelete(stage: Stage, { targets }: Pick<Plan, 'tar
       }),
     );
   }
-  await untilQuiet(stage, () => false);
+  await playNothing(stage);
+}
+
+/** Only what is already under way goes on. */
+export function playNothing(stage: Stage): Promise<void> {
+  return untilQuiet(stage, () => false);
 }
 
 async function untilQuiet({ clock, simulation, copy }: Stage, isOver: () => boolean): Promise<void> {

@@ -18,11 +18,14 @@ const ENDED_BY_A_PLAN: FindingCode[] = [
   'delete-not-retried',
   'held-by-dependent',
   'owner-gone',
+  'ownership-conflict',
   'paused',
 ];
 
 /** These are over once the other has been deleted, even if it is not gone yet. */
 const TAKEN_ALONG: Wait['reason'][] = ['owner', 'namespace', 'manager'];
+
+const WAITS = 'The run will wait there until that is put right.';
 
 /** The steps that did not finish in a rehearsal, less those that only wait for another of them. */
 export function stopsIn(steps: Steps, { fates }: Future): ObjectFate[] {
@@ -63,13 +66,24 @@ export function stuckWarnings(graph: Graph, steps: Steps, stops: readonly Ref[],
     ...foreseen
       .filter(({ id }) => !current.some((finding) => finding.id === id))
       .map((finding) => warningOf(finding, subjectOf(finding), 'will get stuck, in whatever order it goes')),
-    ...unexplained(stops, [...current, ...foreseen]).map((subject): Warning => ({
-      code: 'rehearsal',
-      message: `The rehearsal did not get past ${label(subject)}, and found nothing in this plan to blame.`,
-      hint: 'The run may wait there too.',
-      subject,
-    })),
+    ...unexplained(stops, [...current, ...foreseen]).map((stop) => warningOfStop(graph, stop)),
   ];
+}
+
+/** Nothing has tried to delete it yet, so there is no finding. */
+function warningOfStop(graph: Graph, subject: Ref): Warning {
+  const needed = [subject.uid ?? ''];
+  for (const id of needed) {
+    for (const { to } of graph.edgesFrom(id, 'configured-by', 'reads')) {
+      if (to.presence === 'missing') {
+        const message = `${label(subject)} will get stuck, because it needs ${label(to.ref)}, which is gone.`;
+        return { code: 'stuck', message, hint: WAITS, subject, cause: to.ref };
+      }
+      if (!needed.includes(to.id)) needed.push(to.id);
+    }
+  }
+  const message = `The rehearsal did not get past ${label(subject)}, and found nothing in this plan to blame.`;
+  return { code: 'rehearsal', message, hint: 'The run may wait there too.', subject };
 }
 
 function unexplained(stops: readonly Ref[], findings: readonly Finding[]): Ref[] {
@@ -84,7 +98,7 @@ function warningOf({ summary, cause, remedies }: Finding, subject: Ref, state: s
   return {
     code: 'stuck',
     message: `Part of this plan ${state}. ${summary}`,
-    hint: `The run will wait there until that is put right.${repair ? ` ${repair.title}.` : ''}`,
+    hint: repair ? `${WAITS} ${repair.title}.` : WAITS,
     subject,
     cause,
   };

@@ -6,7 +6,7 @@ import type { Blocker, Plan, Verdict, Warning } from '@/lib/plan/plan';
 import type { Source } from '@/lib/source/source';
 import { partThatMatters } from './copy-of';
 import { Futures } from './futures';
-import { harmDone, harmOfStopping, nearestStep, type Harm } from './harm';
+import { harmOfStopping, harmsIn, nearestStep, type Harm, type Harms } from './harm';
 import { stopsIn, stuckWarnings } from './stuck';
 
 /** Of the plan and all that it touches. docs/performance.md has what a rehearsal of this size takes. */
@@ -15,8 +15,8 @@ export const MOST_REHEARSED = 2000;
 const MOST_PLAYS = 4;
 
 const MESSAGES: Record<Verdict['status'], string> = {
-  clean: 'Rehearsed on a copy in memory: everything went, in order, and nothing else was harmed.',
-  stuck: 'Rehearsed on a copy in memory: the plan did no harm, but something else holds it up.',
+  clean: 'Rehearsed on a copy in memory: everything went, and nothing was harmed.',
+  warned: 'Rehearsed on a copy in memory: the plan did no harm of its own, but see the warnings.',
   harmful: 'Rehearsed on a copy in memory: the plan did harm.',
   skipped: `Not rehearsed, because it involves more than ${MOST_REHEARSED.toLocaleString('en')} objects.`,
 };
@@ -50,39 +50,38 @@ export async function withVerdict(
 
 async function rehearsed(graph: Graph, plan: Plan, futures: Futures, now: number): Promise<Plan> {
   const steps = indexSteps(plan.removes);
-  const { harms, stops } = await playThrough(graph, plan, futures);
-  const stuck = stuckWarnings(graph, steps, stops, now);
-  const verdict = verdictOf(harms.length > 0 ? 'harmful' : stuck.length > 0 ? 'stuck' : 'clean');
+  const { caused, excused, stops } = await playThrough(graph, plan, futures);
+  const untold = stops.filter(({ uid }) => !excused.some(({ subject }) => subject.uid === uid));
+  const warnings = [
+    ...excused.map((harm): Warning => ({ code: 'rehearsal', ...harm })),
+    ...stuckWarnings(graph, steps, untold, now),
+  ];
+  const verdict = verdictOf(caused.length > 0 ? 'harmful' : warnings.length > 0 ? 'warned' : 'clean');
   const stepOf = ({ subject, cause = subject }: Harm): string | undefined =>
     (steps.get(subject.uid ?? '')?.ref ?? nearestStep(graph, steps, cause))?.uid;
   return withObjections(
-    { ...plan, warnings: [...plan.warnings, ...stuck], verdict },
-    harms.map((harm) => ({ ...harm, hint: HARM_HINT })),
-    new Set(harms.map(stepOf)),
+    { ...plan, warnings: [...plan.warnings, ...warnings], verdict },
+    caused.map((harm) => ({ ...harm, hint: HARM_HINT })),
+    new Set(caused.map(stepOf)),
   );
 }
 
 /** A run goes on once what is stuck has been put right, so what comes after that is played too. */
-async function playThrough(
-  graph: Graph,
-  plan: Plan,
-  futures: Futures,
-  passed: readonly Ref[] = [],
-  playsLeft = MOST_PLAYS,
-): Promise<{ harms: Harm[]; stops: readonly Ref[] }> {
+async function playThrough(graph: Graph, plan: Plan, first: Futures): Promise<Harms & { stops: Ref[] }> {
   const steps = indexSteps(plan.removes);
-  const future = await futures.ofPlan(plan);
-  const done = await harmDone(graph, steps, future, futures);
-  // After harm, where the plan stops says nothing more.
-  if (done.length > 0) return { harms: done, stops: passed };
-  const reached = stopsIn(steps, future).filter(({ ref }) => !passed.some(({ uid }) => uid === ref.uid));
-  const harms = await harmOfStopping(reached, futures);
-  if (harms.length > 0) return { harms, stops: passed };
-  const refs = reached.map(({ ref }) => ref);
-  const stops = [...passed, ...refs];
-  return refs.length === 0 || playsLeft === 1
-    ? { harms, stops }
-    : playThrough(graph, plan, futures.withRepaired(refs), stops, playsLeft - 1);
+  const stops: Ref[] = [];
+  let excused: Harms['excused'] | undefined;
+  for (let play = 1, futures = first; ; play += 1) {
+    const future = await futures.ofPlan(plan);
+    const harms = await harmsIn(graph, steps, future, futures);
+    excused ??= harms.excused;
+    const reached = stopsIn(steps, future).filter(({ ref }) => !stops.some(({ uid }) => uid === ref.uid));
+    // After harm, where the plan stops says nothing more.
+    const caused = harms.caused.length > 0 ? harms.caused : await harmOfStopping(reached, futures);
+    if (caused.length === 0) stops.push(...reached.map(({ ref }) => ref));
+    if (caused.length > 0 || reached.length === 0 || play === MOST_PLAYS) return { caused, excused, stops };
+    futures = futures.withRepaired(stops);
+  }
 }
 
 function verdictOf(status: Verdict['status']): Verdict {
@@ -103,7 +102,9 @@ function withObjections(
   return {
     ...plan,
     removes: plan.removes.map((step) =>
-      stepUids.has(step.ref.uid) ? { ...step, overrides: [...(step.overrides ?? []), 'rehearsal'] } : step,
+      stepUids.has(step.ref.uid)
+        ? { ...step, overrides: [...new Set([...(step.overrides ?? []), 'rehearsal' as const])] }
+        : step,
     ),
     warnings: [...objections.map((one): Warning => ({ code: 'rehearsal', ...one, hint })), ...plan.warnings],
   };

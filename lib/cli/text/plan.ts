@@ -30,7 +30,7 @@ export function formatPlan({
 }
 
 function formatVerdict({ status, message }: Verdict): string {
-  const paint = { clean: color.green, stuck: color.yellow, skipped: color.yellow, harmful: color.red }[
+  const paint = { clean: color.green, warned: color.yellow, skipped: color.yellow, harmful: color.red }[
     status
   ];
   return paint(paragraph('', safe(message)));
