@@ -1,4 +1,6 @@
+import { CLUSTER_HEADER } from '@/lib/model/cluster-header';
 import type { ErrorBody } from '@/lib/server/answers';
+import { pinnedCluster } from './pinned-cluster';
 
 /** What the server said went wrong, or that it said nothing. */
 export class RequestError extends Error {
@@ -48,7 +50,12 @@ function reloadOnce(): void {
   isReloading = true;
 }
 
+/** It names the page's cluster, because a click can come before the page has noticed a restart. */
 export function post<Answer>(url: string, body: unknown = {}): Promise<Answer> {
-  const headers = { 'content-type': 'application/json' };
+  const cluster = pinnedCluster(new URL(url, window.location.href).searchParams.get('source'));
+  const headers = {
+    'content-type': 'application/json',
+    ...(cluster && { [CLUSTER_HEADER]: encodeURIComponent(cluster.id) }),
+  };
   return request(url, { method: 'POST', headers, body: JSON.stringify(body) });
 }

@@ -9,10 +9,11 @@ import { FrozenTime } from '../ui/time';
 import { Banners } from './banners';
 import { useConnection } from './use-connection';
 import { Header } from './header';
+import { OtherCluster } from './other-cluster';
 
 /** What is around every screen: where you are, who you are there, and whether what you see is current. */
 export function Frame({ children }: { children: ReactNode }): ReactNode {
-  const { source, error, isConnecting, connect } = useConnection();
+  const { source, was, error, isConnecting, connect } = useConnection();
   const named = useUrl().params.get('source');
   // While the server is away, what was last seen stays. Once it refuses us, nothing does.
   const refusal = error?.code === 'disconnected' && source ? undefined : error;
@@ -30,10 +31,12 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
     <div className="flex h-dvh flex-col">
       <SkipLink />
       <Header source={refusal ? undefined : source} isConnected={!error} />
-      {source && !refusal && <Banners source={source} isConnected={!error} />}
+      {source && !refusal && !was && <Banners source={source} isConnected={!error} />}
       <main tabIndex={-1} className="flex min-h-0 flex-1 flex-col outline-none">
         {refusal ? (
           <Failure error={refusal} action={wayOut} />
+        ) : source && was ? (
+          <OtherCluster was={was} source={source} />
         ) : source ? (
           <SourceContext key={`${source.id} ${source.cluster.id}`} value={source}>
             <FrozenTime value={source.frozenAt}>{children}</FrozenTime>

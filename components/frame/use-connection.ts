@@ -1,6 +1,7 @@
 import useSWR from 'swr';
 import type { SourceInfo } from '@/lib/server/handlers/source';
-import { post, request, type RequestError } from '../api/request';
+import { pinCluster, pinnedCluster, type PinnedCluster } from '../api/pinned-cluster';
+import { request, type RequestError } from '../api/request';
 import { retryIfTransient, useApiUrl } from '../api/use-api';
 import { useUrl } from '../navigation/use-url';
 
@@ -15,6 +16,8 @@ export function noteChosen(id: string | null): void {
 
 interface Connection {
   source?: SourceInfo;
+  /** What this tab was opened on, if the source is no longer that. */
+  was?: PinnedCluster;
   error?: RequestError;
   isConnecting: boolean;
   connect: () => void;
@@ -25,10 +28,14 @@ export function useConnection(): Connection {
   const id = useUrl().params.get('source');
   const apiUrl = useApiUrl();
 
-  function ask(url: string): Promise<SourceInfo> {
-    if (chosen !== id) return request(url);
-    chosen = undefined;
-    return post(apiUrl('source/connect'));
+  async function ask(url: string): Promise<SourceInfo> {
+    const isChosen = chosen === id;
+    if (isChosen) chosen = undefined;
+    const source = await (isChosen
+      ? request<SourceInfo>(apiUrl('source/connect'), { method: 'POST' })
+      : request<SourceInfo>(url));
+    if (!pinnedCluster(id)) pinCluster(id, source);
+    return source;
   }
 
   const { data, error, isValidating, mutate } = useSWR<SourceInfo, RequestError>(apiUrl('source'), ask, {
@@ -40,8 +47,10 @@ export function useConnection(): Connection {
       if (!isDeadContext) retryIfTransient(failure, key, config, retry);
     },
   });
+  const pinned = data && pinnedCluster(id);
   return {
     source: data,
+    was: pinned?.id === data?.cluster.id && pinned?.type === data?.type ? undefined : pinned,
     error,
     isConnecting: isValidating,
     connect() {
