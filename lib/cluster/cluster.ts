@@ -2,7 +2,7 @@ import type { Kind } from '@/lib/model/kind';
 import type { KubeObject } from '@/lib/model/kube-object';
 import type { Person } from '@/lib/model/person';
 import type { Ref, TypeRef } from '@/lib/model/ref';
-import type { RollCall } from './roll-call';
+import type { WatchHealth } from './watch-health';
 
 export interface ClusterIdentity {
   /** Tells clusters apart even when they have had the same name or address. */
@@ -40,8 +40,8 @@ export interface FollowOptions {
   metadataOnly?: boolean;
   /** Without it, all namespaces. */
   namespace?: string;
-  /** A watch that can go silent answers to it. */
-  rollCall?: RollCall;
+  /** A watch that can hang reports to this, and is probed by it. */
+  watchHealth?: WatchHealth;
 }
 
 export type Propagation = 'Background' | 'Foreground' | 'Orphan';

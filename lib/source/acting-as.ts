@@ -8,7 +8,7 @@ export function actingAs(source: ClusterSource, person: Person | undefined): Clu
     identity: { ...source.identity, user: person.user },
     cluster: source.cluster.as(person),
     graph: source.graph,
-    rollCall: source.rollCall,
+    watchHealth: source.watchHealth,
     clock: source.clock,
     synced: source.synced,
     get isSynced() {

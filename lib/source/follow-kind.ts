@@ -1,6 +1,6 @@
 import { isApiError } from '@/lib/cluster/api-error';
 import type { Cluster, KindObserver } from '@/lib/cluster/cluster';
-import type { RollCall } from '@/lib/cluster/roll-call';
+import type { WatchHealth } from '@/lib/cluster/watch-health';
 import { aliasesOfType, hasSameName, removeServed, upsertServed } from '@/lib/graph/aliases';
 import { hasBeenRead, type ReadState } from '@/lib/graph/catalog';
 import type { Graph } from '@/lib/graph/graph';
@@ -27,7 +27,7 @@ export interface ReadingOptions {
   /** A namespace, or `EVERYWHERE`. */
   place: string;
   wasRead: boolean;
-  rollCall: RollCall;
+  watchHealth: WatchHealth;
   /** Objects have changed, or another page of a list has arrived. */
   onProgress: () => void;
   onState: (reading: Reading) => void;
@@ -40,7 +40,7 @@ export function heldIn(graph: Graph, kind: Kind, place: string): Resource[] {
 
 /** Keeps one kind's part of the graph current, in one place. */
 export function followKind(cluster: Cluster, graph: Graph, kind: Kind, options: ReadingOptions): Reading {
-  const { place, wasRead, rollCall, onProgress, onState } = options;
+  const { place, wasRead, watchHealth, onProgress, onState } = options;
   const controller = new AbortController();
   const reading: Reading = { state: wasRead ? 'stale' : 'loading', stop: () => controller.abort() };
   const report = (state: ReadState, reason?: string, refusal?: Reading['refusal']): void =>
@@ -100,7 +100,7 @@ export function followKind(cluster: Cluster, graph: Graph, kind: Kind, options: 
     signal: controller.signal,
     metadataOnly: needsOnlyMetadata(kind),
     namespace: place === EVERYWHERE ? undefined : place,
-    rollCall,
+    watchHealth,
   });
   return reading;
 }

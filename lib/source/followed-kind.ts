@@ -1,19 +1,19 @@
 import type { Cluster } from '@/lib/cluster/cluster';
-import type { RollCall } from '@/lib/cluster/roll-call';
+import type { WatchHealth } from '@/lib/cluster/watch-health';
 import { hasBeenRead, type KindEntry } from '@/lib/graph/catalog';
 import type { Graph } from '@/lib/graph/graph';
 import type { Kind } from '@/lib/model/kind';
 import { followKind, heldIn, type Reading } from './follow-kind';
 import { EVERYWHERE, type Rights } from './rights';
 
-/** A server that has just started refuses for a moment, so a right is not given up at the first refusal. */
+/** A server that has just started answers 403 for a moment, so the first one does not prove that a permission is gone. */
 const REFUSALS_TO_GIVE_UP = 4;
 const FAILURES_TO_BE_UNSERVED = 3;
 
 export interface Following {
   cluster: Cluster;
   graph: Graph;
-  rollCall: RollCall;
+  watchHealth: WatchHealth;
   rights: Rights;
   isSynced: () => boolean;
   onProgress: (followed: FollowedKind) => void;
@@ -43,7 +43,7 @@ export class FollowedKind {
     return this.readings.has(EVERYWHERE);
   }
 
-  /** Only a refusal ends a reading: the rules may lag, and a watch outlives the right that opened it. */
+  /** Only a 403 stops a watch: the rules may be out of date, and a watch keeps working after its permission is revoked. */
   readWhereAllowed(): void {
     if (!this.isFollowedEverywhere) {
       const places = this.following.rights.placesFor(this.kind);
@@ -73,11 +73,11 @@ export class FollowedKind {
   }
 
   private read(place: string, wasRead: boolean): void {
-    const { cluster, graph, rollCall, onProgress } = this.following;
+    const { cluster, graph, watchHealth, onProgress } = this.following;
     const reading = followKind(cluster, graph, this.kind, {
       place,
       wasRead,
-      rollCall,
+      watchHealth,
       onProgress: () => onProgress(this),
       onState: (changed) => this.onState(place, changed),
     });
@@ -112,7 +112,7 @@ export class FollowedKind {
     const places = [...readings].filter(([, { state }]) => hasBeenRead(state)).map(([place]) => place);
     if (places.length === 0) {
       const earlier = graph.catalog.entryOf(kind);
-      // Trying again does not make an unread kind any less so.
+      // An unread kind stays unread while it is retried.
       const isRetry = isSynced() && earlier?.state === 'unread';
       if (this.isLoading) return isRetry ? { ...earlier, kind } : { kind, state: 'loading' };
       const [failed] = readings.values();

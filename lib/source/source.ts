@@ -1,6 +1,6 @@
 import type { Clock } from '@/lib/cluster/clock';
 import type { Cluster, ClusterIdentity } from '@/lib/cluster/cluster';
-import type { RollCall } from '@/lib/cluster/roll-call';
+import type { WatchHealth } from '@/lib/cluster/watch-health';
 import type { Graph } from '@/lib/graph/graph';
 
 /** Anything with a graph. It is watched once, however many people look at it. */
@@ -9,8 +9,8 @@ export interface Source {
   readonly graph: Graph;
   /** Absent for a source that cannot be changed, such as a dump. */
   readonly cluster?: Cluster;
-  /** Of its watches, if it has any. */
-  readonly rollCall?: RollCall;
+  /** Absent for a source that has no watches. */
+  readonly watchHealth?: WatchHealth;
   readonly clock: Clock;
   /** Resolves once every kind has been listed or has failed to be. */
   readonly synced: Promise<void>;

@@ -26,12 +26,12 @@ export async function upToDate(source: Source): Promise<void> {
   }
 }
 
-function whyOutOfDate({ graph, rollCall }: Source): string | undefined {
+function whyOutOfDate({ graph, watchHealth }: Source): string | undefined {
   const stale = graph.catalog.entries().find(({ state, isUnserved }) => state === 'stale' && !isUnserved);
   if (stale) {
     const missed = `Changes to ${qualifiedPlural(stale.kind)} are not reaching Teardown`;
     return `${missed}, so nothing was changed. ${stale.reason ?? ''}`.trim();
   }
-  if (rollCall && !rollCall.take()) return NOT_ANSWERING;
+  if (watchHealth && !watchHealth.check()) return NOT_ANSWERING;
   return undefined;
 }

@@ -1,12 +1,12 @@
 import type { Clock } from '@/lib/cluster/clock';
 import type { Cluster, ClusterIdentity, Discovery } from '@/lib/cluster/cluster';
-import { RollCall } from '@/lib/cluster/roll-call';
+import { WatchHealth } from '@/lib/cluster/watch-health';
 import { Graph } from '@/lib/graph/graph';
 import { groupOf, typeKey } from '@/lib/model/ref';
-import { firstLookAt, type FirstLook } from './first-look';
+import { initialDiscovery, type InitialDiscovery } from './initial-discovery';
 import { heldIn } from './follow-kind';
 import { FollowedKind } from './followed-kind';
-import { hasLeft } from './has-left';
+import { isKindRemoved } from './kind-removed';
 import { Rediscovery } from './rediscovery';
 import { EVERYWHERE, Rights } from './rights';
 import { RightsReview } from './rights-review';
@@ -21,9 +21,9 @@ const DEFINING_TYPES = ['CustomResourceDefinition.apiextensions.k8s.io', 'APISer
 export interface WatchOptions {
   /** Where to read, besides the context's namespace, a kind that may not be listed in the whole cluster. */
   namespace?: string;
-  /** How long the first sync waits once nothing more is coming. */
+  /** How long the first sync waits after the last progress. */
   longestStallMs?: number;
-  /** Nothing is deleted on the word of a watch that has been quiet for longer. */
+  /** Nothing is deleted while a watch has been idle for longer than this without answering a probe. */
   longestSilenceMs?: number;
 }
 
@@ -31,7 +31,7 @@ export interface WatchOptions {
 export class WatchedSource implements ClusterSource {
   readonly identity: ClusterIdentity;
   readonly graph = new Graph();
-  readonly rollCall: RollCall;
+  readonly watchHealth: WatchHealth;
   readonly synced: Promise<void>;
   isSynced = false;
   private readonly listeners = new Set<() => void>();
@@ -46,18 +46,18 @@ export class WatchedSource implements ClusterSource {
 
   /** Rejects if the cluster does not answer. Resolves before the first sync, so that progress can be shown. */
   static async open(cluster: Cluster, clock: Clock, options: WatchOptions = {}): Promise<WatchedSource> {
-    return new WatchedSource(cluster, clock, options, await firstLookAt(cluster));
+    return new WatchedSource(cluster, clock, options, await initialDiscovery(cluster));
   }
 
   private constructor(
     readonly cluster: Cluster,
     readonly clock: Clock,
     private readonly options: WatchOptions,
-    { identity, discovery, rules }: FirstLook,
+    { identity, discovery, rules }: InitialDiscovery,
   ) {
     const { user, defaultNamespace } = identity;
     this.identity = identity;
-    this.rollCall = new RollCall(clock, options.longestSilenceMs ?? LONGEST_SILENCE_MS);
+    this.watchHealth = new WatchHealth(clock, options.longestSilenceMs ?? LONGEST_SILENCE_MS);
     this.synced = new Promise((resolve) => (this.markSynced = resolve));
     this.rights = new Rights(user, [...new Set([options.namespace || defaultNamespace, defaultNamespace])]);
     this.rights.noteRules(EVERYWHERE, rules);
@@ -84,7 +84,7 @@ export class WatchedSource implements ClusterSource {
     const served = new Map(kinds.filter(isWorthFollowing).map((kind) => [typeKey(kind), kind]));
     for (const [type, followed] of this.followed) {
       const now = served.get(type);
-      // A group that does not answer has not gone.
+      // A group that does not answer still exists.
       const isListed =
         now !== undefined || failedGroups.some(({ group }) => group === groupOf(followed.kind));
       followed.unlistedSince = isListed ? undefined : (followed.unlistedSince ?? this.clock.now());
@@ -95,7 +95,7 @@ export class WatchedSource implements ClusterSource {
     const following = {
       cluster: this.cluster,
       graph: this.graph,
-      rollCall: this.rollCall,
+      watchHealth: this.watchHealth,
       rights: this.rights,
       isSynced: () => this.isSynced,
       onProgress: (followed: FollowedKind) => this.onProgress(followed),
@@ -127,7 +127,7 @@ export class WatchedSource implements ClusterSource {
   private forgetIfGone(followed: FollowedKind): void {
     const { graph, clock } = this;
     const { kind } = followed;
-    if (!hasLeft(followed, graph, clock.now())) return;
+    if (!isKindRemoved(followed, graph, clock.now())) return;
     followed.stop();
     this.followed.delete(typeKey(kind));
     this.loading.delete(followed);

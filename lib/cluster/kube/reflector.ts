@@ -5,7 +5,7 @@ import { Problem } from '@/lib/model/problem';
 import { ApiError } from '../api-error';
 import { realClock, sleep } from '../clock';
 import type { FollowOptions, KindObserver } from '../cluster';
-import type { Watch } from '../roll-call';
+import type { Watch } from '../watch-health';
 import type { Requester } from './api-client';
 import type { ListLimiter } from './list-limiter';
 import { Backoff } from './backoff';
@@ -26,7 +26,7 @@ const WATCH_THROTTLE_MS = 3000;
 const BOOKMARK_SILENCE_MS = 150_000;
 /** A one-second watch that delivers fewer events than this has delivered its whole backlog. */
 const CAUGHT_UP_EVENTS = 200;
-const CALLED = 'called';
+const PROBED = 'probed';
 
 interface Watched {
   events: number;
@@ -51,7 +51,7 @@ export class Reflector implements Watch {
   ) {}
 
   async run(limitList: ListLimiter): Promise<void> {
-    const { signal, rollCall } = this.options;
+    const { signal, watchHealth } = this.options;
     // Many kinds may share one signal.
     setMaxListeners(0, signal);
     signal.addEventListener('abort', () => this.watching?.abort());
@@ -62,17 +62,17 @@ export class Reflector implements Watch {
         currentSince = Date.now();
         await this.keepCurrent();
       } catch (error) {
-        rollCall?.excuse(this);
+        watchHealth?.forget(this);
         if (Date.now() - currentSince > STEADY_MS) this.backoff.reset();
         if (!this.isStopped()) await this.recoverFrom(error);
       }
     }
-    rollCall?.excuse(this);
+    watchHealth?.forget(this);
   }
 
-  /** A silent watch cannot answer, so it is given up for a new one from the same place. */
-  call(): void {
-    if (!this.isCatchingUp) this.watching?.abort(CALLED);
+  /** A hung watch cannot answer, so it is replaced by a new one from the same resourceVersion. */
+  probe(): void {
+    if (!this.isCatchingUp) this.watching?.abort(PROBED);
   }
 
   private isStopped(): boolean {
@@ -126,25 +126,25 @@ export class Reflector implements Watch {
   }
 
   private async keepCurrent(): Promise<void> {
-    const { signal, rollCall } = this.options;
+    const { signal, watchHealth } = this.options;
     if (this.resourceVersion === undefined) return sleep(realClock, POLL_MS, signal);
-    rollCall?.hear(this);
+    watchHealth?.markCurrent(this);
     let wasEmpty = false;
     while (!this.isStopped()) {
-      const { events, endedEarly } = await this.watchUntilCalled();
+      const { events, endedEarly } = await this.watchUntilProbed();
       if (wasEmpty && endedEarly && events === 0) throw this.endedEarly();
       wasEmpty = endedEarly && events === 0;
       if (endedEarly) await sleep(realClock, SHORTEST_WATCH_MS, signal);
-      else rollCall?.hear(this);
+      else watchHealth?.markCurrent(this);
     }
   }
 
-  private async watchUntilCalled(): Promise<Watched> {
+  private async watchUntilProbed(): Promise<Watched> {
     try {
       // The jitter keeps a thousand watches from all ending together.
       return await this.watch(Math.round(WATCH_SECONDS * (1 + Math.random())));
     } catch (error) {
-      if (this.watching?.signal.reason !== CALLED || this.resourceVersion === undefined) throw error;
+      if (this.watching?.signal.reason !== PROBED || this.resourceVersion === undefined) throw error;
       await this.catchUp();
       return { events: 0, endedEarly: false };
     }
@@ -189,7 +189,7 @@ export class Reflector implements Watch {
     else this.observer.upsert(asObject(this.kind, event.object));
     this.resourceVersion = event.object.metadata.resourceVersion;
     // During a catch-up, more old events may follow this one.
-    if (!this.isCatchingUp) this.options.rollCall?.hear(this);
+    if (!this.isCatchingUp) this.options.watchHealth?.markCurrent(this);
   }
 
   private endedEarly(): ApiError {

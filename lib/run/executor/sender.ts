@@ -9,8 +9,8 @@ import { perform, type Actor } from './perform';
 import { absenceKey } from './progress';
 import { Urgency } from './urgency';
 
-/** A roll call takes about a second, and changes nothing in the graph if all is well. */
-const ROLL_CALL_LOOK_MS = 100;
+/** Probing the watches takes about a second, and changes nothing in the graph if all is well. */
+const RECHECK_WATCHES_MS = 100;
 
 export interface Scheduled {
   action: Action;
@@ -26,7 +26,7 @@ export class Sender {
   private readonly inFlight = new Map<string, Promise<void>>();
   private readonly actor: Actor;
   private readonly urgency: Urgency;
-  private stopRollCall?: () => void;
+  private stopChecking?: () => void;
 
   constructor(
     private readonly source: ClusterSource,
@@ -46,14 +46,14 @@ export class Sender {
 
   /** When each action may be sent. One that starts a deletion also waits until no watch can have gone silent. */
   schedule(actions: readonly Action[], now: number): Scheduled[] {
-    let isHeardFromAll: boolean | undefined;
+    let areWatchesCurrent: boolean | undefined;
     return actions
       .filter(({ resource }) => !this.inFlight.has(resource.ref.uid))
       .map((action) => {
         const dueAt = this.attempts.dueAt(action, now);
         if (dueAt > now || !startsDeletion(action)) return { action, dueAt };
-        isHeardFromAll ??= this.source.rollCall?.take() ?? true;
-        return { action, dueAt: isHeardFromAll ? dueAt : now + ROLL_CALL_LOOK_MS };
+        areWatchesCurrent ??= this.source.watchHealth?.check() ?? true;
+        return { action, dueAt: areWatchesCurrent ? dueAt : now + RECHECK_WATCHES_MS };
       });
   }
 
@@ -68,10 +68,10 @@ export class Sender {
 
   send(action: Action): void {
     const { uid } = action.resource.ref;
-    // Only a first try, or one that keeps failing would have the watches called for ever.
+    // Only a first try, or one that keeps failing would have the watches probed for ever.
     if (startsDeletion(action) && this.attempts.of(uid)?.tries === 0) {
-      this.stopRollCall?.();
-      this.stopRollCall = this.source.rollCall?.keepTaking();
+      this.stopChecking?.();
+      this.stopChecking = this.source.watchHealth?.keepChecking();
     }
     const sending = perform(action, this.actor).then((outcome) => {
       if (action.type === 'confirm-absent' && outcome.result === 'accepted') {
@@ -85,7 +85,7 @@ export class Sender {
   }
 
   close(): void {
-    this.stopRollCall?.();
+    this.stopChecking?.();
   }
 
   /** Resolves once all that was sent has been answered, or the time is up. */

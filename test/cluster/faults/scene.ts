@@ -36,7 +36,7 @@ export async function startProduct(plane: ControlPlane, test: Test, options: Opt
   const cluster = new KubeCluster(context, { ...TIMING, ...options.timing });
   let skippedMs = 0;
   const clock = { ...realClock, now: () => Date.now() + skippedMs };
-  // However slow the machine, no roll call replaces a watch that a test has spoiled, until the test says so.
+  // However slow the machine, no probe replaces a watch that a test has spoiled, until the test says so.
   const source = await WatchedSource.open(cluster, clock, {
     ...options,
     longestSilenceMs: LONGEST_SILENCE_MS,

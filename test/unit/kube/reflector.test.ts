@@ -4,7 +4,7 @@ import { ApiError } from '@/lib/cluster/api-error';
 import { realClock } from '@/lib/cluster/clock';
 import type { Requester } from '@/lib/cluster/kube/api-client';
 import { Reflector } from '@/lib/cluster/kube/reflector';
-import { RollCall } from '@/lib/cluster/roll-call';
+import { WatchHealth } from '@/lib/cluster/watch-health';
 import { Problem } from '@/lib/model/problem';
 import { WIDGET } from '@/lib/sandbox/platforms/catalog';
 
@@ -47,12 +47,14 @@ async function reflecting(listErrors: Error[] = []) {
   };
   const stopping = new AbortController();
   onTestFinished(() => stopping.abort());
-  const rollCall = new RollCall(realClock, 30_000);
-  void new Reflector(client, WIDGET, observer, { signal: stopping.signal, rollCall }).run((list) => list());
+  const watchHealth = new WatchHealth(realClock, 30_000);
+  void new Reflector(client, WIDGET, observer, { signal: stopping.signal, watchHealth }).run((list) =>
+    list(),
+  );
   await advance(0);
   /** What has been logged since the last call, once this much time has passed. */
   const after = async (ms: number) => (await advance(ms), log.splice(0));
-  return { server, after, rollCall, stop: () => stopping.abort() };
+  return { server, after, watchHealth, stop: () => stopping.abort() };
 }
 
 describe('a reflector', () => {
@@ -128,32 +130,32 @@ describe('a reflector', () => {
   });
 });
 
-describe('a roll call', () => {
+describe('a check of the watches', () => {
   it('waits for a quiet watch to bring its whole backlog, and never makes it stale', async () => {
-    const { server, after, rollCall } = await reflecting();
+    const { server, after, watchHealth } = await reflecting();
     expect(await after(31_000)).toEqual(['list', 'read', 'watch from 1']);
-    expect(rollCall.take()).toBe(false);
+    expect(watchHealth.check()).toBe(false);
     expect(await after(0)).toEqual(['catch up from 1']);
     server.body.write(event('ADDED', 2));
     await after(1000);
-    expect([rollCall.take(), await after(0)]).toEqual([false, []]);
+    expect([watchHealth.check(), await after(0)]).toEqual([false, []]);
     server.body.end();
-    expect([await after(0), rollCall.take()]).toEqual([['watch from 2'], true]);
+    expect([await after(0), watchHealth.check()]).toEqual([['watch from 2'], true]);
   });
 
-  it('leaves alone a watch that has had news, and calls one before anything has to wait for it', async () => {
-    const { server, after, rollCall } = await reflecting();
+  it('leaves alone a watch that has had news, and probes one before anything has to wait for it', async () => {
+    const { server, after, watchHealth } = await reflecting();
     await after(60_000);
     server.body.write(event('BOOKMARK', 2));
     await after(19_000);
-    expect([rollCall.take(), await after(2000)]).toEqual([true, []]);
-    expect([rollCall.take(), await after(0)]).toEqual([true, ['catch up from 2']]);
+    expect([watchHealth.check(), await after(2000)]).toEqual([true, []]);
+    expect([watchHealth.check(), await after(0)]).toEqual([true, ['catch up from 2']]);
   });
 
   it('gets its answer from a list where a kind is too busy ever to look caught up', async () => {
-    const { server, after, rollCall } = await reflecting();
+    const { server, after, watchHealth } = await reflecting();
     await after(31_000);
-    expect(rollCall.take()).toBe(false);
+    expect(watchHealth.check()).toBe(false);
     const log: string[] = [];
     for (let second = 1; second <= 30; second += 1) {
       log.push(...(await after(1000)));
@@ -161,7 +163,7 @@ describe('a roll call', () => {
     }
     log.push(...(await after(1000)));
     expect(log.slice(-4)).toEqual([expect.stringContaining('too busy'), 'list', 'read', 'watch from 1']);
-    expect(rollCall.take()).toBe(true);
+    expect(watchHealth.check()).toBe(true);
   });
 
   it('does not wait for a watch that has said that it failed, or has been stopped', async () => {
@@ -169,8 +171,8 @@ describe('a roll call', () => {
     await failing.after(31_000);
     failing.server.watchError = CUT;
     stopped.stop();
-    expect(failing.rollCall.take()).toBe(false);
+    expect(failing.watchHealth.check()).toBe(false);
     expect(await failing.after(0)).toEqual(['catch up from 1', 'failed: cut']);
-    expect([failing.rollCall.take(), stopped.rollCall.take()]).toEqual([true, true]);
+    expect([failing.watchHealth.check(), stopped.watchHealth.check()]).toEqual([true, true]);
   });
 });

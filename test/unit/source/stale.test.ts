@@ -76,38 +76,38 @@ describe('a watch that is quiet, and may be silent', () => {
   async function withQuietWatch() {
     const { top } = walked();
     const world = await cluster([top]);
-    const watch = { calls: 0, call: () => void (watch.calls += 1) };
-    const answer = () => world.source.rollCall.hear(watch);
+    const watch = { probes: 0, probe: () => void (watch.probes += 1) };
+    const answer = () => world.source.watchHealth.markCurrent(watch);
     answer();
     await world.clock.advance(3_600_000);
     return { ...world, top, watch, answer };
   }
 
-  it('is called only once a delete is due, which waits for its answer', async () => {
+  it('is probed only once a delete is due, which waits for its answer', async () => {
     const { top, watch, answer, start, plan, ended, deleted, clock } = await withQuietWatch();
     const { id } = await plan([top]);
-    expect(watch.calls).toBe(0);
+    expect(watch.probes).toBe(0);
     await start(id);
     await clock.advance(20_000);
-    expect([watch.calls > 0, deleted()]).toEqual([true, []]);
+    expect([watch.probes > 0, deleted()]).toEqual([true, []]);
     answer();
     expect((await ended(id)).status).toBe('done');
   });
 
-  it('is called ahead of the deletes that may follow one, and no longer than the run lasts', async () => {
+  it('is probed ahead of the deletes that may follow one, and no longer than the run lasts', async () => {
     const { top, user } = walked();
     slowDown(user, 25_000);
     const { source, clock, start, plan, ended } = await cluster([top]);
-    const watch = { call: () => void clock.after(1000, () => source.rollCall.hear(watch)) };
-    const take = vi.spyOn(source.rollCall, 'take');
-    source.rollCall.hear(watch);
-    // Too fresh for the first delete to call it, and too old by the next.
+    const watch = { probe: () => void clock.after(1000, () => source.watchHealth.markCurrent(watch)) };
+    const check = vi.spyOn(source.watchHealth, 'check');
+    source.watchHealth.markCurrent(watch);
+    // Too fresh for the first delete to probe it, and too old by the next.
     await clock.advance(10_000);
     expect((await ended(await start((await plan([top])).id))).status).toBe('done');
-    expect(new Set(take.mock.results.map(({ value }) => value))).toEqual(new Set([true]));
-    take.mockClear();
+    expect(new Set(check.mock.results.map(({ value }) => value))).toEqual(new Set([true]));
+    check.mockClear();
     await clock.advance(60_000);
-    expect(take).not.toHaveBeenCalled();
+    expect(check).not.toHaveBeenCalled();
   });
 
   it('holds a single act too', async () => {

@@ -2,15 +2,15 @@ import { isApiError } from '@/lib/cluster/api-error';
 import type { Cluster, ClusterIdentity, Discovery, ListRights } from '@/lib/cluster/cluster';
 import { Problem } from '@/lib/model/problem';
 
-export interface FirstLook {
+export interface InitialDiscovery {
   identity: ClusterIdentity;
   discovery: Discovery;
-  /** In the whole cluster, if it would say. */
+  /** The user's cluster-wide rules, if the server reported them. */
   rules?: ListRights;
 }
 
 /** What has to be known before anything is listed. Closes the cluster, and rejects, if it does not answer. */
-export async function firstLookAt(cluster: Cluster): Promise<FirstLook> {
+export async function initialDiscovery(cluster: Cluster): Promise<InitialDiscovery> {
   try {
     const [identity, discovery, rules] = await Promise.all([
       cluster.identify(),
