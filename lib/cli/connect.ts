@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import { realClock } from '@/lib/cluster/clock';
 import { readInputs } from '@/lib/cluster/dump/read-dump';
 import { KubeCluster } from '@/lib/cluster/kube/kube-cluster';
@@ -9,7 +10,7 @@ import { openSource } from '@/lib/server/open-source';
 import type { OpenSource } from '@/lib/server/sources';
 import { WatchedSource } from '@/lib/source/watched-source';
 import { folderState, type State } from '@/lib/state/state';
-import { refuseIfTeamServerHas } from '@/lib/state/team-server-runs';
+import { stateDir } from '@/lib/state/state-dir';
 import type { SourceOptions } from './options';
 import type { OutputOptions } from './output';
 import { tell } from './terminal';
@@ -29,7 +30,7 @@ export async function connect(
 export async function connectTo(context: KubeContext, state: State, namespace?: string): Promise<OpenSource> {
   const source = await WatchedSource.open(new KubeCluster(context), realClock, { namespace });
   const opened = openSource(context.name, 'live', source, state.runs);
-  if (!state.isShared) opened.teardowns.refuseIfTaken = (refs) => refuseIfTeamServerHas(source, refs);
+  opened.teardowns.lockInCluster(state.isShared ? 'cluster' : `${hostname()}:${stateDir()}`);
   return opened;
 }
 

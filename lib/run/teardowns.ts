@@ -2,14 +2,13 @@ import type { Person } from '@/lib/model/person';
 import type { Ref } from '@/lib/model/ref';
 import type { Plan, PlanOptions } from '@/lib/plan/plan';
 import type { Source } from '@/lib/source/source';
-import type { RunOptions } from './execution';
 import { followRun, type Follower } from './journal/follow';
 import { Plans, type PlanContext, type Rehearser } from './plans';
 import type { Run, Unpausing } from './run';
 import { cancelRun } from './runner/cancel';
 import { previewCancel } from './runner/preview-cancel';
 import { Runner } from './runner/runner';
-import { resumeRun, startRun } from './runner/start';
+import { resumeRun, startRun, type StartOptions } from './runner/start';
 import type { Supervision } from './runner/supervisor';
 import type { RunStore } from './store';
 import { resumableFor, unfinishedTargets } from './unfinished';
@@ -20,8 +19,6 @@ export class Teardowns {
   readonly plans: Plans;
   /** Told of each write that a run makes in this process, and of each run that it takes over. */
   witness?: Witness;
-  /** Asked before a run starts or resumes. It rejects if a run that is not in the store has one of these objects. */
-  refuseIfTaken?: (refs: readonly Ref[]) => Promise<void>;
   private readonly runner: Runner;
 
   constructor(
@@ -39,13 +36,13 @@ export class Teardowns {
   }
 
   /** A run has the id of its plan, so starting a plan twice gives the same run. */
-  async start(id: string, options: RunOptions = {}): Promise<string> {
+  async start(id: string, options: StartOptions = {}): Promise<string> {
     if (!(await this.runner.history.find(id)))
       await startRun(this.runner, await this.plans.load(id), options);
     return id;
   }
 
-  resume(id: string, options: RunOptions = {}): Promise<Run> {
+  resume(id: string, options: StartOptions = {}): Promise<Run> {
     return resumeRun(this.runner, id, options);
   }
 
@@ -64,7 +61,7 @@ export class Teardowns {
     return previewCancel(this.source.graph, await this.get(id));
   }
 
-  /** Stops the run and lifts its pauses. What has been deleted stays deleted. */
+  /** Stops the run and lifts its pauses. */
   cancel(id: string, person?: Person): Promise<Run> {
     return cancelRun(this.runner, id, person);
   }
@@ -90,6 +87,11 @@ export class Teardowns {
       clock: this.source.clock,
       liveJournal: () => executions.get(id)?.journal,
     });
+  }
+
+  /** From now on runs lock their objects in the cluster. All who share the store give it the same name. */
+  lockInCluster(storeName: string): void {
+    this.runner.storeName = storeName;
   }
 
   /** From now on this process takes over from a server that dies, and another may take over from it. */

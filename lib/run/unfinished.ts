@@ -2,7 +2,7 @@ import type { Graph } from '@/lib/graph/graph';
 import { nameKey, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { indexSteps } from '@/lib/plan/describe';
-import { driftOf } from '@/lib/plan/drift';
+import { changedFates, driftOf } from '@/lib/plan/drift';
 import { wasOrphanedSince } from '@/lib/plan/orphaned';
 import { groupBy } from '@/lib/view/group-by';
 import { isOver, isUnfinished, type Run, type RunStep } from './run';
@@ -42,7 +42,8 @@ export function resumableFor(graph: Graph, runs: readonly Run[], targets: readon
     .find((run) => {
       const known = [...run.targets, ...run.steps.map(({ ref }) => ref)];
       const coversRequest = wanted.every((target) => known.some((ref) => isSame(ref, target)));
-      if (!coversRequest || remainingSteps(graph, run).length === 0) return false;
+      const rest = remainingSteps(graph, run);
+      if (!coversRequest || rest.length === 0 || changedFates(graph, rest).length > 0) return false;
       // Resuming must not delete more than was asked for this time.
       const isAllWanted = targetsWithWorkLeft(graph, run).every((ref) =>
         wanted.some((target) => isSame(ref, target)),

@@ -47,7 +47,7 @@ export function witnessed(source: ClusterSource, report: (write: Write) => void)
 }
 
 /** A spread would lose methods, and freeze fields such as `isSynced`. */
-function overriding<Target extends object>(target: Target, overrides: Partial<Target>): Target {
+export function overriding<Target extends object>(target: Target, overrides: Partial<Target>): Target {
   return new Proxy(target, {
     get(_, name) {
       const value: unknown = Reflect.get(name in overrides ? overrides : target, name);

@@ -1,12 +1,12 @@
-import type { RunOptions } from '@/lib/run/execution';
 import type { Run } from '@/lib/run/run';
+import type { StartOptions } from '@/lib/run/runner/start';
 import type { OpenSource } from '@/lib/server/sources';
 import { confirm } from '../confirm';
 import type { OutputOptions } from '../output';
 import type { Proposal, ProposalOptions } from '../proposal';
 import { formatProposal } from '../text/proposal';
 import { showProgress } from '../text/progress';
-import { tell } from '../terminal';
+import { safe, tell } from '../terminal';
 
 export interface CarryOutOptions extends ProposalOptions, OutputOptions {
   timeout?: number;
@@ -33,11 +33,13 @@ export async function carryOut(
 
   const since = new Date().toISOString();
   const { timeout = DEFAULT_TIMEOUT_MS, stallTimeout, keepGoing, messages } = options;
-  const limits: RunOptions = {
+  const limits: StartOptions = {
     timeoutMs: timeout || undefined,
     stallMs: stallTimeout || undefined,
     keepGoing,
     trail,
+    signal: stop,
+    onNotice: (message) => tell(safe(message)),
   };
   await (resumes ? teardowns.resume(plan.id, limits) : teardowns.start(plan.id, limits));
   whenStopped(stop, () => void teardowns.interrupt());
@@ -50,7 +52,7 @@ export async function carryOut(
 /** For work that comes before the run, which a signal need not wait for. */
 export function unlessStopped<Result>(work: Promise<Result>, stop: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
-    whenStopped(stop, () => reject(new Error('Stopped by a signal, before anything was deleted.')));
+    whenStopped(stop, () => reject(stop.reason as Error));
     work.then(resolve, reject);
   });
 }

@@ -21,7 +21,9 @@ export async function tearDown(words: string[], options: Options): Promise<void>
   const propose = await parseProposal(words, options, { mayResume: true });
   const folder = options.report === undefined ? undefined : await openReportFolder(options.report);
   const stop = new AbortController();
-  const stopListening = onStopSignal(() => stop.abort());
+  const stopListening = onStopSignal(() =>
+    stop.abort(new Error('Stopped by a signal, before anything was deleted.')),
+  );
   let state: State | undefined;
   let opened: OpenSource | undefined;
 

@@ -1,12 +1,13 @@
 import type { Graph } from '@/lib/graph/graph';
 import { Problem } from '@/lib/model/problem';
-import { label, type Ref } from '@/lib/model/ref';
+import type { Ref } from '@/lib/model/ref';
 import { indexSteps } from '@/lib/plan/describe';
 import { driftOf } from '@/lib/plan/drift';
 import type { Blocker, Plan, Step } from '@/lib/plan/plan';
 import type { ClusterSource } from '@/lib/source/source';
 import { missingPermissions } from '../permissions';
 import { isUnfinished, type Run } from '../run';
+import { underWay } from '../under-way';
 import { remainingSteps } from '../unfinished';
 
 /** What has to hold before a run starts, goes on or is cancelled. */
@@ -30,19 +31,12 @@ export function refuseIfDrifted(graph: Graph, targets: readonly Ref[], steps: re
 
 /** Two runs must not work on one object at once. */
 export function refuseIfShared(graph: Graph, runs: readonly Run[], steps: readonly Step[]): void {
-  const overlap = overlapWith(graph, runs, steps);
-  if (overlap) throw overlap;
-}
-
-export function overlapWith(graph: Graph, runs: readonly Run[], steps: readonly Step[]): Problem | undefined {
   const wanted = indexSteps(steps);
   for (const run of runs.filter(({ status }) => status === 'running')) {
     const shared = remainingSteps(graph, run).find(({ ref }) => wanted.has(ref.uid));
-    if (!shared) continue;
-    const message = `${label(shared.ref)} is already being torn down by run ${run.id}.`;
-    return new Problem('conflict', message, `Follow that run at /runs/${run.id}.`);
+    const { id, actor, startedAt: since } = run;
+    if (shared) throw underWay(shared.ref, { run: id, actor, since }, `Follow that run at /runs/${id}.`);
   }
-  return undefined;
 }
 
 /** The stopped runs that these steps take over in full. */

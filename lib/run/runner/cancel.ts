@@ -1,10 +1,12 @@
 import type { Person } from '@/lib/model/person';
+import { suspensionsOf } from '@/lib/plan/describe';
 import type { ClusterSource } from '@/lib/source/source';
 import { isOpen, type Run } from '../run';
 import { alreadyExecuting } from '../store';
 import { approvalIn } from '../takeover';
 import { refuseIfShared } from './admission';
 import { liftPauses } from './lift-pauses';
+import { withLock, type TakeLock } from './locking';
 import type { Runner } from './runner';
 
 /** Whoever executes it: this process, no one, or another replica, which is asked to. */
@@ -13,7 +15,9 @@ export async function cancelRun(runner: Runner, id: string, person?: Person): Pr
   const source = runner.actingIn(id, person);
   for (;;) {
     await cancelOurs(runner, id, person);
-    const run = await store.exclusively(() => cancelStopped(runner, source, id));
+    const run = await withLock(runner, id, { person }, (takeLock) =>
+      cancelStopped(runner, source, id, takeLock),
+    );
     if (run) return run;
     if (executions.get(id)) continue;
     if (!store.replicas) throw alreadyExecuting(id);
@@ -29,7 +33,7 @@ export async function cancelOurs(runner: Runner, id: string, person: Person | un
   const execution = runner.executions.get(id);
   if (!execution) return;
   const ended = execution.stop({ status: 'cancelled', actor }, async (journal) =>
-    liftPauses(source, journal, await runner.othersThan(id)),
+    liftPauses(source, journal, await runner.othersThan(id), execution.lock),
   );
   // At once, and not supervised: if we die before the cancel is through, no one goes on deleting.
   const mark = { type: 'status', status: 'running', actor, message: 'It is being cancelled.' } as const;
@@ -38,7 +42,12 @@ export async function cancelOurs(runner: Runner, id: string, person: Person | un
 }
 
 /** Nothing if it has an executor. */
-async function cancelStopped(runner: Runner, source: ClusterSource, id: string): Promise<Run | undefined> {
+async function cancelStopped(
+  runner: Runner,
+  source: ClusterSource,
+  id: string,
+  takeLock: TakeLock,
+): Promise<Run | undefined> {
   const run = await runner.history.get(id);
   if (!isOpen(run.status)) return run;
   if (await runner.store.hasWriter(id)) return undefined;
@@ -46,9 +55,10 @@ async function cancelStopped(runner: Runner, source: ClusterSource, id: string):
   const pauses = run.steps.filter(({ pause }) => pause);
   const others = await runner.othersThan(id);
   refuseIfShared(source.graph, others, pauses);
+  const lock = await takeLock(pauses, suspensionsOf(run.steps));
   const journal = await runner.open(id);
   try {
-    await liftPauses(source, journal, others);
+    await liftPauses(source, journal, others, lock);
     await journal.append([{ type: 'status', status: 'cancelled', actor: source.identity.user }]);
     return journal.run;
   } finally {

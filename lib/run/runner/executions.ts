@@ -1,7 +1,10 @@
 import type { Person } from '@/lib/model/person';
+import { messageOf } from '@/lib/model/problem';
 import type { ClusterSource } from '@/lib/source/source';
 import { execute, type Execution, type RunOptions } from '../execution';
 import type { Journal } from '../journal/journal';
+import { fenced } from '../lock/fenced';
+import type { Lock } from '../lock/lock';
 import type { Run } from '../run';
 import { approvalIn } from '../takeover';
 
@@ -10,21 +13,23 @@ interface Listener {
   onEnd: () => void;
 }
 
+type LockedExecution = Execution & { lock?: Lock };
+
 /** The runs that this process is executing. */
 export class Executions {
-  private readonly byId = new Map<string, Execution>();
+  private readonly byId = new Map<string, LockedExecution>();
   private lastWork?: (journal: Journal) => Promise<void>;
 
   constructor(private readonly listener: Listener) {}
 
-  get(id: string): Execution | undefined {
+  get(id: string): LockedExecution | undefined {
     return this.byId.get(id);
   }
 
-  /** The execution closes the journal when it ends. */
-  begin(source: ClusterSource, journal: Journal, options: RunOptions): void {
+  /** The execution closes the journal and releases the lock when it ends. */
+  begin(source: ClusterSource, journal: Journal, options: RunOptions, lock: Lock | undefined): void {
     const { id } = journal.run;
-    const execution = execute(source, journal, options);
+    const execution = releasing(execute(fenced(source, lock), journal, options), lock);
     this.byId.set(id, execution);
     const forget = (): void => {
       if (this.byId.get(id) === execution) this.byId.delete(id);
@@ -51,4 +56,19 @@ export class Executions {
       result.status === 'fulfilled' ? [result.value] : [],
     );
   }
+}
+
+/** It stops if the lock is lost, and has ended only once the lock is released, since the process may exit then. */
+function releasing(execution: Execution, lock: Lock | undefined): LockedExecution {
+  if (!lock) return execution;
+  const ended = execution.ended.finally(() => lock.release());
+  const stop: Execution['stop'] = (...request) => {
+    execution.stop(...request).catch(() => undefined);
+    return ended;
+  };
+  const giveUp = (): void =>
+    void stop({ status: 'interrupted', message: messageOf(lock.lost.reason) }).catch(() => undefined);
+  lock.lost.addEventListener('abort', giveUp);
+  if (lock.lost.aborted) giveUp();
+  return { ...execution, ended, stop, lock };
 }

@@ -8,6 +8,8 @@ import { suspensionsOf } from '@/lib/plan/describe';
 import type { ClusterSource } from '@/lib/source/source';
 import { intentOf, perform } from '../executor/perform';
 import type { Journal } from '../journal/journal';
+import { fenced } from '../lock/fenced';
+import type { Lock } from '../lock/lock';
 import type { Run } from '../run';
 
 const MOST_TRIES = 5;
@@ -19,10 +21,12 @@ export function isSuspendedBy(runId: string, manager: Resource): boolean {
 
 /** Lifts the run's pauses, then its suspensions. The innermost comes first, so that no parent meets a paused child. */
 export async function liftPauses(
-  source: ClusterSource,
+  actor: ClusterSource,
   journal: Journal,
   runs: readonly Run[],
+  lock: Lock | undefined,
 ): Promise<void> {
+  const source = fenced(actor, lock);
   for (const step of journal.run.steps.filter(({ pause }) => pause)) {
     await lift(source, journal, step.ref, 'unpause');
     if (step.paused)
@@ -30,8 +34,13 @@ export async function liftPauses(
   }
   // Another run under way would have its deletes undone.
   const others = runs.filter(({ id, status }) => status === 'running' && id !== journal.run.id);
-  const shared = new Set(others.flatMap(({ steps }) => suspensionsOf(steps)).map(({ uid }) => uid));
-  for (const ref of suspensionsOf(journal.run.steps).toReversed()) {
+  const managers = suspensionsOf(journal.run.steps);
+  const needed = [
+    ...others.flatMap(({ steps }) => suspensionsOf(steps)),
+    ...((await lock?.neededElsewhere(managers)) ?? []),
+  ];
+  const shared = new Set(needed.map(({ uid }) => uid));
+  for (const ref of managers.toReversed()) {
     if (shared.has(ref.uid)) continue;
     const left = await lift(source, journal, ref, 'resume');
     if (!left || !lastMarkerOf(left)) await journal.append([{ type: 'suspension', ref }]);

@@ -1,6 +1,5 @@
 import type { Person } from '@/lib/model/person';
 import { Problem } from '@/lib/model/problem';
-import type { Ref } from '@/lib/model/ref';
 import { actingAs } from '@/lib/source/acting-as';
 import { hasCluster, type ClusterSource, type Source } from '@/lib/source/source';
 import type { RunEntry } from '../events';
@@ -17,7 +16,6 @@ import { Supervisor, type Supervision } from './supervisor';
 
 interface Hooks {
   witness?: Witness;
-  refuseIfTaken?: (refs: readonly Ref[]) => Promise<void>;
 }
 
 /** What starting, cancelling and taking over have in common. Each decides with the store to itself, from fresh reads. */
@@ -26,6 +24,8 @@ export class Runner {
   readonly executions: Executions;
   /** Only a server has one. */
   supervisor?: Supervisor;
+  /** Set where runs from other stores can reach the cluster, so that ours have to lock their objects. */
+  storeName?: string;
 
   constructor(
     readonly source: Source,
@@ -50,7 +50,7 @@ export class Runner {
         history,
         replicas: store.replicas,
         isExecuting: (id) => this.executions.get(id) !== undefined,
-        takeOver: (id) => store.exclusively(() => takeOver(this, id)),
+        takeOver: (id) => takeOver(this, id),
       },
       options,
     );
@@ -90,11 +90,13 @@ export class Runner {
 
   /** The source as one run uses it: as its person, and with each write told to the witness. */
   actingIn(run: string, person: Person | undefined): ClusterSource {
-    if (!hasCluster(this.source)) {
-      throw new Problem('read-only', 'This source is a dump, so nothing can be deleted from it.');
-    }
-    return witnessed(actingAs(this.source, person), (write) =>
+    return witnessed(actingAs(this.liveSource(), person), (write) =>
       this.hooks.witness?.wrote({ ...write, run, person }),
     );
+  }
+
+  liveSource(): ClusterSource {
+    if (hasCluster(this.source)) return this.source;
+    throw new Problem('read-only', 'This source is a dump, so nothing can be deleted from it.');
   }
 }

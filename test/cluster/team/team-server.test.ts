@@ -86,7 +86,7 @@ describe('a team server', () => {
 
   it('made each of those changes as the operator, and wrote one audit line for each', async () => {
     const inOrder = (rows: unknown[][]) => rows.map(String).sort();
-    const sent = async () => (await plane.audit('alice')).filter(({ isWrite }) => isWrite);
+    const sent = async () => (await plane.audit('alice')).filter(({ isWrite, isLock }) => isWrite && !isLock);
     const lines = (action: RegExp) =>
       auditLinesIn(server.output.stdout).filter((line) => action.test(line.action));
     const written = () =>

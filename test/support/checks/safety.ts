@@ -46,6 +46,8 @@ export function hasPrefix(prefix: string, { name, namespace }: { name?: string; 
 
 function breachesOf(entry: AuditEntry, approval: Approval): string[] {
   const { verb, uri, subresource, body = {} } = entry;
+  // With nothing approved there is no run, and so no lock either.
+  if (entry.isLock && entry.resource === 'leases' && approval.approved.length > 0) return [];
   if (verb !== 'delete' && verb !== 'patch') return ['is nothing that a run sends'];
   // RBAC refuses before the body is read, so the log has only the name.
   if (entry.code === 403 && entry.body === undefined) {

@@ -35,10 +35,20 @@ export interface AuditEntry {
   response?: Record<string, unknown>;
   /** Whether it could change the cluster. A review of access or identity is a POST that cannot. */
   isWrite: boolean;
+  /** Whether it takes, renews or removes the lock of a run. */
+  isLock: boolean;
   receivedAt: string;
 }
 
 const WRITE_VERBS = ['create', 'update', 'patch', 'delete', 'deletecollection'];
+
+function isLock(
+  { resource, name = '' }: Partial<AuditEntry>,
+  body?: { metadata?: { annotations?: object } },
+) {
+  if (resource === 'leases') return /^teardown-[\da-f-]{36}-\d+$/.test(name);
+  return Object.keys(body?.metadata?.annotations ?? {}).join() === 'kube-teardown/lock';
+}
 
 /** In order of arrival. */
 export async function readAudit(file: string): Promise<AuditEntry[]> {
@@ -62,6 +72,7 @@ export async function readAudit(file: string): Promise<AuditEntry[]> {
       code: event.responseStatus?.code,
       response: event.responseObject,
       isWrite: WRITE_VERBS.includes(event.verb) && !objectRef.resource?.endsWith('reviews'),
+      isLock: isLock(objectRef, event.requestObject),
       receivedAt: event.requestReceivedTimestamp,
     }))
     .sort((a, b) => a.receivedAt.localeCompare(b.receivedAt));
