@@ -1,3 +1,4 @@
+import { nameRefOf } from '@/lib/sandbox/objects';
 import { managed, namespace } from '@/lib/sandbox/platforms/builders';
 import { site } from '@/lib/sandbox/platforms/parts';
 import { nestedPlatform, separateRoots } from '@/lib/sandbox/platforms/topologies';
@@ -98,7 +99,10 @@ test('says what a cancel makes again, and then lifts its pauses', async ({ page,
   await page.getByRole('button', { name: 'Cancel the run' }).click();
   await live.expectRunStatus('Cancelled');
   await expect(live.region('Cloud resources left behind')).toContainText('undo-cluster');
+  await expect(live.region('Expected to come back')).toContainText('undo-prometheus');
+  await expect(live.region('Timeline')).not.toContainText('Waiting for');
   await expect(live.region('Pauses still held')).toHaveCount(0);
+  await live.expectPresentable();
   expect(await pauseOfRoot()).toBeUndefined();
   expect((await plane.get(undo.cluster))?.metadata).not.toHaveProperty('deletionTimestamp');
   await release();
@@ -163,6 +167,29 @@ test('reports a cloud resource that its policy keeps', async ({ live, plane }) =
   await live.expectRunStatus('Done');
   await expect(live.region('Cloud resources left behind')).toContainText(/kept-role.*Kept by its policy/);
   expect(plane.cloud.remaining('/kept-')).toHaveLength(1);
+});
+
+test('reports what was orphaned or lost its finalizer during the run', async ({ live, plane }) => {
+  const { objects, kinds, meta, awsConfig: config } = site({ prefix: 'late' });
+  const refusal = { message: 'the account forbids it', until: { field: 'isFreed', value: true } };
+  const [orphaned, stripped] = ['orphaned', 'stripped'].map((name) =>
+    managed(kinds.managed.role, meta(name), { config, refusal }),
+  );
+  await plane.apply([...objects, orphaned, stripped]);
+  await live.review(orphaned, stripped);
+  await live.confirm('late-orphaned and 1 more');
+  for (const role of [orphaned, stripped]) await expect(live.card(role)).toContainText('Stuck');
+  await plane.admin.patch(nameRefOf(orphaned), { spec: { deletionPolicy: 'Orphan' } });
+  await plane.admin.patch(nameRefOf(stripped), { metadata: { finalizers: null } });
+
+  await live.expectRunStatus('Done');
+  await expect(live.region('Report')).toContainText(
+    '0 cloud resources destroyed, 1 of unknown fate, 1 left behind',
+  );
+  await expect(live.region('Cloud resources left behind, or of unknown fate')).toContainText(
+    /late-orphaned.*Kept by its policy.*late-stripped.*finalizer is removed/,
+  );
+  await live.expectPresentable();
 });
 
 test('offers no confirmation on a read-only server, or for an empty plan', async ({

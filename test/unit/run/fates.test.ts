@@ -1,5 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { changedFates } from '@/lib/plan/drift';
+import { crdOf } from '@/lib/sandbox/kinds';
+import { nameRefOf } from '@/lib/sandbox/objects';
+import { CATALOG } from '@/lib/sandbox/platforms/catalog';
+import { installedPackage } from '@/lib/sandbox/platforms/packages';
 import { boundVolume } from '@/lib/sandbox/platforms/workloads';
 import { resource } from '../../support/manifests';
 import { cluster } from '../../support/runs';
@@ -52,6 +56,19 @@ describe('the fate of a cloud resource is as it was when its object went', () =>
     const { id, patch, ended } = await underWay([slow]);
     await patch(slow, ORPHAN);
     expect(fatesOf(await ended(id))).toEqual({ slow: 'unknown' });
+  });
+
+  it('is unknown if its finalizer goes while its provider is down', async () => {
+    const provider = installedPackage('provider', 'provider-aws', [crdOf(CATALOG.v1.managed.subnet)]);
+    const slow = resource('slow', { deletionMs: 60_000 });
+    const { id, patch, ended, simulation, wait } = await underWay([...provider.objects, slow], [slow]);
+    const status = { conditions: [{ type: 'Healthy', status: 'False' }] };
+    await wait(simulation.admin.patch(nameRefOf(provider.revision), { status }, 'status'));
+    await patch(slow, STRIP);
+    expect((await ended(id)).steps[0].external).toMatchObject({
+      fate: 'unknown',
+      why: expect.stringContaining('not running'),
+    });
   });
 
   it('is unknown for what went while the run was interrupted, and stays as recorded for the rest', async () => {
