@@ -33,12 +33,17 @@ const VERDICTS: Record<RunStatus, string> = {
   superseded: 'A later run took over what was left.',
 };
 
+const DONE_IN_DOUBT = 'Every approved object is gone, but not every cloud resource was seen to go.';
+
 /** How a run ended, and all that it leaves for a person to look after. */
 export function Report({ run }: { run: Run }): ReactNode {
   const left = leftBehind(run);
   return (
     <section aria-label="Report" className="flex flex-col gap-6">
-      <Notice tone={isDoneInDoubt(run) ? 'warn' : STATUS_MARKS[run.status].tone} title={VERDICTS[run.status]}>
+      <Notice
+        tone={isDoneInDoubt(run) ? 'warn' : STATUS_MARKS[run.status].tone}
+        title={isDoneInDoubt(run) ? DONE_IN_DOUBT : VERDICTS[run.status]}
+      >
         {run.message && <p className="text-ink">{run.message}</p>}
         {totalsOf(run, left)}
       </Notice>

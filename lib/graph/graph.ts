@@ -23,7 +23,7 @@ export class Graph implements Lookup {
   private readonly index = new MultiMap<string>();
   private readonly log = new ChangeLog();
   private readonly edges = new EdgeStore(this.log);
-  private readonly removalListeners = new Set<(last: Resource) => void>();
+  private readonly deletionListeners = new Set<(last: Resource) => void>();
   private catalogVersion = 0;
   private changes = 0;
 
@@ -119,20 +119,21 @@ export class Graph implements Lookup {
 
   remove(uid: string): void {
     const resource = this.byUid.get(uid);
-    if (!resource) return;
-    this.forget(resource);
-    for (const listener of this.removalListeners) listener(resource);
+    if (resource) this.forget(resource);
   }
 
   /** For an object that a watch has seen go, and that is not merely missing from a later list. */
   removeDeleted(uid: string): void {
-    this.remove(uid);
+    const resource = this.byUid.get(uid);
+    if (!resource) return;
+    this.forget(resource);
+    for (const listener of this.deletionListeners) listener(resource);
   }
 
-  /** Calls back with the last version of each object that is removed, and returns a function that stops it. */
-  onRemove(listener: (last: Resource) => void): () => void {
-    this.removalListeners.add(listener);
-    return () => this.removalListeners.delete(listener);
+  /** Calls back with the last version of each object that is seen to go, and returns a function that stops it. */
+  onDeleted(listener: (last: Resource) => void): () => void {
+    this.deletionListeners.add(listener);
+    return () => this.deletionListeners.delete(listener);
   }
 
   private forget(resource: Resource): void {

@@ -3,17 +3,20 @@ import { ownersOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { endOf } from '@/lib/graph/lookup';
+import { definedBy } from '@/lib/graph/relations/defined-by';
 import { groupOf } from '@/lib/model/ref';
 import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Absence } from '../evidence/absence';
-import { objectsFrom, present } from '../neighbours';
+import { present } from '../neighbours';
 import { healthOfWorkloads, UNKNOWN, type Health } from './health';
 
 export const DEPLOYMENT = { apiVersion: 'apps/v1', kind: 'Deployment' };
 
 /** From a kind to its CRD, to the revision that ships it, to that revision's Deployment. */
 export function providerHealth(graph: Graph, absence: Absence, resource: Resource, name?: string): Health {
-  const [crd] = name ? [] : objectsFrom(graph, resource, 'defined-by');
+  // Not from its edges, since a run also asks about a resource that has just gone.
+  const definitions = name ? [] : definedBy(resource, graph).map(({ to }) => to);
+  const [crd] = present(graph, definitions);
   if (crd) {
     const revision = revisionShipping(graph, crd);
     // With no revision behind the CRD, the provider may well run outside the cluster.

@@ -36,10 +36,8 @@ export class Fates {
     steps: readonly Step[],
   ) {
     const watched = new Set(steps.filter(({ external }) => external).map(({ ref }) => ref.uid));
-    this.close = graph.onRemove((last) => {
-      // With its watch broken, anything may have happened to it since this version.
-      const isCurrent = graph.catalog.entryOf(last.ref)?.state === 'read';
-      if (isCurrent && watched.has(last.ref.uid)) this.lastSeen.set(last.ref.uid, last);
+    this.close = graph.onDeleted((last) => {
+      if (watched.has(last.ref.uid)) this.lastSeen.set(last.ref.uid, last);
     });
   }
 

@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { changedFates } from '@/lib/plan/drift';
 import { crdOf } from '@/lib/sandbox/kinds';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { CATALOG } from '@/lib/sandbox/platforms/catalog';
@@ -134,10 +133,10 @@ describe('a fate that has changed since the review', () => {
     [true, 'Delete', '"one" was to be kept, but Subnet/one would now destroy it.'],
   ])('needs a new review (orphaned: %s, now: %s)', async ([orphan, deletionPolicy, message]) => {
     const one = resource('one', { orphan });
-    const { plan, patch, graph } = await cluster([one]);
-    const { removes } = await plan([one]);
-    expect(changedFates(graph, removes)).toEqual([]);
+    const { plan, patch, start, sent } = await cluster([one]);
+    const { id } = await plan([one]);
     await patch(one, { spec: { deletionPolicy } });
-    expect(changedFates(graph, removes)).toMatchObject([{ message }]);
+    await expect(start(id)).rejects.toThrow(`The cluster has changed since the review: ${message}`);
+    expect(sent()).toEqual([]);
   });
 });
