@@ -7,6 +7,7 @@ import type { Need } from '../needs';
 import { outsideNeeds } from '../outside-users';
 import type { Blocker } from '../plan';
 import type { BlockerCheck } from './check';
+import { heldUsage } from './held-usage';
 
 const VERB: Record<Need['reason'], string> = {
   uses: 'uses',
@@ -22,7 +23,8 @@ const VERB: Record<Need['reason'], string> = {
 };
 
 /** A plan never widens by itself: whatever needs a part of it is a blocker, which a person may include. */
-export const outsideUser: BlockerCheck = ({ graph, reach }) => {
+export const outsideUser: BlockerCheck = (scope) => {
+  const { graph, reach } = scope;
   const needs = outsideNeeds(graph, reach).filter(({ inferred }) => !inferred);
   const explainedUsages = new Set(needs.map(({ via }) => via?.id));
   const oneForEachUser = new Map<string, Need>();
@@ -32,7 +34,7 @@ export const outsideUser: BlockerCheck = ({ graph, reach }) => {
       need.reason === 'protects' && (explainedUsages.has(need.user.id) || (user && isProtection(user)));
     if (!isToldElsewhere && !oneForEachUser.has(need.user.id)) oneForEachUser.set(need.user.id, need);
   }
-  return [...oneForEachUser.values()].map((need) => blockerFor(graph, need));
+  return [...[...oneForEachUser.values()].map((need) => blockerFor(graph, need)), ...heldUsage(scope)];
 };
 
 function blockerFor(graph: Graph, { user: end, needed, reason, via }: Need): Blocker {

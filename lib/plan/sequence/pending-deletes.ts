@@ -1,13 +1,13 @@
 import { deletedClaimOf, pendingDeleteOf, type PendingDelete } from '@/lib/graph/pending-delete';
 import { hasRefusedDelete, hasUnrulyReplay } from '@/lib/model/crossplane';
 import { label } from '@/lib/model/ref';
-import { isTerminating } from '@/lib/model/resource';
+import { isDeletingInForeground, isTerminating } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import { isEnforced } from '../needs';
 import type { Draft } from './draft';
 import type { DraftStep, DraftWait } from './draft-step';
 import { addAllOrNone, precedes } from './order';
-import { outlasts } from './waits';
+import { outlasts, preferWait } from './waits';
 
 /**
  * A delete that a Usage refuses lands as soon as the last Usage goes. So that Usage goes only when its object may.
@@ -32,14 +32,34 @@ function guardedIn(draft: Draft): Guarded[] {
     .filter(({ used, usages }) => usages.length > 0 && !isTerminating(used.resource));
 }
 
-/** No pause holds a foreground cascade. So where it can be done, a Usage stays until its XR has been emptied. */
-export function keepUsagesForWalks(draft: Draft): void {
+/**
+ * No pause holds a foreground cascade, and a background delete that overtook it would free what it still guards.
+ * So such an XR is emptied first, and where it can be done, a Usage stays until then.
+ */
+export function emptyBeforeForegroundDeletes(draft: Draft): void {
+  for (const step of draft.composing) step.mustBeEmptied = goesInForeground(draft, step);
   for (const { used, usages, unstoppable } of guardedIn(draft)) {
-    if (!unstoppable?.isForeground || used.parts.length === 0) continue;
-    used.mustBeEmptied = true;
+    if (!unstoppable || !used.mustBeEmptied) continue;
     const waits = used.partsBelow.map((on): DraftWait => ({ on, reason: 'replay' }));
     usages.some((usage) => waitFor(draft, usage, waits));
   }
+}
+
+/** A deleted config stays only for the records of its use, which a user can lose. One that has its own goes last. */
+export function keepDeletedConfigs(draft: Draft): void {
+  for (const config of draft.steps.filter((step) => step.role === 'config' && isUnderWay(draft, step))) {
+    const users = draft.stepsTo(config, 'configured-by').filter(({ role }) => role === 'managed');
+    const keepsRecord = (user: DraftStep): boolean =>
+      !goesInForeground(draft, user) && draft.stepsFrom(user, 'owns').some(({ role }) => role === 'config-usage');
+    const exposed = users.filter((user) => !keepsRecord(user));
+    const holder = users.find((user) => keepsRecord(user) && !isUnderWay(draft, user));
+    if (holder) for (const on of exposed) preferWait(holder, { on, reason: 'replay' });
+  }
+}
+
+function goesInForeground({ graph }: Draft, { resource }: DraftStep): boolean {
+  const pending = pendingDeleteOf(graph, resource);
+  return isDeletingInForeground(resource) || (pending?.isForeground === true && pending.sender !== 'claim');
 }
 
 export function holdBackPendingDeletes(draft: Draft): void {

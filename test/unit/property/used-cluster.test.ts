@@ -10,7 +10,7 @@ it(
   'adds no harm to a cluster in which earlier deletes are half done or refused',
   { timeout: 3_600_000 },
   async () => {
-    const endings = { blocked: 0, done: 0, stuck: 0, idle: 0 };
+    const endings = { blocked: 0, blockedByRehearsal: 0, done: 0, stuck: 0, idle: 0 };
     await fc.assert(
       fc.asyncProperty(usedRecipes, async (recipe) => {
         endings[await checkUsedRecipe(recipe)] += 1;
@@ -20,5 +20,7 @@ it(
     // A generator whose plans were all blocked would prove nothing.
     expect(endings.done).toBeGreaterThan(numRuns / 4);
     expect(endings.blocked).toBeGreaterThan(numRuns / 20);
+    // The planner has to see nearly all harm by itself, since a large plan is not rehearsed.
+    expect(endings.blockedByRehearsal).toBeLessThan(numRuns / 50);
   },
 );

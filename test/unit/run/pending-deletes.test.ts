@@ -80,6 +80,24 @@ describe('a delete that the garbage collector keeps sending', () => {
   });
 });
 
+it('does not overtake a foreground cascade that is under way', async () => {
+  const { objects, root, release, cluster } = nestedPlatform({ prefix: 'p' });
+  const world = await inMemory(objects);
+  const { tearDown } = await world.startProcess();
+  await world.tryDelete(root, 'Foreground');
+  expect((await tearDown([root])).status).toBe('done');
+  expect(world.simulation.history.wasGoneBefore(release, cluster)).toBe(true);
+});
+
+it('blocks the removal of a composed Usage that Crossplane would hold for a live user', async () => {
+  const [used, user] = [resource('used'), resource('user')];
+  const holder = xr('holder', usage('guard', { of: used, by: user }));
+  const { plan } = await after(holder, 'Background', [CONFIG, used, user, holder]);
+  expect((await plan([usage('guard', { of: used })])).blockers).toMatchObject([
+    { code: 'outside-user', include: { name: 'user' } },
+  ]);
+});
+
 it('blocks the removal of a Pod that is all that keeps a deleted volume claim, and its disk', async () => {
   const { volume, volumeClaim } = boundVolume({ name: 'data', namespace: 'default' }, 'Delete');
   const pods = workload({ name: 'database', namespace: 'default' }, { volumeClaim });
