@@ -1,3 +1,4 @@
+import { rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { destroysExternalResource, hasPauseAnnotation, isPaused } from '@/lib/model/crossplane';
 import { suspensionMarkerOf } from '@/lib/model/managers/suspension';
@@ -5,11 +6,12 @@ import { FINALIZER } from '@/lib/model/marks';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import { label } from '@/lib/model/ref';
 import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { listOf } from '@/lib/model/wording';
 import type { Cause } from '../cause';
 import { holds } from '../evidence/managed';
 import type { Remedy } from '../finding';
 import { objectsFrom } from '../neighbours';
-import { cascadesSafely } from '../remedies/cascade';
+import { atRiskFrom } from '../remedies/cascade';
 import { externalNameOf, orphan, removeFinalizer } from '../remedies/last-resorts';
 import { confirmed, offer, tearDown } from '../remedies/remedy';
 
@@ -46,17 +48,21 @@ export const paused: Cause = (resource, { graph, timing }) => {
 
 /** Unpausing sets off a cascade, which keeps no order. */
 function emptyFirst(graph: Graph, resource: Resource, isOurPause: boolean): Remedy[] {
+  const users = atRiskFrom(graph, resource).filter((user) => !isTerminating(user));
+  if (users.length === 0) return [];
   const parts = objectsFrom(graph, resource, 'claims', 'composes').filter((part) => !isTerminating(part));
-  if (parts.length === 0 || cascadesSafely(graph, resource)) return [];
+  const own = rootOf(graph, resource);
+  const roots = users.map((user) => rootOf(graph, user)).filter((root) => root !== own);
+  const targets = new Set([...roots, ...(isOurPause ? [resource] : parts)]);
+  if (targets.size === 0) return [];
   const wording = {
-    title: isOurPause ? 'Finish the teardown' : 'Tear down what is below it, then unpause it',
-    consequence:
-      'Unpausing it now would delete all that is below it at once, in no order. You review all that would go before anything does.',
+    title: isOurPause ? 'Finish the teardown' : 'Tear down what has to go first, then unpause it',
+    consequence: `Unpausing it now would delete what ${listOf(users.map(({ ref }) => label(ref)))} still needs, in no order. You review all that would go before anything does.`,
   };
   return [
     tearDown(
       wording,
-      (isOurPause ? [resource] : parts).map(({ ref }) => ref),
+      [...targets].map(({ ref }) => ref),
     ),
   ];
 }

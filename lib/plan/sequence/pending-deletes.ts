@@ -50,7 +50,8 @@ export function keepDeletedConfigs(draft: Draft): void {
   for (const config of draft.steps.filter((step) => step.role === 'config' && isUnderWay(draft, step))) {
     const users = draft.stepsTo(config, 'configured-by').filter(({ role }) => role === 'managed');
     const keepsRecord = (user: DraftStep): boolean =>
-      !goesInForeground(draft, user) && draft.stepsFrom(user, 'owns').some(({ role }) => role === 'config-usage');
+      !goesInForeground(draft, user) &&
+      draft.stepsFrom(user, 'owns').some(({ role }) => role === 'config-usage');
     const exposed = users.filter((user) => !keepsRecord(user));
     const holder = users.find((user) => keepsRecord(user) && !isUnderWay(draft, user));
     if (holder) for (const on of exposed) preferWait(holder, { on, reason: 'replay' });

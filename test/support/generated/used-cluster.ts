@@ -77,7 +77,8 @@ function cutTies({ platform: { nodes }, found }: Played, alone: Played): void {
   const { simulation } = alone.world;
   for (const node of nodes) {
     const object = simulation.get(node.manifest);
-    if (!object || object.metadata.ownerReferences?.length || node.parent?.type === 'claim') continue;
+    const isClaimed = node.parent?.type === 'claim' && found.has(nameOf(node.parent));
+    if (!object || object.metadata.ownerReferences?.length || isClaimed) continue;
     node.parent = undefined;
     node.writer = undefined;
   }
@@ -89,7 +90,8 @@ function cutTies({ platform: { nodes }, found }: Played, alone: Played): void {
   for (const node of nodes.filter(({ usage }) => usage)) {
     const { parent, usage } = node;
     if (!found.has(nameOf(node))) node.usage = undefined;
-    else if (usage!.by && !hasLeft(usage!.by) && parent && isGoingAnyway(alone, parent)) node.parent = undefined;
+    else if (usage!.by && !hasLeft(usage!.by) && parent && isGoingAnyway(alone, parent))
+      node.parent = undefined;
     else if (parent && hasLeft(usage!.by)) usage!.by = undefined;
   }
 }
@@ -195,7 +197,9 @@ function cannotFinish({ world: { simulation }, hasCollector, found }: Played, no
   const home = namespace && simulation.get({ apiVersion: 'v1', kind: 'Namespace', name: namespace });
   if (home === undefined && namespace) return true;
   if (home && home.metadata.deletionTimestamp) return true;
-  return [node.needs, node.needs?.needs].some((needed) => needed && !(found.has(nameOf(needed)) && simulation.get(needed.manifest)));
+  return [node.needs, node.needs?.needs].some(
+    (needed) => needed && !(found.has(nameOf(needed)) && simulation.get(needed.manifest)),
+  );
 }
 
 /** It is deleted, or would be but for a Usage or a missing garbage collector. */
@@ -239,5 +243,8 @@ function expectNoHarm(
   // A Secret follows its writer, but one that is deleted in the foreground waits for the Secret instead.
   const promised = isAskedFor ? order.filter(([user, needed]) => needed.writer !== user) : [];
   const broken = [...essential, ...promised].filter((need) => isBroken(ours, need) && !isBroken(alone, need));
-  expect(broken.map((ends) => ends.map(nameOf).join(' needs ')), 'broken needs').toEqual([]);
+  expect(
+    broken.map((ends) => ends.map(nameOf).join(' needs ')),
+    'broken needs',
+  ).toEqual([]);
 }
