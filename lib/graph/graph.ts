@@ -178,9 +178,11 @@ function structureOf(resource: Resource): unknown[] {
     metadata.ownerReferences,
     metadata.labels,
     metadata.annotations?.[ANNOTATION.trackingId],
+    metadata.annotations?.[ANNOTATION.installationId],
     spec,
     status?.resources,
     status?.inventory,
+    status?.controllerNamespace,
     providerConfigRef,
     resourceRef,
   ];

@@ -1,5 +1,7 @@
-import { listingOf, managerKindOf } from '@/lib/model/managers';
+import { listingOf, managerKindOf, recordOf } from '@/lib/model/managers';
 import { isApplicationSet } from '@/lib/model/managers/argo';
+import { isPermitted } from '@/lib/model/managers/argo-project';
+import { isFluxManager } from '@/lib/model/managers/flux';
 import { deleteOptionOf, hasOwnDeleteOption, keepMarkOf } from '@/lib/model/managers/keep-marks';
 import { isActive, isSuspendedByUs } from '@/lib/model/managers/suspension';
 import { nameKey, type Ref } from '@/lib/model/ref';
@@ -28,7 +30,12 @@ export function cascades(manager: Resource): boolean {
 export function prunedBy(graph: Graph, manager: Resource): Resource[] {
   const managed = managedBy(graph, manager);
   if (managed.length === 0 || !cascades(manager)) return [];
-  return managerKindOf(manager)?.pruned(manager, managed) ?? [];
+  const pruned = managerKindOf(manager)?.pruned(manager, managed, recordOf(manager)) ?? [];
+  const under = graph.edgesFrom(manager.ref.uid, 'runs-under')[0]?.to;
+  // Flux gives up if the account that it should act as is gone. A dump may just not have it.
+  if (isFluxManager(manager)) return under?.presence === 'missing' && graph.catalog.isComplete ? [] : pruned;
+  const project = under && graph.get(under.id);
+  return project ? pruned.filter(({ ref }) => isPermitted(project, manager, ref)) : pruned;
 }
 
 /** The Application whose own sync options mark this object to be kept. */

@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import { keepAnnotations } from './annotations';
 import { PROTECTION_PATH } from './deletion-protection';
 import { amount, compiledOnUse, flag, maybe, pointer, sparse, text, texts } from './fields';
-import { keepFinalizerFields } from './managed-fields';
+import { keepManagedFields } from './managed-fields';
 import { managerSpec, managerStatus, operation } from './managers/fields';
-import { ANNOTATION } from './marks';
 import { maskPasswords } from './passwords';
 import { keepReferences } from './references';
 
@@ -13,7 +13,6 @@ import { keepReferences } from './references';
  */
 
 const MAX_MESSAGE_LENGTH = 4000;
-const KEPT_ANNOTATIONS = new Set<string>(Object.values(ANNOTATION));
 
 const message = maybe(z.string().transform((value) => maskPasswords(value).slice(0, MAX_MESSAGE_LENGTH)));
 const references = maybe(z.unknown().transform((value) => keepReferences(value)));
@@ -36,13 +35,7 @@ const ownerReference = z.object({
   blockOwnerDeletion: flag,
 });
 
-const annotations = z.record(z.string(), z.unknown()).transform((all) => {
-  const kept: Record<string, string> = {};
-  for (const [key, value] of Object.entries(all)) {
-    if (KEPT_ANNOTATIONS.has(key) && typeof value === 'string') kept[key] = value;
-  }
-  return kept;
-});
+const annotations = z.record(z.string(), z.unknown()).transform(keepAnnotations);
 
 const metadata = z.object({
   name: z.string(),
@@ -56,7 +49,7 @@ const metadata = z.object({
   annotations: maybe(annotations),
   finalizers: texts,
   ownerReferences: maybe(z.array(ownerReference)),
-  managedFields: maybe(z.unknown().transform(keepFinalizerFields)),
+  managedFields: maybe(z.unknown().transform(keepManagedFields)),
 });
 
 const usageSpec = { of: maybe(usageEnd), by: maybe(usageEnd), reason: message, replayDeletion: flag };

@@ -1,12 +1,32 @@
+import type { Graph } from '@/lib/graph/graph';
+import { label, nameKey, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
-import type { Step } from './plan';
+import type { Blocker, Step } from './plan';
 
 /** It was planned as a dependent, and someone has taken its owner references off since, so as to keep it. */
 export function wasOrphanedSince(step: Step, resource: Resource, steps: ReadonlyMap<string, Step>): boolean {
-  if (step.method === 'sweep' || resource.metadata.ownerReferences?.length || isTerminating(resource))
+  if (resource.metadata.ownerReferences?.length || isTerminating(resource) || step.role === 'config-usage')
     return false;
   return (
     steps.get(step.parent ?? '')?.role === 'composite' ||
     step.waitsFor.some(({ reason }) => reason === 'owner')
   );
+}
+
+/** Approving an owner's deletion does not cover what has been orphaned since, unless that goes for another reason too. */
+export function orphanedSinceReview(
+  graph: Graph,
+  targets: readonly Ref[],
+  steps: ReadonlyMap<string, Step>,
+): Blocker[] {
+  const named = new Set(targets.map(nameKey));
+  const goesAnyway = ({ ref }: Step): boolean =>
+    named.has(nameKey(ref)) ||
+    graph.edgesTo(ref.uid, 'contains', 'manages').some(({ from }) => steps.has(from.id));
+  return [...steps.values()].flatMap((step): Blocker[] => {
+    const resource = graph.get(step.ref.uid);
+    if (!resource || !wasOrphanedSince(step, resource, steps) || goesAnyway(step)) return [];
+    const message = `${label(step.ref)} has been orphaned since the review, and no longer goes with its owner.`;
+    return [{ code: 'grown', message, hint: 'Review the teardown again.', subject: step.ref }];
+  });
 }

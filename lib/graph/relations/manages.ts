@@ -1,6 +1,7 @@
 import { pointerToRef } from '@/lib/model/crossplane';
 import { managerKindOf, recordOf } from '@/lib/model/managers';
-import { APPLICATION, isNamed, trackedBy } from '@/lib/model/managers/argo';
+import { APPLICATION } from '@/lib/model/managers/argo';
+import { hasTrackingIdOf, installationOf, isNamed, trackedBy } from '@/lib/model/managers/argo-tracking';
 import { fluxOriginsOf } from '@/lib/model/managers/flux';
 import { groupOf, nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
@@ -46,8 +47,24 @@ function argoManagersOf(object: Resource, lookup: Lookup): End[] {
     .all(by.argoName(APPLICATION.kind, tracked.name))
     .filter((app) => isNamed(app, tracked))
     // This cluster may be registered under any name. An id and a list that agree show that it is meant.
-    .filter((app) => deploysHere(app) || recordOf(app).has(nameKey(object.ref)));
-  return [...ends, ...(named.length > 0 ? named.map(endOf) : [elsewhere({ ...APPLICATION, ...tracked })])];
+    .filter(
+      (app) =>
+        recordOf(app).has(nameKey(object.ref)) ||
+        (deploysHere(app) && sharesInstallation(app, object, lookup)),
+    );
+  // Of two Applications with one name, neither is proven.
+  const [only] = named.length === 1 ? named : named.filter((app) => recordOf(app).has(nameKey(object.ref)));
+  return [...ends, only ? endOf(only) : elsewhere({ ...APPLICATION, ...tracked })];
+}
+
+/** Another installation of Argo CD can deploy here under the same name. What the Application lists shows which is its own. */
+function sharesInstallation(app: Resource, object: Resource, lookup: Lookup): boolean {
+  if (installationOf(object) === '') return true;
+  for (const { ref } of recordOf(app).values()) {
+    const listed = findNamed(ref, lookup);
+    if (listed && hasTrackingIdOf(app, listed)) return installationOf(listed) === installationOf(object);
+  }
+  return false;
 }
 
 function setsOf(object: Resource, lookup: Lookup): End[] {

@@ -24,8 +24,11 @@ export const runsUnder: RelationReader = (manager, lookup) => {
 };
 
 /** Projects are in Argo CD's own namespace, which need not be the Application's. */
-function projectOf({ ref: { namespace } }: Resource, name: string, lookup: Lookup): End {
+function projectOf({ ref, status }: Resource, name: string, lookup: Lookup): End {
+  const namespace = status?.controllerNamespace ?? ref.namespace;
   const named = lookup.all(by.argoName(APP_PROJECT.kind, name));
-  const project = named.find(({ ref }) => ref.namespace === namespace) ?? named[0];
+  const project =
+    named.find((one) => one.ref.namespace === namespace) ??
+    (status?.controllerNamespace ? undefined : named[0]);
   return project ? endOf(project) : resolve({ ...APP_PROJECT, name, namespace }, lookup);
 }

@@ -21,7 +21,11 @@ export const binds: RelationReader = (claim, lookup) => {
   if (!name) return [];
   const volume = { apiVersion: 'v1', kind: 'PersistentVolume', name };
   // A claim can ask for a volume that another one holds.
-  const holder = findNamed(volume, lookup)?.spec?.claimRef?.uid;
-  if (holder !== undefined && holder !== claim.metadata.uid) return [];
+  const {
+    uid = claim.metadata.uid,
+    name: holder = claim.ref.name,
+    namespace = claim.ref.namespace,
+  } = findNamed(volume, lookup)?.spec?.claimRef ?? {};
+  if (uid !== claim.metadata.uid || holder !== claim.ref.name || namespace !== claim.ref.namespace) return [];
   return [{ relation: 'binds', from: endOf(claim), to: resolve(volume, lookup) }];
 };

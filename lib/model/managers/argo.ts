@@ -1,54 +1,27 @@
 import { ANNOTATION, FINALIZER } from '../marks';
-import { groupOf, type TypeRef } from '../ref';
+import { groupOf, typeKey, type TypeRef } from '../ref';
 import { annotationOf, finalizersOf, isDeletingInForeground, type Resource } from '../resource';
+import { trackedAmong } from './argo-tracking';
 import { automated, OWN_API_SERVER } from './fields';
-import { hasSyncOption, isKeptByHelm } from './keep-marks';
+import { hasOption, hasSyncOption } from './keep-marks';
 import type { ManagerKind } from './manager-kind';
 
 export const APPLICATION: TypeRef = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application' };
 export const APP_PROJECT: TypeRef = { ...APPLICATION, kind: 'AppProject' };
 
-export interface AppName {
-  name: string;
-  /** Given only for an Application outside Argo CD's own namespace. */
-  namespace?: string;
-}
+const CASCADE_FINALIZERS = ['', '/foreground', '/background'].map(
+  (policy) => FINALIZER.argoResources + policy,
+);
 
-const TRACKING_ID = /^(?:([^:_]+)_)?([^:]+):([^/]*)\/([^:]+):([^/]*)\/(.+)$/;
-
-/** The Application in an object's tracking id, unless the id was copied from another object. */
-export function trackedBy(object: Resource): AppName | undefined {
-  const id = annotationOf(object, ANNOTATION.trackingId);
-  if (id === undefined) return undefined;
-  const [, appNamespace, app, group, kind, namespace, name] = TRACKING_ID.exec(id) ?? [];
-  const { ref } = object;
-  // A cluster-scoped object has its Application's destination namespace there.
-  const isItself =
-    group === groupOf(ref) &&
-    kind === ref.kind &&
-    name === ref.name &&
-    (ref.namespace ?? namespace) === namespace;
-  return app && isItself ? { name: app, namespace: appNamespace } : undefined;
-}
-
-export function isNamed({ ref }: Resource, { name, namespace = ref.namespace }: AppName): boolean {
-  return ref.name === name && ref.namespace === namespace;
-}
-
-/** The key is a setting. Those that any chart or the API server would set to the same name must not count. */
-const INSTANCE_LABEL = /(instance|appname)$/i;
-
-function trackedAmong(app: Resource, managed: readonly Resource[]): Resource[] {
-  const byId = managed.filter((object) => {
-    const tracked = trackedBy(object);
-    return tracked && isNamed(app, tracked);
-  });
-  // An installation tracks in one way only.
-  if (byId.length > 0) return byId;
-  const names = [app.ref.name, `${app.ref.namespace ?? ''}_${app.ref.name}`];
-  const hasLabel = ({ metadata: { labels = {} } }: Resource): boolean =>
-    Object.entries(labels).some(([key, value]) => INSTANCE_LABEL.test(key) && names.includes(value));
-  return managed.filter((object) => !trackedBy(object) && hasLabel(object));
+/** For some kinds Argo CD makes up an owner where Kubernetes records none. */
+function hasOwner(object: Resource): boolean {
+  const type = typeKey(object.ref);
+  if (object.metadata.ownerReferences?.length || type === 'Endpoints') return true;
+  if (type === 'Secret') return Boolean(annotationOf(object, ANNOTATION.tokenAccount));
+  return (
+    type === 'ClusterServiceVersion.operators.coreos.com' &&
+    Boolean(annotationOf(object, ANNOTATION.operatorGroup))
+  );
 }
 
 export function skipsReconcile(app: Resource): boolean {
@@ -62,9 +35,10 @@ export const application: ManagerKind = {
     OWN_API_SERVER.test(spec?.destination?.server ?? '') || spec?.destination?.name === 'in-cluster',
   listed: ({ status }) =>
     (status?.resources ?? []).map(
-      ({ group, version = 'v1', kind, namespace, name, hook, requiresPruning }) => ({
+      ({ group, version = 'v1', kind, namespace, name, hook, requiresPruning, status: sync }) => ({
         ref: { apiVersion: group ? `${group}/${version}` : version, kind, name, namespace },
         isWanted: !hook && !requiresPruning,
+        isConfirmed: sync === 'Synced' || requiresPruning,
       }),
     ),
   // Without `selfHeal` it still syncs at once, unless its last sync was of the very commit that is current.
@@ -73,14 +47,14 @@ export const application: ManagerKind = {
     return policy !== undefined && policy.enabled !== false && !skipsReconcile(app);
   },
   heals: () => true,
-  cascades: (app) => finalizersOf(app).some((name) => name.startsWith(FINALIZER.argoResources)),
-  pruned: (app, managed) =>
-    trackedAmong(app, managed).filter(
+  cascades: (app) => finalizersOf(app).some((name) => CASCADE_FINALIZERS.includes(name)),
+  pruned: (app, managed, record) =>
+    trackedAmong(app, managed, record).filter(
       (object) =>
         object.role !== 'crd' &&
-        !object.metadata.ownerReferences?.length &&
+        !hasOwner(object) &&
         !hasSyncOption(object, 'Delete=false') &&
-        !isKeptByHelm(object),
+        !hasOption(object, ANNOTATION.helmPolicy, 'keep'),
     ),
   hasDeleteHooks: (app) => finalizersOf(app).some((name) => name.startsWith(FINALIZER.argoPreDelete)),
   // `automated.enabled` would do, but older versions drop that field without a word.

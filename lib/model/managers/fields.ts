@@ -11,7 +11,27 @@ const deleteOptions = z
   .array(z.string())
   .transform((all) => all.filter((option) => option.startsWith('Delete=')));
 
+const kindPatterns = maybe(z.array(z.object({ group: text, kind: text, name: text })));
+
+/** What an AppProject permits. */
+const projectSpec = {
+  destinations: maybe(
+    z.array(
+      z.object({
+        namespace: text,
+        name: text,
+        server: maybe(z.literal('*').or(z.string().regex(OWN_API_SERVER))),
+      }),
+    ),
+  ),
+  clusterResourceWhitelist: kindPatterns,
+  clusterResourceBlacklist: kindPatterns,
+  namespaceResourceWhitelist: kindPatterns,
+  namespaceResourceBlacklist: kindPatterns,
+};
+
 export const managerSpec = {
+  ...projectSpec,
   project: text,
   // Any other address could carry credentials.
   destination: maybe(z.object({ name: text, server: maybe(z.string().regex(OWN_API_SERVER)) })),
@@ -23,6 +43,8 @@ export const managerSpec = {
   ),
   suspend: flag,
   prune: flag,
+  releaseName: text,
+  targetNamespace: text,
   uninstall: maybe(z.object({ deletionPropagation: text })),
   driftDetection: maybe(z.object({ mode: text })),
   serviceAccountName: text,
@@ -40,12 +62,15 @@ const syncedResource = z.object({
   kind: z.string(),
   namespace: text,
   name: z.string(),
+  status: text,
   hook: flag,
   requiresPruning: flag,
 });
 
 export const managerStatus = {
   resources: maybe(z.array(syncedResource)),
+  controllerNamespace: text,
+  history: maybe(z.array(z.object({ name: z.string(), namespace: z.string() }))),
   operationState: maybe(z.object({ phase: text })),
   inventory: maybe(z.object({ entries: maybe(z.array(z.object({ id: z.string(), v: text }))) })),
   lastHandledReconcileAt: text,

@@ -1,7 +1,7 @@
-import { ANNOTATION } from '../marks';
+import { ANNOTATION, FINALIZER } from '../marks';
 import { groupOf, nameKey, type Ref, type TypeRef } from '../ref';
-import { annotationOf, type Resource } from '../resource';
-import { hasFluxMark, isKeptByHelm } from './keep-marks';
+import { annotationOf, finalizersOf, type Resource } from '../resource';
+import { hasFluxMark, isSparedByUninstall } from './keep-marks';
 import type { Change, Listed, ManagerKind } from './manager-kind';
 
 const KUSTOMIZATION: TypeRef = { apiVersion: 'kustomize.toolkit.fluxcd.io/v1', kind: 'Kustomization' };
@@ -61,9 +61,9 @@ export const kustomization: ManagerKind = {
   isActive: ({ spec }) => !spec?.suspend,
   // A mark that is only on the live object goes with it, so no mark can be relied on.
   heals: () => true,
-  cascades({ spec }, isSuspendedByUs) {
-    const { suspend, prune = false, deletionPolicy = 'MirrorPrune' } = spec ?? {};
-    if (suspend && !isSuspendedByUs) return false;
+  cascades(manager, isSuspendedByUs) {
+    const { suspend, prune = false, deletionPolicy = 'MirrorPrune' } = manager.spec ?? {};
+    if (!hasFluxFinalizer(manager) || (suspend && !isSuspendedByUs)) return false;
     return deletionPolicy === 'MirrorPrune'
       ? prune
       : ['Delete', 'WaitForTermination'].includes(deletionPolicy);
@@ -93,10 +93,11 @@ export const helmRelease: ManagerKind = {
   isActive: ({ spec }) => spec?.driftDetection?.mode === 'enabled' && !spec.suspend,
   // Hooks and the CRDs beside a chart's templates have Flux's labels, but are no part of the release.
   heals: (object) => isPartOfRelease(object) && !hasFluxMark(object, ANNOTATION.fluxDrift, 'disabled'),
-  cascades: ({ spec }) => !spec?.suspend,
+  cascades: (release) => hasFluxFinalizer(release) && !release.spec?.suspend,
   pruned: (manager, managed) =>
     managed.filter(
-      (object) => isLabelledFor(manager, object) && isPartOfRelease(object) && !isKeptByHelm(object),
+      (object) =>
+        isLabelledFor(manager, object) && isOwnedByRelease(manager, object) && !isSparedByUninstall(object),
     ),
   hasDeleteHooks: () => true,
   // Not `spec.suspend`: deleting a suspended HelmRelease skips the uninstall.
@@ -108,6 +109,30 @@ export const helmRelease: ManagerKind = {
     pending,
   },
 };
+
+/** Without it the object goes at once, and Flux never sees the deletion. */
+function hasFluxFinalizer(manager: Resource): boolean {
+  return finalizersOf(manager).includes(FINALIZER.flux);
+}
+
+const LONGEST_RELEASE_NAME = 53;
+/** Of a longer name, Flux keeps this much and adds a hash. */
+const KEPT_OF_LONG_NAME = 40;
+
+/** Helm leaves what another release has taken over, though Flux's labels may still be on it. */
+function isOwnedByRelease({ ref, spec, status }: Resource, object: Resource): boolean {
+  const { targetNamespace, releaseName = targetNamespace ? `${targetNamespace}-${ref.name}` : ref.name } =
+    spec ?? {};
+  const release = status?.history?.[0] ?? { name: releaseName, namespace: targetNamespace ?? ref.namespace };
+  const name = annotationOf(object, ANNOTATION.helmRelease) ?? '';
+  const isShortened =
+    release.name.length > LONGEST_RELEASE_NAME && name.startsWith(release.name.slice(0, KEPT_OF_LONG_NAME));
+  return (
+    (name === release.name || isShortened) &&
+    (annotationOf(object, ANNOTATION.helmNamespace) ?? release.namespace) === release.namespace &&
+    (object.metadata.labels?.['app.kubernetes.io/managed-by'] ?? 'Helm') === 'Helm'
+  );
+}
 
 function isPartOfRelease(object: Resource): boolean {
   return annotationOf(object, ANNOTATION.helmRelease) !== undefined;

@@ -1,3 +1,4 @@
+import { managersOfHelmPolicy } from '../managed-fields';
 import { ANNOTATION } from '../marks';
 import { annotationOf, type Resource } from '../resource';
 
@@ -5,9 +6,17 @@ import { annotationOf, type Resource } from '../resource';
 
 const KEEPING_OPTIONS = ['Delete=false', 'Delete=confirm'];
 
+/** Argo CD reads an annotation as a list with commas, in its exact letters. */
+export function hasOption(object: Resource, key: string, option: string): boolean {
+  return (
+    annotationOf(object, key)
+      ?.split(',')
+      .some((item) => item.trim() === option) ?? false
+  );
+}
+
 export function hasSyncOption(object: Resource, option: string): boolean {
-  const options = annotationOf(object, ANNOTATION.syncOptions)?.split(',') ?? [];
-  return options.some((item) => item.trim() === option);
+  return hasOption(object, ANNOTATION.syncOptions, option);
 }
 
 /** The keep mark that an Application gives to each of its objects that has no `Delete` option of its own. */
@@ -26,7 +35,14 @@ export function hasFluxMark(object: Resource, key: string, value: string): boole
   );
 }
 
-export function isKeptByHelm(object: Resource): boolean {
+/** An uninstall goes by the stored manifest, and skips whatever has a resource policy of any value there. */
+export function isSparedByUninstall(object: Resource): boolean {
+  if (annotationOf(object, ANNOTATION.helmPolicy) === undefined) return false;
+  const setters = managersOfHelmPolicy(object.metadata.managedFields);
+  return setters.length === 0 || setters.some((name) => /helm/i.test(name));
+}
+
+function isKeptByHelm(object: Resource): boolean {
   return annotationOf(object, ANNOTATION.helmPolicy)?.trim().toLowerCase() === 'keep';
 }
 

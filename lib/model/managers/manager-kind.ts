@@ -6,6 +6,8 @@ export interface Listed {
   ref: Ref;
   /** False for a hook, and for what has left the source and is only waiting to be pruned. */
   isWanted: boolean;
+  /** The manager has seen its own marks on the live object. */
+  isConfirmed?: boolean;
 }
 
 /** Part of a merge patch. A null removes its field. */
@@ -37,8 +39,8 @@ export interface ManagerKind {
   heals(object: Resource): boolean;
   /** Deleting it deletes what it applied. A suspension by Teardown does not count against that. */
   cascades(manager: Resource, isSuspendedByUs: boolean): boolean;
-  /** What its cascade takes, of all that it manages. */
-  pruned(manager: Resource, managed: Resource[]): Resource[];
+  /** What its cascade takes, of all that it manages. `record` is what it lists, by name key. */
+  pruned(manager: Resource, managed: Resource[], record: ReadonlyMap<string, Listed>): Resource[];
   /** Its deletion may run hooks, which expect its workloads and accounts to be there. */
   hasDeleteHooks(manager: Resource): boolean;
   switch: Switch;

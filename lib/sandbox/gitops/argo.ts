@@ -1,18 +1,25 @@
-import type { KubeObject } from '@/lib/model/kube-object';
+import { refOf, type KubeObject } from '@/lib/model/kube-object';
+import { isPermitted } from '@/lib/model/managers/argo-project';
 import { groupOf } from '@/lib/model/ref';
+import { toResource } from '@/lib/model/resource';
 import { mergePatch } from '../json';
 import { BUILT_IN, isOfKind, refTo } from '../kinds';
-import { controllingOwner, finalizersOf, isTerminating, ownersOf } from '../objects';
+import { controllingOwner, finalizersOf, isTerminating, ownersOf, uidOf } from '../objects';
 import { GITOPS } from './kinds';
-import { annotationOf, isKeptByHelm, versionOf, type Tool } from './tool';
+import { annotationOf, HELM_POLICY, versionOf, type Tool } from './tool';
 
 export const ARGO_FINALIZER = 'resources-finalizer.argocd.argoproj.io';
+const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 const REFRESH = 'argocd.argoproj.io/refresh';
 
 interface ArgoSpec {
   project?: string;
   destination?: { namespace?: string };
-  syncPolicy?: { automated?: { selfHeal?: boolean; enabled?: boolean } };
+  syncPolicy?: {
+    automated?: { selfHeal?: boolean; enabled?: boolean };
+    syncOptions?: string[];
+    applicationsSync?: string;
+  };
   ignoreApplicationDifferences?: { jsonPointers?: string[] }[];
 }
 
@@ -25,17 +32,33 @@ function isSpared(app: KubeObject, object: KubeObject): boolean {
     object.metadata.uid === app.metadata.uid ||
     isOfKind(object, BUILT_IN.crd) ||
     ownersOf(object).length > 0 ||
-    isKeptByHelm(object) ||
-    hasSyncOption(object, 'Delete=false')
+    object.kind === 'Endpoints' ||
+    !isTracked(app, object) ||
+    optionsOf(object, HELM_POLICY).includes('keep') ||
+    deleteOptionOf(app, object) === 'Delete=false'
   );
 }
 
-function asksFirst(object: KubeObject): boolean {
-  return hasSyncOption(object, 'Delete=confirm');
+function isTracked({ metadata: { name, namespace = '' } }: KubeObject, object: KubeObject): boolean {
+  const id = annotationOf(object, TRACKING_ID);
+  const marks = id === undefined ? Object.values(object.metadata.labels ?? {}) : id.split(':', 1);
+  return marks.includes(name) || marks.includes(`${namespace}_${name}`);
 }
 
-function hasSyncOption(object: KubeObject, option: string): boolean {
-  return annotationOf(object, 'argocd.argoproj.io/sync-options')?.includes(option) ?? false;
+function optionsOf(object: KubeObject, key: string): string[] {
+  return (
+    annotationOf(object, key)
+      ?.split(',')
+      .map((option) => option.trim()) ?? []
+  );
+}
+
+function deleteOptionOf(app: KubeObject, object: KubeObject): string | undefined {
+  const options = [
+    ...optionsOf(object, 'argocd.argoproj.io/sync-options'),
+    ...(specOf(app).syncPolicy?.syncOptions ?? []),
+  ];
+  return options.find((option) => option.startsWith('Delete='));
 }
 
 function waveOf(object: KubeObject): number {
@@ -52,7 +75,7 @@ export const application: Tool = {
     if (isOfKind(manifest, BUILT_IN.crd)) return {};
     const { name, namespace = specOf(app).destination?.namespace ?? '' } = manifest.metadata;
     const id = `${app.metadata.name}:${groupOf(manifest)}/${manifest.kind}:${namespace}/${name}`;
-    return { annotations: { 'argocd.argoproj.io/tracking-id': id } };
+    return { annotations: { [TRACKING_ID]: id } };
   },
   inventory: (source) => ({
     resources: source.map((manifest) => {
@@ -70,17 +93,25 @@ export const application: Tool = {
     if (annotationOf(draft.object, REFRESH))
       await draft.patch({ metadata: { annotations: { [REFRESH]: null } } });
   },
-  async finalize(draft, { live, exists, remove }) {
+  async finalize(draft, { live, get, exists, remove }) {
     const app = draft.object;
     const finalizer = finalizersOf(app).find((name) => name.startsWith(ARGO_FINALIZER));
     if (!finalizer) return true;
     const { project = 'default' } = specOf(app);
-    if (!exists(refTo(GITOPS.project, project, app.metadata.namespace))) {
+    const { controllerNamespace = app.metadata.namespace } = (app.status ?? {}) as {
+      controllerNamespace?: string;
+    };
+    const projectRef = refTo(GITOPS.project, project, controllerNamespace);
+    if (!exists(projectRef)) {
       const message = `error getting app project "${project}": appproject.argoproj.io "${project}" not found`;
       await draft.patch({ status: { conditions: [{ type: 'DeletionError', message }] } }, 'status');
       return false;
     }
-    const doomed = live.filter((object) => !isSpared(app, object));
+    const rules = get(projectRef);
+    const doomed = live
+      .filter((object) => !isSpared(app, object))
+      .filter((object) => !rules || isPermitted(toResource(rules), toResource(app), refOf(object)));
+    const asksFirst = (object: KubeObject): boolean => deleteOptionOf(app, object) === 'Delete=confirm';
     if (doomed.length === 0) await draft.removeFinalizer(finalizer);
     if (doomed.some(asksFirst) && !annotationOf(app, 'argocd.argoproj.io/deletion-approved')) return false;
     const highest = Math.max(...doomed.map(waveOf));
@@ -99,6 +130,14 @@ export const applicationSet: Tool = {
     const ignoresSync = ignored?.some((pointer) => `/spec/syncPolicy/automated`.startsWith(pointer));
     return { spec: ignoresSync ? mergePatch(spec, { syncPolicy: null }) : spec };
   },
-  // The garbage collector takes its Applications.
-  finalize: () => Promise.resolve(true),
+  // The garbage collector takes the Applications that it still owns.
+  async finalize(draft, { live, disown }) {
+    const { applicationsSync = 'sync' } = specOf(draft.object).syncPolicy ?? {};
+    const isOwned = (app: KubeObject): boolean =>
+      ownersOf(app).some(({ uid }) => uid === uidOf(draft.object));
+    if (applicationsSync === 'create-only' || applicationsSync === 'create-update')
+      await disown(live.filter(isOwned));
+    await draft.removeFinalizer(ARGO_FINALIZER);
+    return true;
+  },
 };

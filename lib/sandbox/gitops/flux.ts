@@ -2,16 +2,20 @@ import type { KubeObject } from '@/lib/model/kube-object';
 import { groupOf } from '@/lib/model/ref';
 import { BUILT_IN, refTo } from '../kinds';
 import type { Draft } from '../runtime/draft';
-import { annotationOf, isKeptByHelm, versionOf, type Cleanup, type Tool } from './tool';
+import { annotationOf, HELM_POLICY, versionOf, type Cleanup, type Tool } from './tool';
 
 export const FLUX_FINALIZER = 'finalizers.fluxcd.io';
-const PRUNE = 'kustomize.toolkit.fluxcd.io/prune';
+const RELEASE_NAME = 'meta.helm.sh/release-name';
+const EXCLUSIONS = Object.entries({ prune: 'disabled', reconcile: 'disabled', ssa: 'ignore' });
 
 interface FluxSpec {
   suspend?: boolean;
   prune?: boolean;
   deletionPolicy?: string;
   serviceAccountName?: string;
+  releaseName?: string;
+  targetNamespace?: string;
+  uninstall?: { deletionPropagation?: string };
   driftDetection?: { mode?: string };
 }
 
@@ -22,6 +26,25 @@ function specOf({ spec }: KubeObject): FluxSpec {
 function originLabels(manager: KubeObject): Record<string, string> {
   const { name, namespace = '' } = manager.metadata;
   return { [`${groupOf(manager)}/name`]: name, [`${groupOf(manager)}/namespace`]: namespace };
+}
+
+function isLabelledFor(manager: KubeObject, { metadata }: KubeObject): boolean {
+  return Object.entries(originLabels(manager)).every(([key, value]) => metadata.labels?.[key] === value);
+}
+
+function isExcluded(object: KubeObject): boolean {
+  return EXCLUSIONS.some(([name, value]) => {
+    const key = `kustomize.toolkit.fluxcd.io/${name}`;
+    return [annotationOf(object, key), object.metadata.labels?.[key]].some(
+      (set) => set?.toLowerCase() === value,
+    );
+  });
+}
+
+function releaseNameOf(release: KubeObject): string {
+  const { releaseName, targetNamespace } = specOf(release);
+  const { history } = (release.status ?? {}) as { history?: { name: string }[] };
+  return history?.[0]?.name ?? releaseName ?? [targetNamespace ?? [], release.metadata.name].flat().join('-');
 }
 
 async function answer(draft: Draft): Promise<void> {
@@ -35,9 +58,10 @@ async function pruneAndLetGo(
   { exists, remove }: Cleanup,
   doomed: KubeObject[],
 ): Promise<boolean> {
-  const { suspend, serviceAccountName: account } = specOf(draft.object);
+  const { suspend, serviceAccountName: account, uninstall } = specOf(draft.object);
   const mayAct = !account || exists(refTo(BUILT_IN.serviceAccount, account, draft.object.metadata.namespace));
-  if (!suspend && mayAct) await remove(doomed);
+  if (!suspend && mayAct)
+    await remove(doomed, uninstall?.deletionPropagation === 'orphan' ? 'Orphan' : 'Background');
   await draft.removeFinalizer(FLUX_FINALIZER);
   return true;
 }
@@ -58,9 +82,10 @@ export const kustomization: Tool = {
   finalize(draft, cleanup) {
     const { prune, deletionPolicy = 'MirrorPrune' } = specOf(draft.object);
     const prunes = deletionPolicy === 'MirrorPrune' ? prune : deletionPolicy !== 'Orphan';
-    const isSpared = (object: KubeObject): boolean =>
-      [annotationOf(object, PRUNE), object.metadata.labels?.[PRUNE]].includes('disabled');
-    return pruneAndLetGo(draft, cleanup, prunes ? cleanup.live.filter((object) => !isSpared(object)) : []);
+    const doomed = cleanup.live.filter(
+      (object) => isLabelledFor(draft.object, object) && !isExcluded(object),
+    );
+    return pruneAndLetGo(draft, cleanup, prunes ? doomed : []);
   },
 };
 
@@ -69,13 +94,13 @@ export const helmRelease: Tool = {
   heals: (release) => specOf(release).driftDetection?.mode === 'enabled' && !specOf(release).suspend,
   marks: (release) => ({
     labels: originLabels(release),
-    annotations: { 'meta.helm.sh/release-name': release.metadata.name },
+    annotations: { [RELEASE_NAME]: releaseNameOf(release) },
   }),
   answer,
-  finalize: (draft, cleanup) =>
-    pruneAndLetGo(
-      draft,
-      cleanup,
-      cleanup.live.filter((object) => !isKeptByHelm(object)),
-    ),
+  finalize(draft, cleanup) {
+    const doomed = cleanup.live
+      .filter((object) => annotationOf(object, RELEASE_NAME) === releaseNameOf(draft.object))
+      .filter((object) => annotationOf(cleanup.manifestOf(object) ?? object, HELM_POLICY) === undefined);
+    return pruneAndLetGo(draft, cleanup, doomed);
+  },
 };

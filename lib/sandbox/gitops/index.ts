@@ -107,15 +107,21 @@ export class GitOps {
 
   private async finalize(tool: Tool, draft: Draft): Promise<boolean> {
     const { cluster, cache, options } = this;
-    const live = await Promise.all(
-      this.sourceOf(draft.object).map((manifest) => cluster.get(nameRefOf(manifest))),
-    );
+    const source = this.sourceOf(draft.object);
+    const live = await Promise.all(source.map((manifest) => cluster.get(nameRefOf(manifest))));
+    const manifests = new Map(live.map((object, index) => [object, source[index]]));
     return tool.finalize(draft, {
       live: live.filter((object) => object !== undefined),
+      manifestOf: (object) => manifests.get(object),
+      get: (ref) => cache.get(ref),
       exists: (ref) => cache.get(ref) !== undefined || options.wasLeftOut?.(ref) === true,
-      async remove(objects) {
+      async disown(objects) {
+        const patch = { metadata: { ownerReferences: null } };
+        await Promise.all(objects.map((object) => unlessGone(cluster.patch(refOf(object), patch))));
+      },
+      async remove(objects, propagation = 'Background') {
         const doomed = objects.filter((object) => !isTerminating(object));
-        await Promise.all(doomed.map((object) => unlessGone(cluster.delete(refOf(object), 'Background'))));
+        await Promise.all(doomed.map((object) => unlessGone(cluster.delete(refOf(object), propagation))));
       },
     });
   }

@@ -1,4 +1,4 @@
-import type { MergePatch } from '@/lib/cluster/cluster';
+import type { MergePatch, Propagation } from '@/lib/cluster/cluster';
 import type { KubeObject } from '@/lib/model/kube-object';
 import type { Ref } from '@/lib/model/ref';
 import type { Draft } from '../runtime/draft';
@@ -15,9 +15,13 @@ export function sourceOf({ metadata }: KubeObject): KubeObject[] | undefined {
 export interface Cleanup {
   /** What is there of its source. */
   live: KubeObject[];
+  /** The manifest that a live object was made from. */
+  manifestOf: (object: KubeObject) => KubeObject | undefined;
+  get: (ref: Ref) => KubeObject | undefined;
   exists: (ref: Ref) => boolean;
+  disown: (objects: KubeObject[]) => Promise<void>;
   /** Rejects if any delete is refused. */
-  remove: (objects: KubeObject[]) => Promise<void>;
+  remove: (objects: KubeObject[], propagation?: Propagation) => Promise<void>;
 }
 
 /** How the controller of one kind of manager behaves. */
@@ -41,9 +45,7 @@ export function annotationOf({ metadata }: KubeObject, key: string): string | un
   return metadata.annotations?.[key];
 }
 
-export function isKeptByHelm(object: KubeObject): boolean {
-  return annotationOf(object, 'helm.sh/resource-policy') === 'keep';
-}
+export const HELM_POLICY = 'helm.sh/resource-policy';
 
 export function versionOf({ apiVersion }: KubeObject): string | undefined {
   return apiVersion.split('/').at(-1);
