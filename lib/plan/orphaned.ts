@@ -1,3 +1,4 @@
+import { orphansDependents } from '@/lib/graph/collector';
 import type { Graph } from '@/lib/graph/graph';
 import { label, nameKey, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
@@ -23,9 +24,20 @@ export function orphanedSinceReview(
   const goesAnyway = ({ ref }: Step): boolean =>
     named.has(nameKey(ref)) ||
     graph.edgesTo(ref.uid, 'contains', 'manages').some(({ from }) => steps.has(from.id));
+  const isBeingOrphaned = (resource: Resource): boolean =>
+    !isTerminating(resource) &&
+    (resource.metadata.ownerReferences ?? []).some(({ uid }) => {
+      const owner = graph.get(uid);
+      return owner !== undefined && orphansDependents(owner) && !steps.get(uid)?.orphans;
+    });
   return [...steps.values()].flatMap((step): Blocker[] => {
     const resource = graph.get(step.ref.uid);
-    if (!resource || !wasOrphanedSince(step, resource, steps) || goesAnyway(step)) return [];
+    if (
+      !resource ||
+      !(wasOrphanedSince(step, resource, steps) || isBeingOrphaned(resource)) ||
+      goesAnyway(step)
+    )
+      return [];
     const message = `${label(step.ref)} has been orphaned since the review, and no longer goes with its owner.`;
     return [{ code: 'grown', message, hint: 'Review the teardown again.', subject: step.ref }];
   });

@@ -6,6 +6,8 @@ import { manifest, secret } from '@/lib/sandbox/platforms/builders';
 import { WIDGET } from '@/lib/sandbox/platforms/catalog';
 import type { Cases } from './world';
 
+const KEEP = { 'helm.sh/resource-policy': 'keep' };
+
 export const HOLD = 'example.org/hold';
 const OTHER_UID = '11111111-1111-4111-a111-111111111111';
 const CONFLICT = { status: 409, reason: 'Conflict' };
@@ -74,8 +76,11 @@ export const API_CASES: Cases = {
     expect(untouched.metadata.resourceVersion).toBe(edited.metadata.resourceVersion);
   },
 
-  async 'shows neither the data nor the annotations of a Secret'({ cluster, ...world }, prefix) {
-    const hidden = secret({ name: prefix, annotations: { copy: 'secret-value' } });
+  async 'shows the keep mark of a Secret, but neither its data nor other annotations'(
+    { cluster, ...world },
+    prefix,
+  ) {
+    const hidden = secret({ name: prefix, annotations: { copy: 'secret-value', ...KEEP } });
     const replies = [
       await cluster.create(hidden),
       await world.get(hidden),
@@ -85,6 +90,7 @@ export const API_CASES: Cases = {
     expect(shown.map((reply) => Object.keys(reply!).sort())).toEqual(
       Array(3).fill(['apiVersion', 'kind', 'metadata']),
     );
+    expect(shown.map((reply) => reply!.metadata.annotations)).toEqual([KEEP, KEEP, KEEP]);
     expect(JSON.stringify(shown)).not.toContain('secret-value');
     const other = { ...refOf(hidden), uid: OTHER_UID };
     await expect(cluster.patch(other, { metadata: { labels: { team: 'a' } } })).rejects.toMatchObject(

@@ -7,7 +7,8 @@ import type { Step } from '@/lib/plan/plan';
 import type { Progress } from './progress';
 
 export type Action =
-  | { type: 'pause' | 'unpause' | 'disarm' | 'delete' | 'resume'; resource: Resource }
+  | { type: 'pause' | 'unpause' | 'disarm' | 'resume'; resource: Resource }
+  | { type: 'delete'; resource: Resource; orphans?: boolean }
   /** A manager need not be a step, so this says which step waits for it. */
   | { type: 'suspend'; resource: Resource; step: Step }
   /** A change that makes a controller look now. */
@@ -59,7 +60,9 @@ function nextAction(progress: Progress, step: Step, resource: Resource): Action 
   // A second DELETE is not harmless: it can change how the first one cascades.
   if (isTerminating(resource)) return afterDelete(progress, resource, isFree);
   const isOursToDelete = step.method === 'delete' || step.method === 'cascade';
-  return isOursToDelete && isFree && !progress.missingHold(step) ? { type: 'delete', resource } : undefined;
+  return isOursToDelete && isFree && !progress.missingHold(step)
+    ? { type: 'delete', resource, orphans: step.orphans }
+    : undefined;
 }
 
 function towardsPause(resource: Resource): Action | undefined {

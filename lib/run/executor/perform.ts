@@ -1,6 +1,7 @@
 import { isApiError, isConflict, isTransient, isUsageDenial } from '@/lib/cluster/api-error';
 import type { Clock } from '@/lib/cluster/clock';
 import type { Cluster } from '@/lib/cluster/cluster';
+import { orphansDependents } from '@/lib/graph/collector';
 import { managerKindOf } from '@/lib/model/managers';
 import type { Change } from '@/lib/model/managers/manager-kind';
 import { toResume, toSuspend } from '@/lib/model/managers/suspension';
@@ -64,7 +65,11 @@ async function send(action: Action, { cluster, clock, runId, user }: Actor): Pro
       return (await Promise.all(action.absent.map((ref) => isAbsent(cluster, ref)))).every(Boolean);
     case 'delete':
       // Foreground would take ProviderConfigUsages and Secrets first, and needs a garbage collector.
-      await cluster.delete(resource.ref, 'Background');
+      // Background would remove the finalizer `orphan`, and so take the dependents that it is there to keep.
+      await cluster.delete(
+        resource.ref,
+        action.orphans || orphansDependents(resource) ? 'Orphan' : 'Background',
+      );
       break;
     case 'pause': {
       const marker: PauseMarker = {

@@ -19,6 +19,7 @@ beforeAll(async () => {
     manifest(BUILT_IN.configMap, { name, namespace: home, labels });
   const objects = [
     namespace('a'),
+    map('settings', 'a'),
     map('web', 'default', { app: 'web', tier: 'front' }),
     map('db', 'default', { app: 'db' }),
     map('web', 'a', { app: 'web' }),
@@ -54,6 +55,22 @@ describe('a target', () => {
     ]);
     expect(await find('cm/web', { namespace: 'a' })).toEqual(['v1 ConfigMap/web (in a)']);
     expect(await find('cm/db', { allNamespaces: true })).toEqual(['v1 ConfigMap/db (in default)']);
+  });
+
+  it('is never taken for, nor passes for gone beside, a name in another letter case', async () => {
+    await expect(find('inst/Only')).rejects.toThrow('Instance/Only does not exist, but Instance/only does.');
+    await expect(find('cm/Web', { namespace: 'a' })).rejects.toThrow('but ConfigMap/web (in a) does.');
+  });
+
+  it('does not pass for gone because -n was forgotten', async () => {
+    const elsewhere = 'ConfigMap/settings (in default) does not exist, but ConfigMap/settings (in a) does.';
+    await expect(find('cm/settings')).rejects.toThrow(elsewhere);
+    const fromFile = await parseTargets([], { filename: ['-'] }, [
+      manifest(BUILT_IN.configMap, { name: 'settings' }),
+    ]);
+    expect(() => fromFile(source)).toThrow(elsewhere);
+    expect(await find('cm/settings', { namespace: 'default' })).toHaveLength(1);
+    expect(await find('cm/nowhere')).toHaveLength(1);
   });
 
   it('lists its candidates when it is ambiguous', async () => {
