@@ -37,6 +37,8 @@ export const ANNOTATION = {
   helmRelease: 'meta.helm.sh/release-name',
   helmNamespace: 'meta.helm.sh/release-namespace',
   helmPolicy: 'helm.sh/resource-policy',
+  tokenAccount: 'kubernetes.io/service-account.uid',
+  operatorGroup: 'olm.operatorGroup',
 } as const;
 
 export const FINALIZER = {

@@ -12,8 +12,7 @@ export interface AppName {
 }
 
 const TRACKING_ID = /^(?:([^:_]+)_)?([^:]+):([^/]*)\/([^:]+):([^/]*)\/(.+)$/;
-/** The key is a setting. Those that any chart or the API server would set to the same name must not count. */
-const INSTANCE_LABEL = /(instance|appname)$/i;
+const USUAL_LABEL = /(instance|appname)$/i;
 
 function trackingIdOf(object: Resource): { app: AppName; isCopy: boolean } | undefined {
   const id = annotationOf(object, ANNOTATION.trackingId);
@@ -56,21 +55,38 @@ export function trackedAmong(
   managed: readonly Resource[],
   record: ReadonlyMap<string, Listed>,
 ): Resource[] {
+  const entryOf: EntryOf = (ref) => record.get(nameKey(ref));
   const byId = managed.filter((object) => hasTrackingIdOf(app, object));
   // An installation tracks in one way only.
-  if (byId.length > 0) return ofOwnInstallation(byId, (ref) => record.get(nameKey(ref)));
+  return byId.length > 0 ? ofOwnInstallation(byId, entryOf) : trackedByLabel(app, managed, entryOf);
+}
+
+type EntryOf = (ref: Ref) => Listed | undefined;
+
+/** The label's key is a setting. Whatever it is, every object that is in sync has it, except for CRDs. */
+function trackedByLabel(app: Resource, managed: readonly Resource[], entryOf: EntryOf): Resource[] {
   const { name, namespace = '' } = app.ref;
-  const names = isNamed(app, { name }) ? [name, `${namespace}_${name}`] : [`${namespace}_${name}`];
-  const hasLabel = ({ metadata: { labels = {} } }: Resource): boolean =>
-    Object.entries(labels).some(([key, value]) => INSTANCE_LABEL.test(key) && names.includes(value));
-  return managed.filter((object) => !trackedBy(object) && hasLabel(object));
+  const names = [`${namespace}_${name}`, ...(isNamed(app, { name }) ? [name] : [])];
+  const keysOf = ({ metadata: { labels = {} } }: Resource): string[] =>
+    Object.entries(labels).flatMap(([key, value]) => (names.includes(value) ? key : []));
+  const [first = [], ...rest] = managed
+    .filter(({ ref, role }) => role !== 'crd' && entryOf(ref)?.isConfirmed)
+    .map(keysOf);
+  const shared = first.filter((key) => rest.every((keys) => keys.includes(key)));
+  const usual = shared.filter((key) => USUAL_LABEL.test(key));
+  const possible = usual.length > 0 ? usual : shared;
+  const hasLabel = (keys: string[]): boolean =>
+    possible.length > 0
+      ? possible.every((key) => keys.includes(key))
+      : keys.some((key) => USUAL_LABEL.test(key));
+  return managed.filter((object) => !trackedBy(object) && hasLabel(keysOf(object)));
 }
 
 /**
  * An installation's ID is in a ConfigMap that is not read, so the listed objects have to show it. One with an ID takes
  * only what has that ID, and one without takes all that it lists. In doubt, an object has to go either way.
  */
-function ofOwnInstallation(objects: Resource[], entryOf: (ref: Ref) => Listed | undefined): Resource[] {
+function ofOwnInstallation(objects: Resource[], entryOf: EntryOf): Resource[] {
   const listed = objects.filter(({ ref }) => entryOf(ref));
   const confirmed = listed.filter(({ ref }) => entryOf(ref)?.isConfirmed);
   const possible = [...new Set((confirmed.length > 0 ? confirmed : listed).map(installationOf))];

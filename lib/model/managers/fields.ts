@@ -62,7 +62,7 @@ const syncedResource = z.object({
   kind: z.string(),
   namespace: text,
   name: z.string(),
-  status: text,
+  status: maybe(z.literal('Synced')),
   hook: flag,
   requiresPruning: flag,
 });

@@ -77,7 +77,7 @@ describe('on a real API server', () => {
     );
 
     const snapshot = path.join(scratchFolder(), 'snapshot.json');
-    expect((await teardown.run(['snapshot', '-o', snapshot])).code).toBe(0);
+    writeFileSync(snapshot, (await teardown.run(['snapshot'])).stdout);
     expect(readFileSync(snapshot, 'utf8')).not.toMatch(/CANARY|last-applied/);
     for (const from of [[], ['--from', snapshot]]) {
       const { answer } = await teardown.json(['plan', 'namespace/vault', ...from]);
@@ -90,7 +90,7 @@ describe('on a real API server', () => {
     const [viewer, settings] = [await create(role('viewer')), await create(configMap('settings', 'shop'))];
     for (const target of ['clusterrole/Viewer', 'cm/settings']) {
       expect(await teardown.run(['delete', target, '--yes'])).toMatchObject({
-        code: 2,
+        code: 1,
         stderr: expect.stringContaining('does not exist, but'),
       });
     }

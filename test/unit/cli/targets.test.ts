@@ -66,7 +66,7 @@ describe('a target', () => {
     const elsewhere = 'ConfigMap/settings (in default) does not exist, but ConfigMap/settings (in a) does.';
     await expect(find('cm/settings')).rejects.toThrow(elsewhere);
     const fromFile = await parseTargets([], { filename: ['-'] }, [
-      manifest(BUILT_IN.configMap, { name: 'settings' }),
+      { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings' } },
     ]);
     expect(() => fromFile(source)).toThrow(elsewhere);
     expect(await find('cm/settings', { namespace: 'default' })).toHaveLength(1);

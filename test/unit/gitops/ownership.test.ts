@@ -42,6 +42,16 @@ describe('an Application', () => {
       [tracked('a', of('x')), tracked('b', of('y'))],
       ['a'],
     ],
+    [
+      'a label of any key that its synced objects share',
+      app([entry('a', { status: 'Synced' }), entry('b'), entry('c')]),
+      ['a', 'b', 'c'].map((name) =>
+        dumped('v1 ConfigMap', `shop/${name}`, {
+          labels: { [name === 'c' ? 'app' : 'example.org/owner']: 'app' },
+        }),
+      ),
+      ['a', 'b'],
+    ],
     ['an installation that nothing shows', app([]), [tracked('a', of('x'))], []],
     [
       "a namesake in Argo CD's namespace",
