@@ -10,6 +10,7 @@ import { COLLECTOR_FINALIZERS, hasCleanupToDo, isRemadeFromOutside, topOf } from
 import { consentOfSteps } from './consent';
 import { externalOf } from './external';
 import { needsOn } from './needs';
+import { orphanedSinceReview } from './orphaned';
 import type { Blocker, External, Step, Wait } from './plan';
 import { isReclaimed, Reach } from './reach';
 
@@ -31,12 +32,14 @@ export function driftOf(graph: Graph, targets: readonly Ref[], steps: ReadonlyMa
     else if (graph.isGone(step.ref)) goneUids.push(step.ref.uid);
     else unseenSteps.push(step);
   }
-  const reach = new Reach(graph, remaining, goneUids);
+  const orphaning = [...steps.values()].filter(({ orphans }) => orphans).map(({ ref }) => ref.uid);
+  const reach = new Reach(graph, remaining, goneUids, orphaning);
   const newcomers = reach.members.filter(({ ref }) => !steps.has(ref.uid));
   const unapproved = newcomers.filter((newcomer) => !isIncidental(graph, newcomer));
   const blockers = [
     ...unapproved.map(({ ref }) => grown(ref, `${label(ref)} would go too, but was not in the review.`)),
     ...unseenSteps.map(unseen),
+    ...orphanedSinceReview(graph, targets, steps),
     ...remaining.flatMap((member) => changesTo(graph, member, reach, steps)),
     ...findBlockers({ graph, reach, targets, consent: consentOfSteps(steps) }),
   ];

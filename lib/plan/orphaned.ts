@@ -8,10 +8,10 @@ import type { Blocker, Step } from './plan';
 export function wasOrphanedSince(step: Step, resource: Resource, steps: ReadonlyMap<string, Step>): boolean {
   if (resource.metadata.ownerReferences?.length || isTerminating(resource) || step.role === 'config-usage')
     return false;
-  return (
-    steps.get(step.parent ?? '')?.role === 'composite' ||
-    step.waitsFor.some(({ reason }) => reason === 'owner')
-  );
+  const parentRole = steps.get(step.parent ?? '')?.role;
+  // An XR follows its claim, and never had an owner reference to it.
+  if (parentRole === 'claim' && step.role === 'composite') return false;
+  return parentRole === 'composite' || step.waitsFor.some(({ reason }) => reason === 'owner');
 }
 
 /** Approving an owner's deletion does not cover what has been orphaned since, unless that goes for another reason too. */
