@@ -1,7 +1,7 @@
 import { isApiError } from '@/lib/cluster/api-error';
 import type { Cluster, KindObserver } from '@/lib/cluster/cluster';
 import type { WatchHealth } from '@/lib/cluster/watch-health';
-import { aliasesOfType, hasSameName, removeServed, upsertServed } from '@/lib/graph/aliases';
+import { aliasesOfType, removeServed, upsertServed } from '@/lib/graph/aliases';
 import { hasBeenRead, type ReadState } from '@/lib/graph/catalog';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
