@@ -20,7 +20,7 @@ const NOTHING: Record<Lens | 'stacks', { title: string; text: string }> = {
 };
 
 export function EmptyView({ query: { lens, focus, filter } }: { query: ViewQuery }): ReactNode {
-  const { status, isPartial } = useSource();
+  const { type, snapshot, status, isPartial } = useSource();
   const { href, update } = useUrl();
   if (status.state === 'syncing') return <Loading>Reading the cluster</Loading>;
   if (filter !== undefined || focus !== undefined) {
@@ -45,6 +45,7 @@ export function EmptyView({ query: { lens, focus, filter } }: { query: ViewQuery
       action={!lens && <ButtonLink href={href('/graph')}>See what needs what</ButtonLink>}
     >
       {text} {status.unread.length > 0 && 'Kinds that were not read may have some. '}
+      {(type === 'dump' || snapshot) && `This ${type} may not have all of the cluster. `}
       {isPartial && 'You see only what you may list.'}
     </Placeholder>
   );

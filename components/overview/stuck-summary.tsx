@@ -9,13 +9,13 @@ import { Section } from '../ui/section';
 const FIRST_FINDINGS = 10;
 
 export function StuckSummary(): ReactNode {
-  const { findings, error } = useFindings();
+  const { findings, caveats, error } = useFindings();
   return (
     <Section title="Stuck, by root cause" count={findings?.length || undefined}>
       {!findings && (error ? <ErrorNotice error={error} /> : <Loading>Looking for stuck deletions</Loading>)}
       {findings?.length === 0 && (
         <p className="text-muted wrap-anywhere">
-          <NothingStuck />
+          <NothingStuck caveats={caveats} />
         </p>
       )}
       {findings && findings.length > 0 && (

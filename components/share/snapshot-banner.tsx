@@ -4,6 +4,7 @@ import type { SnapshotSummary } from '@/lib/snapshot/snapshot';
 import { Banner, BANNER_BUTTON } from '../frame/banner';
 import { ButtonLink } from '../ui/button';
 import { LocalTime } from '../ui/time';
+import { AddedLater } from './added-later';
 import { titleOfSnapshot } from './snapshot-title';
 
 interface SnapshotBannerProps {
@@ -12,7 +13,7 @@ interface SnapshotBannerProps {
 }
 
 export function SnapshotBanner({ snapshot, canLeave }: SnapshotBannerProps): ReactNode {
-  const { note, takenAt, takenBy, targets, hasMessages } = snapshot;
+  const { note, noteBy, takenAt, takenBy, targets, hasMessages } = snapshot;
   const leave = canLeave && (
     <ButtonLink {...BANNER_BUTTON} href="/">
       <X /> Leave the snapshot
@@ -23,12 +24,13 @@ export function SnapshotBanner({ snapshot, canLeave }: SnapshotBannerProps): Rea
       {note && (
         <span tabIndex={0} className="block max-h-20 overflow-y-auto font-medium whitespace-pre-line">
           {note}
+          <AddedLater by={noteBy} />
         </span>
       )}
       {titleOfSnapshot(snapshot)}, taken <LocalTime time={takenAt} />
       {takenBy && ` by ${takenBy}`}. Ages are as of then.
       {targets && ' What lies around this stack is only partly here.'}
-      {!hasMessages && ' Controller messages were left out, so findings may say less.'}
+      {!hasMessages && ' Controller messages were left out.'}
     </Banner>
   );
 }

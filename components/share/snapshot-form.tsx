@@ -57,7 +57,7 @@ export function SnapshotForm({ source }: { source: SourceInfo }): ReactNode {
       )}
       <Switch
         label="Leave out controller messages"
-        description="They can hold account IDs. Findings say less without them."
+        description="They can hold account IDs. Findings keep their causes without them."
         checked={!hasMessages}
         onChange={(isLeftOut) => setHasMessages(!isLeftOut)}
       />

@@ -12,6 +12,7 @@ import { Button } from '../ui/button';
 import { Dialog, DialogButtons } from '../ui/dialog';
 import { ErrorNotice } from '../ui/notice';
 import { LocalTime } from '../ui/time';
+import { AddedLater } from './added-later';
 import { titleOfSnapshot } from './snapshot-title';
 import { useDownload } from './use-download';
 
@@ -21,7 +22,7 @@ interface SnapshotRowProps {
 }
 
 export function SnapshotRow({ snapshot, onRemoved }: SnapshotRowProps): ReactNode {
-  const { id, note, takenAt, takenBy, cluster, objects } = snapshot;
+  const { id, note, noteBy, takenAt, takenBy, cluster, objects } = snapshot;
   const { href } = useUrl();
   const { mayChange, account } = useSource();
   const mayRemove = mayChange && (!account || account.user === takenBy);
@@ -35,6 +36,7 @@ export function SnapshotRow({ snapshot, onRemoved }: SnapshotRowProps): ReactNod
             {titleOfSnapshot(snapshot)}
           </Link>
           {note && <p className="line-clamp-2">{note}</p>}
+          <AddedLater by={noteBy} />
           <p className="text-muted text-xs">
             {objects === undefined ? 'From' : `${count(objects, 'object')} of`} {cluster.name}, taken{' '}
             <LocalTime time={takenAt} />

@@ -1,6 +1,6 @@
 'use client';
 
-import { CircleCheck } from 'lucide-react';
+import { CircleCheck, EyeOff } from 'lucide-react';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import { useUrl } from '../navigation/use-url';
 import { Failure, Loading, Placeholder } from '../ui/placeholder';
@@ -9,9 +9,12 @@ import { FindingList } from './finding-list';
 import { NothingStuck } from './nothing-stuck';
 import { useFindings } from './use-findings';
 
+const CLEAR = { icon: CircleCheck, title: 'Nothing is stuck' };
+const CLEAR_IN_PART = { icon: EyeOff, title: 'Nothing is stuck in what can be seen' };
+
 export function StuckScreen(): ReactNode {
   const { params, update } = useUrl();
-  const { findings, error } = useFindings();
+  const { findings, caveats, error } = useFindings();
   const wanted = params.get('finding') ?? findings?.[0]?.id;
 
   // The order changes with the cluster, and the page must not swap one finding for another under the pointer.
@@ -24,8 +27,8 @@ export function StuckScreen(): ReactNode {
   if (!findings) return error ? <Failure error={error} /> : <Loading>Looking for stuck deletions</Loading>;
   if (findings.length === 0) {
     return (
-      <Placeholder icon={CircleCheck} title="Nothing is stuck">
-        <NothingStuck />
+      <Placeholder {...(caveats?.length ? CLEAR_IN_PART : CLEAR)}>
+        <NothingStuck caveats={caveats} />
       </Placeholder>
     );
   }

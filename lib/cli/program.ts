@@ -50,7 +50,8 @@ export async function runProgram(args: readonly string[], startWeb: WebServer): 
     await program.parseAsync(commandFirst(args, commands), { from: 'user' });
   } catch (error) {
     const asJson = commands.some((command) => command.getOptionValue('output') === 'json');
-    const code = reportError(error, asJson);
+    const called = commands.find((command) => command.name() === program.args[0]);
+    const code = reportError(error, asJson, called?.opts());
     await refreshesFinished();
     // A server that failed to start would be kept alive by its watches.
     process.stdout.write('', () => process.exit(code));

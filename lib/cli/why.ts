@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { scopeOf } from '@/lib/diagnose/scope';
+import { caveatsOf } from '@/lib/graph/caveats';
 import { assertNotLeftOut } from '@/lib/graph/excerpt';
 import { childrenOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
@@ -7,7 +8,7 @@ import { Problem } from '@/lib/model/problem';
 import { label, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import { count } from '@/lib/model/wording';
-import { findingsReport, unreadCaveat } from '@/lib/report/content/findings';
+import { findingsReport } from '@/lib/report/content/findings';
 import { findingWithoutMessages } from '@/lib/report/messages';
 import { originOf } from '@/lib/report/origin';
 import { findingsOf } from '@/lib/server/handlers/findings';
@@ -55,11 +56,15 @@ async function why(words: string[], options: Options): Promise<void> {
     );
     const findings = options.messages === false ? found.map(findingWithoutMessages) : found;
 
-    const caveat = unreadCaveat(graph);
-    if (caveat) tell(safe(`warning: ${caveat}`));
+    const caveats = caveatsOf(graph);
+    // An all-clear has them on the same line, where no redirection can part the two.
+    if (findings.length > 0 || options.output) for (const caveat of caveats) tell(safe(`warning: ${caveat}`));
     const answer: Answer = {
-      text: () => (findings.length > 0 ? formatFindings(findings) : allClear(graph, targets, namespace)),
-      json: () => ({ findings }),
+      text: () =>
+        findings.length > 0
+          ? formatFindings(findings)
+          : safe([allClear(graph, targets, namespace), ...caveats].join(' ')),
+      json: () => ({ findings, caveats }),
       report: () => findingsReport(findings, originOf(source, options.messages), graph),
     };
     await printAnswer(answer, options);

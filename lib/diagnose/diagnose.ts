@@ -7,6 +7,7 @@ import { count } from '@/lib/model/wording';
 import type { Verdict } from './cause';
 import { CAUSES } from './causes';
 import { digest } from './digest';
+import { PHRASES_LEFT_OUT } from './evidence/phrases';
 import { takesOwnership } from './evidence/takeovers';
 import type { Finding, FindingCode, Link } from './finding';
 import { objectsTo } from './neighbours';
@@ -80,9 +81,14 @@ function verdictsOn(resource: Resource, scene: Scene): Verdict[] {
   for (const cause of CAUSES) {
     const verdicts = cause(resource, scene);
     if (verdicts.length === 0) continue;
-    return scene.isJustFreed(resource)
+    const standing = scene.isJustFreed(resource)
       ? verdicts.filter(({ certainty }) => certainty === 'certain')
       : verdicts;
+    // The words that are missing might have shown another cause.
+    const lacksWords = scene.reports
+      .complaintsAbout(resource)
+      .some(({ message }) => message.endsWith(PHRASES_LEFT_OUT));
+    return lacksWords ? standing.map((verdict) => ({ ...verdict, certainty: 'likely' })) : standing;
   }
   return [];
 }

@@ -9,10 +9,12 @@ export async function snapshotOf(
 ): Promise<Snapshot> {
   const { source, context, snapshot: earlier } = opened;
   await source.synced;
+  const isNewNote = options.note !== undefined && options.note.trim() !== earlier?.note;
   return takeSnapshot(source, {
     ...options,
     context,
     note: options.note ?? earlier?.note,
+    noteBy: earlier && (isNewNote ? (options.noteBy ?? '') : earlier.noteBy),
     takenBy: options.takenBy ?? earlier?.takenBy,
     messages: options.messages !== false && earlier?.hasMessages !== false,
   });

@@ -1,11 +1,11 @@
+import { CONDITION_PHRASES, PHRASES, PHRASES_LEFT_OUT, TEXT_LEFT_OUT } from '@/lib/diagnose/evidence/phrases';
 import { isRecord } from '@/lib/model/kube-object';
 import type { Snapshot } from './snapshot';
 
-/** It stands in for the words, so that it still shows that something was said, and for what reason. */
-const LEFT_OUT = '(left out of this snapshot)';
-
-/** Crossplane's own fixed words, by which a finding tells how far a provider got. */
-const FAILED_STEP = /^(connect|observe) failed|\b(delete|destroy) failed/i;
+const GAP = '…';
+const PHRASES_BY_CONDITION = new Map<unknown, RegExp>(Object.entries(CONDITION_PHRASES));
+const CORE_KINDS = /^(secret|configmap|serviceaccount)s?$/i;
+const OBJECT_NAME = /^([a-z\d-]+\/)?[a-z\d.-]+$/;
 
 /** Without what controllers said about objects, and what the API server said about unread kinds. */
 export function withoutMessages(snapshot: Snapshot): Snapshot {
@@ -15,8 +15,8 @@ export function withoutMessages(snapshot: Snapshot): Snapshot {
     hasMessages: false,
     catalog: {
       ...catalog,
-      kinds: catalog.kinds.map((entry) => ({ ...entry, reason: entry.reason && LEFT_OUT })),
-      failedGroups: catalog.failedGroups.map((group) => ({ ...group, reason: LEFT_OUT })),
+      kinds: catalog.kinds.map((entry) => ({ ...entry, reason: entry.reason && standInFor(entry.reason) })),
+      failedGroups: catalog.failedGroups.map((group) => ({ ...group, reason: TEXT_LEFT_OUT })),
     },
     objects: objects.map((object) => ({
       ...object,
@@ -26,9 +26,37 @@ export function withoutMessages(snapshot: Snapshot): Snapshot {
   };
 }
 
-function standInFor(message: string): string {
-  const step = FAILED_STEP.exec(message)?.[0];
-  return step ? `${step}: ${LEFT_OUT}` : LEFT_OUT;
+/** Only the phrases that a diagnosis goes by, in their order. */
+function standInFor(message: string, conditionType?: unknown): string {
+  const text = withoutCloudNames(message);
+  const patterns = [...Object.values(PHRASES), PHRASES_BY_CONDITION.get(conditionType) ?? []].flat();
+  const spans = patterns
+    .flatMap(({ source, ignoreCase }) => [...text.matchAll(new RegExp(source, ignoreCase ? 'gi' : 'g'))])
+    .map(({ index, 0: phrase }) => ({ start: index, end: endOfWord(text, index + phrase.length) }))
+    .sort((a, b) => a.start - b.start);
+  let kept = '';
+  let keptUpTo = 0;
+  for (const { start, end } of spans) {
+    if (start > keptUpTo) kept += ` ${GAP} `;
+    kept += text.slice(Math.max(start, keptUpTo), end);
+    keptUpTo = Math.max(keptUpTo, end);
+  }
+  return `${kept} ${message.endsWith(PHRASES_LEFT_OUT) ? PHRASES_LEFT_OUT : TEXT_LEFT_OUT}`.trim();
+}
+
+function endOfWord(text: string, from: number): number {
+  return from + text.slice(from).search(/[^a-z]|$/);
+}
+
+/** A cloud says "not found" in the API server's words, of things whose names can hold an account ID. */
+function withoutCloudNames(message: string): string {
+  return message.replace(
+    new RegExp(PHRASES.notFound, 'g'),
+    (phrase, kind: string, group: string | undefined, name: string) => {
+      const isObject = (group !== undefined || CORE_KINDS.test(kind)) && OBJECT_NAME.test(name);
+      return isObject ? phrase : `${[kind, group].filter(Boolean).join('.')} "${GAP}" not found`;
+    },
+  );
 }
 
 /** At any depth, so that a message that the allowlist gains is left out too. */
@@ -37,7 +65,7 @@ function silenced<Value>(value: Value): Value {
   if (!isRecord(value)) return value;
   const entries = Object.entries(value).map(([key, child]) => [
     key,
-    key === 'message' && child && typeof child === 'string' ? standInFor(child) : silenced(child),
+    key === 'message' && child && typeof child === 'string' ? standInFor(child, value.type) : silenced(child),
   ]);
   return Object.fromEntries(entries) as Value;
 }

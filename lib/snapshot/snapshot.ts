@@ -40,6 +40,8 @@ const headingSchema = z.object({
   takenAt: z.iso.datetime({ offset: true }).transform((time) => new Date(time).toISOString()),
   takenBy: z.string(),
   note: z.string().max(LONGEST_NOTE).optional(),
+  /** Only if the note was added when the snapshot was shared again. Empty if it is not known by whom. */
+  noteBy: z.string().optional(),
   cluster: z.object({
     id: word,
     name: z.string(),
@@ -76,6 +78,15 @@ export type Snapshot = z.infer<typeof snapshotSchema>;
 export type SnapshotSummary = z.infer<typeof summarySchema>;
 
 export function summaryOf(snapshot: Snapshot): SnapshotSummary {
-  const { takenAt, takenBy, note, cluster, hasMessages, excerpt, objects } = snapshot;
-  return { takenAt, takenBy, note, cluster, hasMessages, targets: excerpt?.targets, objects: objects.length };
+  const { takenAt, takenBy, note, noteBy, cluster, hasMessages, excerpt, objects } = snapshot;
+  return {
+    takenAt,
+    takenBy,
+    note,
+    noteBy,
+    cluster,
+    hasMessages,
+    targets: excerpt?.targets,
+    objects: objects.length,
+  };
 }

@@ -13,6 +13,8 @@ export interface SnapshotOptions {
   /** Only the stacks of these. Without it, everything. */
   targets?: readonly Ref[];
   note?: string;
+  /** Who wrote the note, if it was added later. */
+  noteBy?: string;
   /** Whether what controllers have said is kept, as it is by default. It can hold account IDs. */
   messages?: boolean;
   /** By default, the source's own user. */
@@ -40,6 +42,7 @@ export function takeSnapshot({ graph, clock, identity }: Source, options: Snapsh
     takenAt: new Date(now).toISOString(),
     takenBy,
     note,
+    noteBy: note && options.noteBy,
     cluster: { ...identity, server: withoutUserInfo(identity.server) },
     hasMessages: true,
     context,

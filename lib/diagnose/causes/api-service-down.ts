@@ -3,6 +3,7 @@ import { FINALIZER } from '@/lib/model/marks';
 import { label, type Ref } from '@/lib/model/ref';
 import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
+import { CONDITION_PHRASES } from '../evidence/phrases';
 import { serviceOf } from '../evidence/webhooks';
 import type { Remedy } from '../finding';
 import { describe } from '../remedies/commands';
@@ -11,7 +12,6 @@ import { confirmed, instructions, offer } from '../remedies/remedy';
 import type { Scene } from '../scene';
 
 const API_SERVICE = { apiVersion: 'apiregistration.k8s.io/v1', kind: 'APIService' };
-const GROUP_VERSION = /(?<![\w./-])([a-z0-9][a-z0-9.-]*)\/(v\d[a-z0-9]*):/g;
 
 /** The namespace controller has to list every kind, so one dead API holds every namespace, however empty. */
 export const apiServiceDown: Cause = (namespace, scene) => {
@@ -49,7 +49,9 @@ function deadServices(message: string, { graph }: Scene): Ref[] {
     .all(by.type('APIService.apiregistration.k8s.io'))
     .filter((service) => conditionOf(service, 'Available')?.status === 'False');
   const names = new Set(
-    [...message.matchAll(GROUP_VERSION)].map(([, group = '', version = '']) => `${version}.${group}`),
+    [...message.matchAll(CONDITION_PHRASES.NamespaceDeletionDiscoveryFailure)].map(
+      ([, group = '', version = '']) => `${version}.${group}`,
+    ),
   );
   const named = [...names]
     .map((name) => graph.resolve({ ...API_SERVICE, name }))

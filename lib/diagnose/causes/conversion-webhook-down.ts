@@ -3,19 +3,20 @@ import { pluralOf } from '@/lib/model/plural';
 import { groupOf, label, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
+import { PHRASES } from '../evidence/phrases';
 import type { Remedy } from '../finding';
 import { kubectl, target } from '../remedies/commands';
 import { instructions } from '../remedies/remedy';
 import type { Scene } from '../scene';
 
 const CRD = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
-const FAILURE = /conversion webhook for ([^\s/]+\/[^\s,]+), Kind=(\w+) failed/;
 
 /** Objects that cannot be converted cannot be read, and so cannot be deleted. */
 export const conversionWebhookDown: Cause = (resource, scene) => {
   if (!isTerminating(resource)) return [];
-  const message = scene.reports.find(resource, FAILURE)?.message ?? failureToList(resource, scene) ?? '';
-  const [, apiVersion, kind] = FAILURE.exec(message) ?? [];
+  const message =
+    scene.reports.find(resource, PHRASES.conversionFailed)?.message ?? failureToList(resource, scene) ?? '';
+  const [, apiVersion, kind] = PHRASES.conversionFailed.exec(message) ?? [];
   if (!apiVersion || !kind) return [];
 
   const known = scene.graph.catalog.kindOf({ apiVersion, kind });

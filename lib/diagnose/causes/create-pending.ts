@@ -3,6 +3,7 @@ import { label } from '@/lib/model/ref';
 import { annotationOf, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import { awaitsExternalDelete, failureOf, isCloudDeleting } from '../evidence/managed';
+import { PHRASES } from '../evidence/phrases';
 import type { Remedy } from '../finding';
 import { externalNameOf, giveUpExternal } from '../remedies/last-resorts';
 import { confirmed, offer } from '../remedies/remedy';
@@ -10,7 +11,7 @@ import { confirmed, offer } from '../remedies/remedy';
 /** The provider stopped between asking the cloud and noting the answer, and will not guess what happened. */
 export const createPending: Cause = (resource, { graph, reports, timing }) => {
   if (!awaitsExternalDelete(resource) || !hasOpenCreate(resource)) return [];
-  const message = reports.find(resource, /cannot determine creation result/)?.message;
+  const message = reports.find(resource, PHRASES.createPending)?.message;
   // Some providers opt out of this check, and show it by getting further.
   const gotFurther = isCloudDeleting(resource) || failureOf(resource, reports) !== undefined;
   if (!message && (gotFurther || !timing.hasStalled(resource.metadata.deletionTimestamp))) return [];

@@ -2,16 +2,15 @@ import { label } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import { failureOf } from '../evidence/managed';
+import { PHRASES } from '../evidence/phrases';
 import { describe } from '../remedies/commands';
 import { giveUpExternal } from '../remedies/last-resorts';
 import { lookAt } from '../remedies/look-at';
 import { instructions } from '../remedies/remedy';
 
-const NETWORK_FAULT = /dial tcp|no such host|connection refused|cluster unreachable/i;
-
 export const externalUnreachable: Cause = (resource, scene) => {
   const failure = failureOf(resource, scene.reports);
-  if (!failure || (failure.step === 'delete' && !NETWORK_FAULT.test(failure.message))) return [];
+  if (!failure || (failure.step === 'delete' && !PHRASES.networkFault.test(failure.message))) return [];
   const config = scene.graph.edgesFrom(resource.ref.uid, 'configured-by')[0]?.to;
   const note =
     failure.step === 'observe' ? 'cannot be looked up by its provider' : 'cannot be reached by its provider';

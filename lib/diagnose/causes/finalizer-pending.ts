@@ -5,6 +5,7 @@ import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/m
 import { listOf } from '@/lib/model/wording';
 import type { Cause } from '../cause';
 import { isCloudDeleting } from '../evidence/managed';
+import { CONDITION_PHRASES } from '../evidence/phrases';
 import { isOverdue } from '../evidence/stalling';
 import type { Remedy } from '../finding';
 import { kubectl } from '../remedies/commands';
@@ -92,7 +93,7 @@ function unread(resource: Resource, { graph }: Scene): string[] {
 /** A namespace names the kinds that it still holds. */
 function listRemaining(resource: Resource): string[] {
   const message = conditionOf(resource, 'NamespaceContentRemaining')?.message ?? '';
-  const types = [...message.matchAll(/ ([a-z][a-z0-9.-]*?)\.? has \d+ resource/g)].flatMap(
+  const types = [...message.matchAll(CONDITION_PHRASES.NamespaceContentRemaining)].flatMap(
     ([, type]) => type ?? [],
   );
   return types.length > 0 ? [kubectl('get', types.join(','), '-n', resource.ref.name, '-o', 'yaml')] : [];

@@ -3,22 +3,19 @@ import { isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import type { Cause } from '../cause';
 import { awaitsExternalDelete } from '../evidence/managed';
+import { PHRASES } from '../evidence/phrases';
 import type { Remedy } from '../finding';
 import { objectsTo } from '../neighbours';
 import { kubectl, target } from '../remedies/commands';
 import { externalNameOf, giveUpExternal } from '../remedies/last-resorts';
 import { instructions } from '../remedies/remedy';
 
-const REFUSAL =
-  /unable to create new content in namespace|NamespaceTerminating|namespace \S+ (because it )?is (being )?terminat/i;
-const FAILED_TRACKING = /(apply|create|track) ProviderConfig ?usage/i;
-
 /** To connect, a provider records its use of the config in the namespace, which has stopped taking new objects. */
 export const namespaceRefusesWrite: Cause = (resource, { graph, reports }) => {
   if (!awaitsExternalDelete(resource)) return [];
   const isSwept = objectsTo(graph, resource, 'contains').some(isTerminating);
-  const refusal = reports.find(resource, REFUSAL);
-  const evidence = refusal ?? (isSwept ? reports.find(resource, FAILED_TRACKING) : undefined);
+  const refusal = reports.find(resource, PHRASES.namespaceTerminating);
+  const evidence = refusal ?? (isSwept ? reports.find(resource, PHRASES.trackingFailed) : undefined);
   if (!evidence) return [];
   return [
     {

@@ -3,7 +3,8 @@ import { label, nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import { awaitsExternalDelete, failureOf, isCloudDeleting } from '../evidence/managed';
-import { namedIn, NOT_FOUND } from '../evidence/missing-object';
+import { namedIn } from '../evidence/missing-object';
+import { PHRASES } from '../evidence/phrases';
 import type { Certainty, Link, Remedy } from '../finding';
 import { kubectl, target } from '../remedies/commands';
 import { giveUpExternal, removeEachFinalizer } from '../remedies/last-resorts';
@@ -17,8 +18,6 @@ interface Need {
 }
 
 type Lack = Need & { certainty: Certainty };
-
-const SOUNDS_ABSENT = /not found|does not exist|no such|cannot (get|extract|read)/i;
 
 /** Cleanup needs credentials and settings, and nothing stops those from being deleted first. */
 export const prerequisiteMissing: Cause = (resource, scene) => {
@@ -40,7 +39,8 @@ export const prerequisiteMissing: Cause = (resource, scene) => {
       cause: ref,
       summary: `${label(ref)} ${state}, and ${label(resource.ref)} cannot be cleaned up without it.`,
       proof: [{ ref: resource.ref, note: 'needs this to clean up' }, ...through, { ref, note: state }],
-      message: (scene.reports.find(resource, NOT_FOUND) ?? failureOf(resource, scene.reports))?.message,
+      message: (scene.reports.find(resource, PHRASES.notFound) ?? failureOf(resource, scene.reports))
+        ?.message,
       remedies: (judged) => [
         restore(ref),
         ...(isManaged ? giveUpExternal(scene.graph, judged) : removeEachFinalizer(scene.graph, judged)),
@@ -63,7 +63,7 @@ function needsOfManager({ ref }: Resource, { graph }: Scene): Need[] {
 
 /** A controller's word shows an object gone even where its kind was not read. */
 function fromMessage(resource: Resource, needs: Need[], { graph, reports }: Scene): Lack | undefined {
-  const match = reports.find(resource, NOT_FOUND)?.match;
+  const match = reports.find(resource, PHRASES.notFound)?.match;
   const named = match && namedIn(match, resource, graph);
   if (!named || nameKey(named) === nameKey(resource.ref)) return undefined;
   // The message leaves out the namespace, which a reference may give.
@@ -81,7 +81,7 @@ function fromStructure(
   { absence, reports, timing }: Scene,
 ): Lack | undefined {
   const failure = failureOf(resource, reports);
-  const agrees = failure?.step === 'connect' && SOUNDS_ABSENT.test(failure.message);
+  const agrees = failure?.step === 'connect' && PHRASES.soundsAbsent.test(failure.message);
   const isSilent =
     !failure && !isCloudDeleting(resource) && timing.hasStalled(resource.metadata.deletionTimestamp);
   for (const need of needs) {

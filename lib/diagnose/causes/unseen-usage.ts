@@ -1,10 +1,9 @@
 import { label } from '@/lib/model/ref';
 import type { Cause } from '../cause';
+import { PHRASES } from '../evidence/phrases';
 import { hasUnreadUsages } from '../evidence/usages';
 import { kubectl } from '../remedies/commands';
 import { instructions } from '../remedies/remedy';
-
-const DENIAL = /This resource is in-use by \d+ usage\(s\)(.*with reason:)?/i;
 
 const LIST_USAGES = ['usages.apiextensions', 'usages.protection', 'clusterusages.protection'].map((type) =>
   kubectl('get', `${type}.crossplane.io`, '-A'),
@@ -13,7 +12,7 @@ const LIST_USAGES = ['usages.apiextensions', 'usages.protection', 'clusterusages
 /** A refusal shows that there is a Usage, even where Usages were not read. It cannot show who the user is. */
 export const unseenUsage: Cause = (resource, scene) => {
   if (!scene.fate.underWay.has(resource) || scene.waitsOf(resource).length > 0) return [];
-  const denial = hasUnreadUsages(scene.graph) ? scene.reports.find(resource, DENIAL) : undefined;
+  const denial = hasUnreadUsages(scene.graph) ? scene.reports.find(resource, PHRASES.usageDenial) : undefined;
   if (!denial && !scene.fate.isRefused(resource)) return [];
   const wording = {
     id: 'find-usage',

@@ -2,13 +2,12 @@ import { label, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause, Verdict } from '../cause';
 import { isCloudDeleting } from '../evidence/managed';
+import { PHRASES } from '../evidence/phrases';
 import { serviceOf, VALIDATING, type InstalledWebhook } from '../evidence/webhooks';
 import type { Remedy } from '../finding';
 import { describe, kubectl } from '../remedies/commands';
 import { confirmed, instructions, offer } from '../remedies/remedy';
 import type { Scene } from '../scene';
-
-const FAILED_CALL = /failed calling webhook \\*"([^"\\]+)/g;
 
 /** A dead admission webhook rejects the DELETE itself, or the update that would remove a finalizer. */
 export const webhookDown: Cause = (resource, scene) => {
@@ -19,7 +18,7 @@ export const webhookDown: Cause = (resource, scene) => {
 
 function fromMessages(resource: Resource, { graph, reports, webhooks }: Scene): Verdict[] {
   return reports.complaintsAbout(resource).flatMap(({ message }) =>
-    [...message.matchAll(FAILED_CALL)].flatMap(([, name = '']): Verdict[] => {
+    [...message.matchAll(PHRASES.webhookFailed)].flatMap(([, name = '']): Verdict[] => {
       const installed = webhooks.named(name);
       // The webhook has been removed since, and the controller has yet to try again.
       if (!installed && graph.catalog.isComplete && graph.catalog.showsAbsence(VALIDATING)) return [];

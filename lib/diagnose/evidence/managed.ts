@@ -1,6 +1,7 @@
 import { destroysExternalResource } from '@/lib/model/crossplane';
 import { FINALIZER } from '@/lib/model/marks';
 import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { PHRASES } from './phrases';
 import type { Complaint, Reports } from './reports';
 
 /** How far the provider got: it connects, then observes, then deletes. */
@@ -12,19 +13,12 @@ export interface Failure extends Complaint {
 
 /** Each step is known by the reason of a condition or Event, or else by the words of the message. */
 const STEPS: [Step, reason: RegExp | undefined, message: RegExp][] = [
-  ['connect', /^CannotConnect/, /^connect failed|cannot get terraform setup/i],
-  ['observe', /^CannotObserve/, /^observe failed/i],
-  ['delete', /^CannotDeleteExternal|(Delete|Destroy)Fail/, /\b(delete|destroy) failed/i],
-  ['delete', undefined, /^(cannot|could not|failed to|unable to|error) (delet|destroy|drop|uninstall)/i],
-  [
-    'connect',
-    undefined,
-    /^(cannot|could not|failed to|unable to|error) (connect|get|track|apply ProviderConfig)/i,
-  ],
+  ['connect', /^CannotConnect/, PHRASES.connectFailed],
+  ['observe', /^CannotObserve/, PHRASES.observeFailed],
+  ['delete', /^CannotDeleteExternal|(Delete|Destroy)Fail/, PHRASES.deleteFailed],
+  ['delete', undefined, PHRASES.cannotDelete],
+  ['connect', undefined, PHRASES.cannotConnect],
 ];
-
-const BLAMES_DEPENDENTS =
-  /depend|in.?use|being used|not.?empty|still (has|have|exist)|attached|associated|referenc|mapped/i;
 
 export function holds(resource: Resource, finalizer: string): boolean {
   return isTerminating(resource) && finalizersOf(resource).includes(finalizer);
@@ -48,7 +42,7 @@ export function failureOf(resource: Resource, reports: Reports): Failure | undef
 
 /** Such a refusal is part of any deletion in which a network and its subnets go at once. */
 export function blamesDependents(failure: Failure | undefined): boolean {
-  return failure?.step === 'delete' && BLAMES_DEPENDENTS.test(failure.message);
+  return failure?.step === 'delete' && PHRASES.blamesDependents.test(failure.message);
 }
 
 /** The cloud has accepted the delete, and the provider reports no error. */

@@ -2,17 +2,13 @@ import type { Graph } from '@/lib/graph/graph';
 import { groupOf, type Ref, type TypeRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 
-/** The API server's wording, as in `secrets "a" not found` and `ProviderConfig.helm.crossplane.io "a" not found`. */
-export const NOT_FOUND =
-  /(?<![\w.-])([A-Za-z]+)(?:\.([a-z0-9.-]+))? \\*["']([^"'\\\s]+)\\*["'] (?:was )?not found/;
-
 /** What cleanup commonly needs, for a dump that has no object of the kind. */
 const USUAL_TYPES: TypeRef[] = [
   ...['Secret', 'ConfigMap', 'ServiceAccount'].map((kind) => ({ apiVersion: 'v1', kind })),
   { apiVersion: 'argoproj.io/v1alpha1', kind: 'AppProject' },
 ];
 
-/** The object that a match of NOT_FOUND names, if that is a Kubernetes object and not one of the cloud's. */
+/** The object that a match of `PHRASES.notFound` names, if that is a Kubernetes object and not one of the cloud's. */
 export function namedIn(match: RegExpExecArray, reporter: Resource, graph: Graph): Ref | undefined {
   const [, word = '', group = '', name = ''] = match;
   const type = typeNamed(word, group, reporter, graph);

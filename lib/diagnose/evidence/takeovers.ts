@@ -5,6 +5,7 @@ import { selection } from '@/lib/graph/kept-current';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import { objectsFrom, objectsTo } from '../neighbours';
 import type { Scene } from '../scene';
+import { PHRASES } from './phrases';
 
 /** An object that a live owner wants, and that still has another controller. */
 export interface Takeover {
@@ -12,9 +13,6 @@ export interface Takeover {
   leftover: Resource;
   message?: string;
 }
-
-const REFUSAL =
-  /is not controlled by UID|(\S+) is already controlled by|Only one reference can have Controller/;
 
 const withParentMissing = selection(
   (resource, graph) => !presentParentOf(graph, resource) && parentOf(graph, resource)?.presence === 'missing',
@@ -29,7 +27,7 @@ export function heirsIn(graph: Graph): Set<Resource> {
 
 export function takeoversBy(newOwner: Resource, scene: Scene): Takeover[] {
   if (!takesOwnership(newOwner) || isTerminating(newOwner)) return [];
-  const refusal = scene.reports.find(newOwner, REFUSAL);
+  const refusal = scene.reports.find(newOwner, PHRASES.ownershipRefused);
   if (!refusal && newOwner.role !== 'xrd' && !scene.heirs.has(newOwner)) return [];
   const isAnothers = ({ metadata }: Resource): boolean =>
     (metadata.ownerReferences ?? []).some(({ controller, uid }) => controller && uid !== newOwner.ref.uid);

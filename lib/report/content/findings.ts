@@ -1,8 +1,8 @@
 import type { Finding, Remedy } from '@/lib/diagnose/finding';
-import { foldGaps } from '@/lib/graph/fold-gaps';
+import { caveatsOf } from '@/lib/graph/caveats';
 import type { Graph } from '@/lib/graph/graph';
 import { label, nameKey, type Ref } from '@/lib/model/ref';
-import { count, listOf } from '@/lib/model/wording';
+import { count } from '@/lib/model/wording';
 import { findingWithoutMessages } from '../messages';
 import type { Origin } from '../origin';
 import type { Block, Card, Diagram, Report, Section } from '../report';
@@ -20,7 +20,7 @@ export function findingsReport(findings: readonly Finding[], origin: Origin, gra
   const effect = heldUp.size > 0 ? `, holding up ${count(heldUp.size, 'object')}` : '';
   const allClear = origin.isPartial ? 'Nothing that its author may see is stuck.' : 'Nothing is stuck.';
   const text = findings.length > 0 ? `${count(findings.length, 'cause')} found${effect}.` : allClear;
-  const caveat = graph.catalog.isComplete ? unreadCaveat(graph) : 'A dump may not have all of the cluster.';
+  const caveat = caveatsOf(graph).join(' ');
   return {
     ...frameOf(origin),
     title: only ? `Finding about ${label(only.subject)}` : 'Stuck deletions',
@@ -31,12 +31,6 @@ export function findingsReport(findings: readonly Finding[], origin: Origin, gra
     },
     sections: findingSections(findings, origin),
   };
-}
-
-/** Finding nothing shows only as much as was read. */
-export function unreadCaveat({ catalog }: Graph): string | undefined {
-  const unread = catalog.isComplete ? foldGaps(catalog.gaps()).map(({ name }) => name) : [];
-  return unread.length > 0 ? `${listOf(unread)} could not be read, so a cause there is not seen.` : undefined;
 }
 
 /** For each: the cause, the chain that proves it, the controller's words, then remedies, safest first. */

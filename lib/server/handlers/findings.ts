@@ -1,8 +1,10 @@
 import { diagnose } from '@/lib/diagnose/diagnose';
 import type { Finding } from '@/lib/diagnose/finding';
 import { WaitMemory } from '@/lib/diagnose/wait-memory';
+import { caveatsOf } from '@/lib/graph/caveats';
 import type { Source } from '@/lib/source/source';
 import type { RouteContext } from '../route';
+import type { SeenSource } from '../sight/seen-source';
 import type { OpenSource } from '../sources';
 
 /** However many pages ask, diagnosing a whole source takes at most about a tenth of the server's time. */
@@ -13,11 +15,20 @@ const memories = new WeakMap<Source, WaitMemory>();
 
 export interface FindingsResponse {
   findings: Finding[];
+  /** What was not seen, and so may hold more. */
+  caveats: string[];
 }
 
 /** For the whole source, or only for the objects named by `uid` parameters and all below them. */
-export async function getFindings({ opened, query }: RouteContext): Promise<FindingsResponse> {
-  return { findings: await opened.findings(query.has('uid') ? query.getAll('uid') : undefined) };
+export function getFindings({ opened, query }: RouteContext): Promise<FindingsResponse> {
+  return findingsResponse(opened, query.has('uid') ? query.getAll('uid') : undefined);
+}
+
+export async function findingsResponse(opened: SeenSource, uids?: string[]): Promise<FindingsResponse> {
+  const findings = await opened.findings(uids);
+  const { graph } = await opened.lookAgain();
+  const hidden = opened.isPartial ? ['What you may not list is left out.'] : [];
+  return { findings, caveats: [...caveatsOf(graph), ...hidden] };
 }
 
 /** Waits for the first sync, since half a graph shows owners and users as gone that are not. */

@@ -83,8 +83,9 @@ export async function downloadSnapshot(context: RouteContext): Promise<Response>
 }
 
 /** Always from the graph as the viewer sees it, even where there is a stored file. */
-async function take({ app, request, opened }: RouteContext): Promise<Snapshot> {
-  const options = request.method === 'POST' ? await readJson(request, snapshotRequest) : {};
+async function take({ app, request, opened, viewer }: RouteContext): Promise<Snapshot> {
+  const wanted = request.method === 'POST' ? await readJson(request, snapshotRequest) : {};
+  const options = { ...wanted, noteBy: viewer.person?.user };
   const { context, source } = opened;
   await source.synced;
   const whole = (await app.sources.open(opened.id)).source.graph;

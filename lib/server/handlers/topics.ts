@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { isSameJson } from '@/lib/model/same-json';
 import type { EventSink } from '../event-stream';
 import type { SeenSource } from '../sight/seen-source';
+import { findingsResponse } from './findings';
 
 /** What a page shows beside its graph. Each is named after the route that gives the same answer. */
 export const TOPICS = ['findings', 'runs'] as const;
@@ -14,7 +15,7 @@ const AFTER_SYNC_MS = 100;
 const ANSWER_OF: Record<Topic, (opened: SeenSource) => Promise<object>> = {
   async findings(opened) {
     if (!opened.source.isSynced) await opened.source.synced.then(() => delay(AFTER_SYNC_MS));
-    return { findings: await opened.findings() };
+    return findingsResponse(opened);
   },
   runs: async (opened) => ({ runs: await opened.teardowns.list() }),
 };

@@ -33,7 +33,7 @@ describe('teardown why', () => {
   it('says that a healthy dump has nothing stuck, and exits 0', async () => {
     expect(await why('package-with-live-instances')).toMatchObject({
       code: 0,
-      stdout: 'Nothing in the dump is stuck.\n',
+      stdout: 'Nothing in the dump is stuck. A dump may not have all of the cluster.\n',
     });
   });
 

@@ -105,6 +105,22 @@ describe('snapshots on a team server', () => {
     expect((await admin.ask('/sources')).sources).toMatchObject([{ id: 'live' }]);
   });
 
+  it('say beside their findings what the taker or the reader may not list', async () => {
+    const [alice, admin] = [await server.as('alice'), await server.as('admin')];
+    const [narrow, whole] = [await alice.ask('/snapshots', {}), await admin.ask('/snapshots', {})];
+    const caveatsFor = async (reader, { id }) => (await reader.ask(`/findings?source=${id}`)).caveats;
+    expect(await caveatsFor(admin, whole)).toEqual([]);
+    expect(await caveatsFor(admin, narrow)).toEqual([expect.stringContaining('could not be read')]);
+    expect(await caveatsFor(alice, whole)).toEqual(['What you may not list is left out.']);
+  });
+
+  it('name who added a note when they are shared again', async () => {
+    const [alice, admin] = [await server.as('alice'), await server.as('admin')];
+    const { id } = await alice.ask('/snapshots', { note: 'First' });
+    const again = await admin.ask(`/snapshot?source=${id}`, { note: 'Second' });
+    expect(again).toMatchObject({ takenBy: 'alice', note: 'Second', noteBy: 'admin' });
+  });
+
   it('are removed only by their taker, and not stored or removed with a view-only token', async () => {
     const [alice, admin] = [await server.as('alice'), await server.as('admin')];
     const { id } = await alice.ask('/snapshots', {});

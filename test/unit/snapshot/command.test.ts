@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { runCli } from '../../support/cli';
 
@@ -18,13 +19,15 @@ describe.concurrent('teardown snapshot', () => {
       runCli(['why', '-o', 'json', '--from', '-'], { stdin: taken.stdout }),
     ]);
     expect(before.code).toBe(3);
-    expect(after).toEqual(before);
+    expect(after.code).toBe(3);
+    expect(JSON.parse(after.stdout).findings).toEqual(JSON.parse(before.stdout).findings);
   });
 
   it('leaves the messages out of a snapshot that has them', async () => {
     const { stdout } = await runCli(['snapshot', '--no-messages', '-o', 'json', ...STACK]);
     expect(JSON.parse(stdout)).toMatchObject({ hasMessages: false, takenBy: 'you' });
-    expect(stdout).not.toContain('not found');
+    expect(readFileSync(STACK[1]!, 'utf8')).toContain('credentials secret');
+    expect(stdout).not.toContain('credentials secret');
   });
 
   it('says whose snapshot it is, and does not say that what that left out is gone', async () => {

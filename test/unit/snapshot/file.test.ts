@@ -124,7 +124,10 @@ describe('taking a snapshot', () => {
     expect(silent).not.toContain(words);
     const opened = open(silent);
     expect(diagnose(opened.source.graph, { now: source.clock.now() })).toMatchObject([
-      { code: 'external-refused', message: 'delete failed: (left out of this snapshot)' },
+      {
+        code: 'external-refused',
+        message: expect.stringMatching(/^delete failed .*left out of this snapshot\)$/),
+      },
     ]);
     expect(await snapshotOf(opened, { messages: true })).toMatchObject({ hasMessages: false });
   });
