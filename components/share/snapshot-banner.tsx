@@ -23,8 +23,8 @@ export function SnapshotBanner({ snapshot, canLeave }: SnapshotBannerProps): Rea
     <Banner mark={{ tone: 'neutral', icon: Camera, word: 'Snapshot' }} action={leave}>
       {note && (
         <span tabIndex={0} className="block max-h-20 overflow-y-auto font-medium whitespace-pre-line">
-          {note}
           <AddedLater by={noteBy} />
+          {note}
         </span>
       )}
       {titleOfSnapshot(snapshot)}, taken <LocalTime time={takenAt} />

@@ -35,8 +35,12 @@ export function SnapshotRow({ snapshot, onRemoved }: SnapshotRowProps): ReactNod
           <Link href={href('/', { source: id })} className="font-medium hover:underline">
             {titleOfSnapshot(snapshot)}
           </Link>
-          {note && <p className="line-clamp-2">{note}</p>}
-          <AddedLater by={noteBy} />
+          {note && (
+            <p className="line-clamp-2">
+              <AddedLater by={noteBy} />
+              {note}
+            </p>
+          )}
           <p className="text-muted text-xs">
             {objects === undefined ? 'From' : `${count(objects, 'object')} of`} {cluster.name}, taken{' '}
             <LocalTime time={takenAt} />
