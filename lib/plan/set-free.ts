@@ -1,7 +1,7 @@
 import { Scene } from '@/lib/diagnose/scene';
 import type { Graph } from '@/lib/graph/graph';
 import { selection } from '@/lib/graph/kept-current';
-import { isAlreadyDeleted } from '@/lib/graph/pending-delete';
+import { isAlreadyDeleted, pendingDeleteOf } from '@/lib/graph/pending-delete';
 import { hasRefusedDelete } from '@/lib/model/crossplane';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import { Reach } from './reach';
@@ -38,7 +38,7 @@ export function setFreeBy(graph: Graph, reach: Reach): SetFree[] {
   const isLeaving = (resource: Resource): boolean =>
     holderOf(resource) !== undefined ||
     isTerminating(resource) ||
-    (resource.role === 'usage' && scene.fate.isGoing(resource));
+    (resource.role === 'usage' && pendingDeleteOf(graph, resource) !== undefined);
 
   const freed: SetFree[] = [];
   let after = reach;
