@@ -30,7 +30,7 @@ export class Copies {
     const { holder } = this.holder;
     await this.forEach(this.rivals.namespaces, async (namespace) => {
       const [cluster] = await whoMay(clusters, ['create', 'patch', 'delete'], namespace);
-      if (!cluster) return;
+      if (!cluster || this.isBeingDeleted(namespace)) return;
       const isHere = (ref: ExactRef): boolean => [COMMON_NAMESPACE, ref.namespace].includes(namespace);
       const here = objects.filter(isHere);
       for (let part = 0; part === 0 || part * MOST_OBJECTS < here.length; part += 1) {
@@ -79,7 +79,8 @@ export class Copies {
   async renew(isValid: () => boolean): Promise<Set<Renewal>> {
     const results = new Set<Renewal>();
     await this.forEach([...this.written], async ([copy, namespace]) => {
-      const result = await copy.renew(() => isValid() || this.isBeingDeleted(namespace));
+      const answer = await copy.renew(() => isValid() && !this.isBeingDeleted(namespace));
+      const result = answer === 'taken' && this.isBeingDeleted(namespace) ? 'gone' : answer;
       if (result === 'gone') this.written.delete(copy);
       results.add(result);
     });
@@ -98,7 +99,7 @@ export class Copies {
   }
 
   private isBeingDeleted(name: string | undefined): boolean {
-    if (name === undefined) return false;
+    if (name === undefined || name === COMMON_NAMESPACE) return false;
     const { graph } = this.rivals.scope.source;
     const ref = { apiVersion: 'v1', kind: 'Namespace', name };
     const namespace = graph.find(ref);
