@@ -129,7 +129,7 @@ describe.concurrent('a namespace with an operator and its workloads', () => {
     expect(steps.find(({ ref }) => ref.name === 'data').external).toEqual({ name: 'vol-data', fate: 'kept' });
     expect(await plane.get(volume)).toBeDefined();
     const deletes = (await plane.audit()).filter(
-      ({ verb, uri }) => verb === 'delete' && uri.includes('/operated'),
+      ({ verb, uri, isLock }) => verb === 'delete' && !isLock && uri.includes('/operated'),
     );
     expect(deletes.map(({ resource }) => resource)).toEqual(['widgets', 'namespaces']);
   });
