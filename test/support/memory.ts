@@ -80,6 +80,9 @@ export type World = Awaited<ReturnType<typeof inMemory>>;
 /** The same cluster with some of its methods replaced. */
 export function overriding(cluster: Cluster, methods: Partial<Cluster>): Cluster {
   return new Proxy(cluster, {
-    get: (target, name: keyof Cluster) => methods[name] ?? target[name].bind(target),
+    get(target, name: keyof Cluster) {
+      const own = target[name];
+      return methods[name] ?? (typeof own === 'function' ? own.bind(target) : own);
+    },
   });
 }
