@@ -137,7 +137,7 @@ export class Executor {
     const { run } = this.journal;
     const { attempts } = this.sender;
     return [
-      ...suspensionChanges(progress.graph, run, attempts),
+      ...suspensionChanges(progress.graph, run, attempts, this.source.cluster.kubeconfig),
       ...stepChanges(progress, run, attempts, this.fates, this.source.clock.now()),
     ];
   }
