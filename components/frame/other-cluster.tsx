@@ -12,8 +12,8 @@ export function OtherCluster({ was, source }: { was: PinnedCluster; source: Sour
   const now = { ...source.cluster, type: source.type };
   function goOn(): void {
     pinCluster(params.get('source'), source);
-    // A new page, so that nothing which was read from the earlier cluster is kept.
-    window.location.assign(href('/'));
+    // A new page, so that nothing which was read from the earlier cluster is kept, nor this URL.
+    window.location.replace(href('/'));
   }
   return (
     <div role="alert" className="m-auto">

@@ -93,12 +93,11 @@ function unexplained(stops: readonly Ref[], findings: readonly Finding[]): Ref[]
   return stops.filter(({ uid }) => !explained.has(uid));
 }
 
-function warningOf({ summary, cause, remedies }: Finding, subject: Ref, state: string): Warning {
-  const repair = remedies.find(({ type }) => type === 'repair');
+function warningOf({ summary, cause }: Finding, subject: Ref, state: string): Warning {
   return {
     code: 'stuck',
     message: `Part of this plan ${state}. ${summary}`,
-    hint: repair ? `${WAITS} ${repair.title}.` : WAITS,
+    hint: `${WAITS} The Stuck page and teardown why give the remedies.`,
     subject,
     cause,
   };

@@ -9,7 +9,7 @@ import { Futures } from './futures';
 import { harmOfStopping, harmsIn, nearestStep, type Harm, type Harms } from './harm';
 import { stopsIn, stuckWarnings } from './stuck';
 
-/** Of the plan and all that it touches. docs/performance.md has what a rehearsal of this size takes. */
+/** Of the plan and all that it touches. A play takes about 2 s of CPU for each thousand, and a person is waiting. */
 export const MOST_REHEARSED = 2000;
 
 const MOST_PLAYS = 4;

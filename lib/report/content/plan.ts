@@ -55,15 +55,16 @@ export function leftSection(left: readonly Left[]): Section[] {
   return tableSection('Targets left', ['Target', 'State', 'Why'], rows);
 }
 
-function verdictOf({ removes, blockers }: Plan): Report['verdict'] {
+function verdictOf({ removes, blockers, verdict }: Plan): Report['verdict'] {
   const { destroyed, kept } = countExternal(removes);
   const reach =
     removes.length === 0
       ? 'Nothing to remove.'
       : `${count(removes.length, 'object')} to remove, ${count(destroyed, 'cloud resource')} destroyed and ${kept} kept.`;
+  const text = verdict ? `${reach} ${verdict.message}` : reach;
   return blockers.length > 0
-    ? { tone: 'bad', text: `Blocked for ${count(blockers.length, 'reason')}. ${reach}` }
-    : { tone: 'neutral', text: reach };
+    ? { tone: 'bad', text: `Blocked for ${count(blockers.length, 'reason')}. ${text}` }
+    : { tone: 'neutral', text };
 }
 
 /** Most steps of a plan destroy something, so only what stays behind gets a colour. */
