@@ -154,7 +154,7 @@ export function describeTeamServer(plane: ControlPlane) {
         const refused = await teardownOn(plane).run(['delete', ...targetsOf(platform.top), '--yes']);
         expect(refused).toMatchObject({
           code: 1,
-          stderr: expect.stringContaining(`in team, at /runs/${id}`),
+          stderr: expect.stringContaining(`is already being torn down by run ${id}`),
         });
 
         const run = await api([one, other][loser]).ask(`/runs/${id}/cancel`, {});

@@ -82,7 +82,10 @@ describe('snapshots on a team server', () => {
     for (const { id } of [{ id: 'live' }, own, ...copies]) {
       const blockersOf = async (target: KubeObject) =>
         (await alice.ask(`/plans?source=${id}`, { targets: [nameRefOf(target)] })).blockers;
-      expect(await blockersOf(CONFIG), id).toMatchObject([{ subject: { name: 'default' } }]);
+      expect(await blockersOf(CONFIG), id).toMatchObject([
+        { code: 'unseen-users' },
+        { code: 'unread', subject: { name: 'default' } },
+      ]);
       expect(await blockersOf(CART), id).toEqual([]);
     }
   });
