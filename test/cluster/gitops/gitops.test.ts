@@ -64,7 +64,7 @@ describe.concurrent('under GitOps', () => {
     expect([...new Set(writes)]).toEqual(['healed-root', 'healed-set', 'healed-app', 'healed-settings']);
     expect(await plane.get(settings)).toBeUndefined();
 
-    const resumes = [...stdout.matchAll(/^ +kubectl (patch .* -p) '(.*)'$/gm)];
+    const resumes = [...stdout.matchAll(/^ +kubectl (--kubeconfig=\S+ --context=\S+ patch .* -p) '(.*)'$/gm)];
     expect(resumes).toHaveLength(3);
     for (const [, words, patch] of resumes) await plane.kubectl([...words!.split(' '), patch!]);
     await eventually('it to come back once they are resumed', () => plane.get(settings));

@@ -1,10 +1,9 @@
 import { expect, it } from 'vitest';
 import { realClock } from '@/lib/cluster/clock';
 import { outline } from '@/lib/plan/outline';
-import { BUILT_IN } from '@/lib/sandbox/kinds';
-import { manifest, namespace, secret } from '@/lib/sandbox/platforms/builders';
+import { namespace, secret } from '@/lib/sandbox/platforms/builders';
 import { WatchedSource } from '@/lib/source/watched-source';
-import { configReading } from '../../support/manifests';
+import { CONFIG, configReading, resource } from '../../support/manifests';
 import { targetsOf, teardownOn } from '../../support/on-plane';
 import { planeForFile } from '../../support/plane-for-file';
 import { grantNamespace } from '../../support/rbac';
@@ -67,9 +66,9 @@ it('blocks a Secret for a person with rights in one namespace, as it does for an
 });
 
 it('offers commands that keep the kubeconfig, however it was named', async () => {
-  const stuck = manifest(BUILT_IN.configMap, { name: 'stuck', namespace: 'default' });
-  stuck.metadata.finalizers = ['example.org/hold'];
-  await plane.apply([stuck]);
+  const stuck = resource('stuck');
+  await plane.apply([CONFIG, stuck]);
+  await plane.kubectl(['annotate', ...targetsOf(stuck), 'crossplane.io/paused=true']);
   await plane.kubectl(['delete', ...targetsOf(stuck), '--wait=false']);
   const [file, other] = [plane.kubeconfigFor('admin'), plane.kubeconfig];
   for (const [flags, KUBECONFIG, start] of [
@@ -81,4 +80,9 @@ it('offers commands that keep the kubeconfig, however it was named', async () =>
     const commands = answer.findings[0].remedies.flatMap(({ commands }) => commands);
     expect(new Set(commands.map((command) => command.slice(0, start.length)))).toEqual(new Set([start]));
   }
+});
+
+it('keeps the kubeconfig in the command of a hint', async () => {
+  const { stderr } = await teardown.run(['plan', 'zebra/web', '--kubeconfig', plane.kubeconfig]);
+  expect(stderr).toContain(`kubectl --kubeconfig=${plane.kubeconfig} api-resources`);
 });
