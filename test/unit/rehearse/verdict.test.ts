@@ -107,7 +107,7 @@ describe('a plan that does harm in its rehearsal', () => {
     const { source, root, wait } = await withFaultyPlanner();
     const made = spoiled(await wait(new Plans(source).make([nameRefOf(root)], {}, [])));
     const stored = { ...made, blockers: [{ code: 'forbidden', message: 'The server may not delete it.' }] };
-    const replicas = { findPlan: async (_id: string) => JSON.stringify(stored) } as Replicas;
+    const replicas = { findPlan: async () => JSON.stringify(stored) } as unknown as Replicas;
     const { blockers } = await new Plans(source, replicas, withVerdict).load(made.id);
     expect(blockers.map(({ code }) => code)).toContain('rehearsal');
   });
