@@ -17,6 +17,14 @@ export class Lines {
     return this.text.slice(this.offset, this.endOfLine());
   }
 
+  /** Leaving the loop leaves the place at that line. */
+  *onward(): Generator<string> {
+    while (!this.isAtEnd) {
+      yield this.rest;
+      this.next();
+    }
+  }
+
   next(): void {
     this.offset = this.endOfLine() + 1;
     this.number += 1;

@@ -39,8 +39,8 @@ function takeYaml(lines: Lines): string {
   const start = lines.offset;
   const keys = new Map<string, Place>();
   const noise: [from: number, to: number][] = [];
-  for (; !lines.isAtEnd; lines.next()) {
-    const { rest: line, offset, number } = lines;
+  for (const line of lines.onward()) {
+    const { offset, number } = lines;
     if (line.startsWith(' ') || BLANK_OR_COMMENT.test(line)) continue;
     if (offset > start && (SEPARATOR.test(line) || OPENS_JSON.test(line))) break;
     if (isNoise(line)) {
@@ -73,8 +73,7 @@ function startOfAppended(keys: Map<string, Place>): Place | undefined {
 function takeJson(lines: Lines): string {
   const { text, offset: start } = lines;
   let depth = 0;
-  for (; !lines.isAtEnd; lines.next()) {
-    const line = lines.rest;
+  for (const line of lines.onward()) {
     let isInString = false;
     for (let column = 0; column < line.length; column += 1) {
       const character = line.charAt(column);

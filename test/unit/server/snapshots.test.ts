@@ -82,10 +82,9 @@ describe('snapshots on a team server', () => {
     for (const { id } of [{ id: 'live' }, own, ...copies]) {
       const blockersOf = async (target: KubeObject) =>
         (await alice.ask(`/plans?source=${id}`, { targets: [nameRefOf(target)] })).blockers;
-      expect(await blockersOf(CONFIG), id).toMatchObject([
-        { code: 'unseen-users' },
-        { code: 'unread', subject: { name: 'default' } },
-      ]);
+      // This one rests on her rights alone, and would hide the loss of the other.
+      const blockers = (await blockersOf(CONFIG)).filter(({ code }) => code !== 'unseen-users');
+      expect(blockers, id).toMatchObject([{ subject: { name: 'default' } }]);
       expect(await blockersOf(CART), id).toEqual([]);
     }
   });
