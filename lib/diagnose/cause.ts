@@ -1,10 +1,11 @@
+import type { Knowledge } from '@/lib/model/ecosystems';
 import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
+import type { Diagnosis } from './diagnosis';
 import type { Certainty, FindingCode, Link, Remedy } from './finding';
-import type { Scene } from './scene';
 
 /** Says whether the waiting ends at this object, and why. Most objects get an empty answer. */
-export type Cause = (resource: Resource, scene: Scene) => Verdict[];
+export type Cause = (resource: Resource, diagnosis: Diagnosis) => Verdict[];
 
 export interface Verdict {
   code: FindingCode;
@@ -18,4 +19,24 @@ export interface Verdict {
   message?: string;
   /** Takes every object that got this verdict, so that one remedy covers them all. */
   remedies: (judged: Resource[]) => Remedy[];
+}
+
+/** The order in which causes are asked. What stops a controller comes before what it last said. */
+export const STAGES = [
+  'pause',
+  'deadlock',
+  'controller',
+  'api',
+  'prerequisite',
+  'error',
+  'guard',
+  'owner',
+  'dependent',
+  'silence',
+] as const;
+
+export type Causes = Partial<Record<(typeof STAGES)[number], readonly Cause[]>>;
+
+export interface CauseKnowledge extends Knowledge {
+  causes?: Causes;
 }

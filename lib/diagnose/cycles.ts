@@ -1,5 +1,5 @@
 import type { Resource } from '@/lib/model/resource';
-import type { Wait } from './waits';
+import type { Wait } from './waits/wait';
 
 /** Objects that all wait for one another, directly or not. */
 export type Cycle = ReadonlySet<Resource>;

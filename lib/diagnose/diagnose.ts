@@ -1,19 +1,20 @@
 import { assertCovered, isCovered } from '@/lib/graph/excerpt';
 import type { Graph } from '@/lib/graph/graph';
 import { selection } from '@/lib/graph/kept-current';
+import { objectsTo } from '@/lib/graph/neighbours';
 import { nameKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { count } from '@/lib/model/wording';
-import type { Verdict } from './cause';
-import { CAUSES } from './causes';
+import type { Cause, Verdict } from './cause';
+import { causesOf } from './causes';
+import { Diagnosis } from './diagnosis';
 import { digest } from './digest';
+import type { Question } from './evidence';
 import { PHRASES_LEFT_OUT } from './evidence/phrases';
 import { takesOwnership } from './evidence/takeovers';
 import type { Finding, FindingCode, Link } from './finding';
-import { objectsTo } from './neighbours';
 import { inContext, type KubeconfigChoice } from './remedies/commands';
-import { Scene, type Question } from './scene';
-import { Trails } from './trails';
+import { WaitChains } from './wait-chains';
 
 export interface DiagnoseOptions extends Question {
   /** The kubeconfig context to name in commands. */
@@ -34,11 +35,11 @@ const LEAST_USEFUL: FindingCode[] = ['finalizer-pending', 'usage-ineffective'];
 
 /** Why deletions are stuck: one finding for each root cause, the most useful first. */
 export function diagnose(graph: Graph, { context, kubeconfig, ...question }: DiagnoseOptions): Finding[] {
-  const scene = new Scene(graph, question);
-  assertCovered(graph, scene.asked);
-  const trails = new Trails(scene);
-  const findings = groupVerdicts(candidates(scene, trails), scene).map((group) =>
-    toFinding(group, trails, { context, files: kubeconfig }),
+  const diagnosis = new Diagnosis(graph, question);
+  assertCovered(graph, diagnosis.asked);
+  const chains = new WaitChains(diagnosis);
+  const findings = groupVerdicts(candidates(diagnosis, chains), diagnosis).map((group) =>
+    toFinding(group, chains, { context, files: kubeconfig }),
   );
 
   const targetUids = new Set(question.targets?.map(({ ref }) => ref.uid));
@@ -57,17 +58,18 @@ export function diagnose(graph: Graph, { context, kubeconfig, ...question }: Dia
 const mayFailAlone = selection((resource) => resource.role === 'usage' || takesOwnership(resource));
 
 /** What is awaited comes first. */
-function candidates({ graph, targets, asked }: Scene, trails: Trails): Set<Resource> {
+function candidates({ graph, targets, asked }: Diagnosis, chains: WaitChains): Set<Resource> {
   const others = targets
     ? [...asked].flatMap((resource) => objectsTo(graph, resource, 'protects'))
     : mayFailAlone(graph);
-  return new Set([...trails.objects(), ...others].filter((resource) => isCovered(graph, resource)));
+  return new Set([...chains.objects(), ...others].filter((resource) => isCovered(graph, resource)));
 }
 
-function groupVerdicts(resources: Set<Resource>, scene: Scene): Group[] {
+function groupVerdicts(resources: Set<Resource>, diagnosis: Diagnosis): Group[] {
   const groups = new Map<string, Group>();
+  const causes = causesOf(diagnosis.graph);
   for (const resource of resources) {
-    for (const verdict of verdictsOn(resource, scene)) {
+    for (const verdict of verdictsOn(resource, diagnosis, causes)) {
       const key = `${verdict.code} ${verdict.key ?? nameKey(verdict.cause)}`;
       const group = groups.get(key);
       if (!group) groups.set(key, { id: digest(key), verdict, judged: [resource] });
@@ -77,15 +79,15 @@ function groupVerdicts(resources: Set<Resource>, scene: Scene): Group[] {
   return [...groups.values()];
 }
 
-function verdictsOn(resource: Resource, scene: Scene): Verdict[] {
-  for (const cause of CAUSES) {
-    const verdicts = cause(resource, scene);
+function verdictsOn(resource: Resource, diagnosis: Diagnosis, causes: readonly Cause[]): Verdict[] {
+  for (const cause of causes) {
+    const verdicts = cause(resource, diagnosis);
     if (verdicts.length === 0) continue;
-    const standing = scene.isJustFreed(resource)
+    const standing = diagnosis.isJustFreed(resource)
       ? verdicts.filter(({ certainty }) => certainty === 'certain')
       : verdicts;
     // The words that are missing might have shown another cause.
-    const lacksWords = scene.reports
+    const lacksWords = diagnosis.reports
       .complaintsAbout(resource)
       .some(({ message }) => message.endsWith(PHRASES_LEFT_OUT));
     return lacksWords ? standing.map((verdict) => ({ ...verdict, certainty: 'likely' })) : standing;
@@ -93,9 +95,9 @@ function verdictsOn(resource: Resource, scene: Scene): Verdict[] {
   return [];
 }
 
-function toFinding({ id, verdict, judged }: Group, trails: Trails, choice: KubeconfigChoice): Finding {
+function toFinding({ id, verdict, judged }: Group, chains: WaitChains, choice: KubeconfigChoice): Finding {
   const { code, certainty, cause, summary, message, proof } = verdict;
-  const chain = [...trails.above(judged[0]), ...startingAt(judged[0], proof)];
+  const chain = [...chains.above(judged[0]), ...startingAt(judged[0], proof)];
   const isShared = judged.length > 1 && code !== 'deadlock';
   const remedies = verdict.remedies(judged).map((remedy) => ({
     ...remedy,
@@ -112,7 +114,7 @@ function toFinding({ id, verdict, judged }: Group, trails: Trails, choice: Kubec
       ? `${summary} The same holds for ${count(judged.length - 1, 'other object')}.`
       : summary,
     message,
-    affected: trails.heldUpBy(judged).map(({ ref }) => ref),
+    affected: chains.heldUpBy(judged).map(({ ref }) => ref),
     remedies,
   };
 }

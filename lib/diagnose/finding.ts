@@ -1,4 +1,5 @@
 import type { Ref } from '@/lib/model/ref';
+import type { Repair } from '@/lib/model/traits';
 
 export const FINDING_CODES = [
   'in-use',
@@ -75,6 +76,6 @@ export type DirectAction =
   PatchAction | { type: 'delete'; propagation: 'Background' | 'Foreground' | 'Orphan' };
 
 export type PatchAction =
-  | { type: 'unpause' | 'restore-policies' | 'clear-pending-create' | 'scale-up' | 'orphan' }
+  | { type: Repair | 'scale-up' }
   | { type: 'remove-webhook'; webhook: string }
   | { type: 'remove-finalizer'; finalizer: string };

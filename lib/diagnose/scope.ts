@@ -1,7 +1,7 @@
 import type { Graph } from '@/lib/graph/graph';
 import { prunedBy } from '@/lib/graph/managers';
+import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
 import type { Resource } from '@/lib/model/resource';
-import { objectsFrom, objectsTo } from './neighbours';
 
 /** The targets, then all that would go with them. */
 export function scopeOf(graph: Graph, targets: Resource[]): Set<Resource> {

@@ -1,4 +1,3 @@
-import { keepsApplications } from '@/lib/model/managers/argo';
 import { FINALIZER } from '@/lib/model/marks';
 import { finalizersOf, type Resource } from '@/lib/model/resource';
 import { isLeftover } from './family';
@@ -8,7 +7,7 @@ import type { Graph } from './graph';
 
 /** Its dependents are meant to outlive it. */
 export function orphansDependents(owner: Resource): boolean {
-  return finalizersOf(owner).includes(FINALIZER.orphan) || keepsApplications(owner);
+  return finalizersOf(owner).includes(FINALIZER.orphan) || owner.traits.orphansDependents === true;
 }
 
 /**

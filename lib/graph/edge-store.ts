@@ -1,10 +1,10 @@
 import { typeKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { ChangeLog } from './change-log';
-import type { Edge, Relation } from './edge';
-import type { Lookup } from './lookup';
+import type { Edge } from './edge';
+import type { Lookup, RelationReader } from './lookup';
 import { MultiMap } from './multi-map';
-import { RELATIONS } from './relations';
+import type { Relation } from './relations';
 
 /**
  * Keeps the edges up to date without reading every resource again. It notes which UIDs, index keys and absences
@@ -19,7 +19,10 @@ export class EdgeStore {
   private readonly versions = new Map<Relation, number>();
 
   /** The log is told of the far end of every edge that comes or goes. */
-  constructor(private readonly log: ChangeLog) {}
+  constructor(
+    private readonly readers: readonly RelationReader[],
+    private readonly log: ChangeLog,
+  ) {}
 
   versionOf(relation: Relation): number {
     return this.versions.get(relation) ?? 0;
@@ -74,7 +77,7 @@ export class EdgeStore {
       },
     };
     const edges: Edge[] = [];
-    for (const relation of RELATIONS) for (const edge of relation(resource, noting)) edges.push(edge);
+    for (const reader of this.readers) for (const edge of reader(resource, noting)) edges.push(edge);
     // An array that has been pushed to has room to spare, and its copy has none.
     this.readings.set(uid, { edges: edges.slice(), lookedUp: [...lookedUp] });
     for (const key of lookedUp) this.readersByKey.add(key, uid);

@@ -1,22 +1,5 @@
 import type { Ref } from '@/lib/model/ref';
-
-/** Each reads as `from <relation> to`. */
-export type Relation =
-  | 'owns'
-  | 'composes'
-  | 'claims'
-  | 'uses'
-  | 'protects'
-  | 'configured-by'
-  | 'reads'
-  | 'writes'
-  | 'refers-to'
-  | 'defined-by'
-  | 'contains'
-  | 'mounts'
-  | 'binds'
-  | 'manages'
-  | 'runs-under';
+import type { Relation } from './relations';
 
 /** An absent object is `missing` only if its kind was read. */
 export type Presence = 'present' | 'missing' | 'unknown';

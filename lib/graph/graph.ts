@@ -1,14 +1,15 @@
-import { ANNOTATION } from '@/lib/model/marks';
-import { isSameJson } from '@/lib/model/same-json';
+import type { Ecosystems } from '@/lib/model/ecosystems';
 import type { ExactRef, Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
+import { isSameJson } from '@/lib/model/same-json';
 import { Catalog } from './catalog';
 import { ChangeLog } from './change-log';
-import type { Edge, End, Relation } from './edge';
+import type { Edge, End } from './edge';
 import { EdgeStore } from './edge-store';
 import { indexKeysOf } from './index-keys';
-import { findNamed, resolve, type Lookup } from './lookup';
+import { findNamed, relationReadersOf, resolve, type Lookup, type RelationKnowledge } from './lookup';
 import { MultiMap } from './multi-map';
+import type { Relation } from './relations';
 
 export interface Changes {
   /** To ask with the next time. */
@@ -22,12 +23,17 @@ export class Graph implements Lookup {
   private readonly byUid = new Map<string, Resource>();
   private readonly index = new MultiMap<string>();
   private readonly log = new ChangeLog();
-  private readonly edges = new EdgeStore(this.log);
+  private readonly edges: EdgeStore;
   private readonly deletionListeners = new Set<(last: Resource) => void>();
   private catalogVersion = 0;
   private changes = 0;
 
-  constructor(readonly catalog = new Catalog()) {}
+  constructor(
+    readonly ecosystems: Ecosystems,
+    readonly catalog = new Catalog(),
+  ) {
+    this.edges = new EdgeStore(relationReadersOf(ecosystems), this.log);
+  }
 
   get size(): number {
     return this.byUid.size;
@@ -107,9 +113,9 @@ export class Graph implements Lookup {
   upsert(resource: Resource): void {
     const { uid } = resource.ref;
     const earlier = this.byUid.get(uid);
-    if (!earlier || !isSameJson(structureOf(earlier), structureOf(resource))) {
+    if (!earlier || !this.haveSameStructure(earlier, resource)) {
       if (earlier) this.forget(earlier);
-      const keys = indexKeysOf(resource);
+      const keys = this.keysOf(resource);
       for (const key of keys) this.index.add(key, uid);
       this.edges.invalidate(uid, [uid, ...keys]);
     }
@@ -136,9 +142,20 @@ export class Graph implements Lookup {
     return () => this.deletionListeners.delete(listener);
   }
 
+  private haveSameStructure(a: Resource, b: Resource): boolean {
+    return a.role === b.role && isSameJson(a.ref, b.ref) && this.ecosystems.allowlist.haveSameStructure(a, b);
+  }
+
+  private keysOf(resource: Resource): string[] {
+    const keys = indexKeysOf(resource);
+    const ecosystems: readonly RelationKnowledge[] = this.ecosystems.list;
+    for (const one of ecosystems) if (one.indexKeysOf) keys.push(...one.indexKeysOf(resource));
+    return keys;
+  }
+
   private forget(resource: Resource): void {
     const { uid } = resource.ref;
-    const keys = indexKeysOf(resource);
+    const keys = this.keysOf(resource);
     for (const key of keys) this.index.delete(key, uid);
     this.edges.invalidate(uid, [uid, ...keys]);
     this.edges.drop(uid);
@@ -167,23 +184,4 @@ function select(edges: readonly Edge[], relations: Relation[]): Edge[] {
   return relations.length === 0
     ? edges.slice()
     : edges.filter(({ relation }) => relations.includes(relation));
-}
-
-/** All that relations and index keys may read. Most updates change only a status, and so no edge. */
-function structureOf(resource: Resource): unknown[] {
-  const { ref, role, metadata, spec, status, providerConfigRef, resourceRef } = resource;
-  return [
-    ref,
-    role,
-    metadata.ownerReferences,
-    metadata.labels,
-    metadata.annotations?.[ANNOTATION.trackingId],
-    metadata.annotations?.[ANNOTATION.installationId],
-    spec,
-    status?.resources,
-    status?.inventory,
-    status?.controllerNamespace,
-    providerConfigRef,
-    resourceRef,
-  ];
 }

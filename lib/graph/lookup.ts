@@ -1,3 +1,4 @@
+import type { Ecosystems, Knowledge } from '@/lib/model/ecosystems';
 import type { OwnerReference } from '@/lib/model/kube-object';
 import { nameKey, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
@@ -15,6 +16,12 @@ export interface Lookup {
 
 /** The edges that one resource gives evidence of. It need not be an end of them. */
 export type RelationReader = (resource: Resource, lookup: Lookup) => Edge[];
+
+export interface RelationKnowledge extends Knowledge {
+  relations?: readonly RelationReader[];
+  /** Further keys by which its relations find an object, through `Lookup.all`. */
+  indexKeysOf?: (resource: Resource) => string[];
+}
 
 export function endOf({ ref }: Resource): End {
   return { id: ref.uid, ref, presence: 'present' };
@@ -51,4 +58,19 @@ export function resolveOwner(dependent: Resource, owner: OwnerReference, lookup:
 function absentEnd(named: Ref, lookup: Lookup): End {
   const ref = lookup.catalog.kindOf(named)?.namespaced === false ? { ...named, namespace: undefined } : named;
   return { id: absentId(ref), ref, presence: lookup.showsAbsence(ref) ? 'missing' : 'unknown' };
+}
+
+/** The managers of one kind that list an object. */
+export function listersOf({ ref }: Resource, lookup: Lookup, kind: string): Resource[] {
+  return lookup.all(by.listing(nameKey(ref))).filter((manager) => manager.kind === kind);
+}
+
+/** Not finding a manager shows nothing: one hub often deploys to many clusters. */
+export function elsewhere(ref: Ref): End {
+  return { id: absentId(ref), ref, presence: 'unknown' };
+}
+
+export function relationReadersOf({ list }: Ecosystems): RelationReader[] {
+  const ecosystems: readonly RelationKnowledge[] = list;
+  return ecosystems.flatMap(({ relations = [] }) => relations);
 }

@@ -1,11 +1,8 @@
-import { listingOf, managerKindOf, recordOf } from '@/lib/model/managers';
-import { isApplicationSet } from '@/lib/model/managers/argo';
-import { isPermitted } from '@/lib/model/managers/argo-project';
-import { isFluxManager } from '@/lib/model/managers/flux';
-import { deleteOptionOf, hasOwnDeleteOption, keepMarkOf } from '@/lib/model/managers/keep-marks';
-import { isActive, isSuspendedByUs } from '@/lib/model/managers/suspension';
+import { firstAnswer } from '@/lib/model/ecosystems';
+import { listingOf, managerKindOf, recordOf } from '@/lib/model/manager';
 import { nameKey, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
+import { isActive, isSuspendedByUs } from '@/lib/model/suspension';
 import type { Graph } from './graph';
 
 /** Who applies an object from a source, and what that manager would do to it. */
@@ -30,22 +27,24 @@ export function cascades(manager: Resource): boolean {
 export function prunedBy(graph: Graph, manager: Resource): Resource[] {
   const managed = managedBy(graph, manager);
   if (managed.length === 0 || !cascades(manager)) return [];
-  const pruned = managerKindOf(manager)?.pruned(manager, managed, recordOf(manager)) ?? [];
-  const under = graph.edgesFrom(manager.ref.uid, 'runs-under')[0]?.to;
-  // Flux gives up if the account that it should act as is gone. A dump may just not have it.
-  if (isFluxManager(manager)) return under?.presence === 'missing' && graph.catalog.isComplete ? [] : pruned;
-  const project = under && graph.get(under.id);
-  return project ? pruned.filter(({ ref }) => isPermitted(project, manager, ref)) : pruned;
+  const end = graph.edgesFrom(manager.ref.uid, 'runs-under')[0]?.to;
+  // A dump may just not have it.
+  const isGone = end?.presence === 'missing' && graph.catalog.isComplete;
+  const runsUnder = isGone ? 'gone' : graph.get(end?.id ?? '');
+  return managerKindOf(manager)?.pruned(manager, managed, { record: recordOf(manager), runsUnder }) ?? [];
 }
 
-/** The Application whose own sync options mark this object to be kept. */
-export function keeperOf(graph: Graph, object: Resource): Resource | undefined {
-  return hasOwnDeleteOption(object) ? undefined : managersOf(graph, object).find(deleteOptionOf);
+/** The manager whose own settings mark this object to be kept, and that mark. */
+export function keeperOf(graph: Graph, object: Resource): { manager: Resource; mark: string } | undefined {
+  return firstAnswer(managersOf(graph, object), (manager) => {
+    const mark = managerKindOf(manager)?.keepMarkFor?.(manager, object);
+    return mark === undefined ? undefined : { manager, mark };
+  });
 }
 
-/** By a mark of its own, or by its Application's. */
+/** By a mark of its own, or by its manager's. */
 export function isMarkedToKeep(graph: Graph, object: Resource): boolean {
-  return (keepMarkOf(object) ?? keeperOf(graph, object)) !== undefined;
+  return (object.traits.keepMark ?? keeperOf(graph, object)) !== undefined;
 }
 
 /** The object is still in the manager's source, for all that is known. */
@@ -65,7 +64,7 @@ function healersOf(graph: Graph, object: Resource): Resource[] {
 
 /** Those of them that a suspension stops from making it again. A set is a parent like any other. */
 export function restorersOf(graph: Graph, object: Resource): Resource[] {
-  return healersOf(graph, object).filter((manager) => !isApplicationSet(manager));
+  return healersOf(graph, object).filter((manager) => !manager.traits.manager?.isOwner);
 }
 
 /** A manager, after all that would undo its suspension, from the top down. */

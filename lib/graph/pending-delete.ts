@@ -1,6 +1,11 @@
-import { hasRefusedDelete, isPaused } from '@/lib/model/crossplane';
 import type { Ref } from '@/lib/model/ref';
-import { isDeletingInForeground, isTerminating, type Resource } from '@/lib/model/resource';
+import {
+  hasRefusedDelete,
+  isDeletingInForeground,
+  isPaused,
+  isTerminating,
+  type Resource,
+} from '@/lib/model/resource';
 import { hasInvalidOwner, orphansDependents } from './collector';
 import type { End } from './edge';
 import { ownersOf } from './family';
@@ -26,7 +31,7 @@ export function pendingDeleteOf(graph: Graph, resource: Resource): PendingDelete
 export function replayersOf(graph: Graph, used: Resource): Resource[] {
   if (isTerminating(used) || !hasRefusedDelete(used)) return [];
   const usages = graph.edgesTo(used.ref.uid, 'protects').flatMap(({ from }) => graph.get(from.id) ?? []);
-  return usages.filter(({ spec }) => spec?.replayDeletion);
+  return usages.filter(({ traits }) => traits.guard?.replays);
 }
 
 /** Somebody has deleted it, whether or not that delete has landed yet. */
@@ -71,7 +76,7 @@ function byContainer(graph: Graph, resource: Resource): PendingDelete | undefine
       (manager) =>
         isTerminating(manager) && !isPaused(manager) && prunedBy(graph, manager).includes(resource),
     );
-  // Argo CD prunes in the foreground by default, so every manager is taken to.
+  // Some managers prune in the foreground, so every one is taken to.
   const isForeground = container !== undefined && !['namespace', 'crd', 'xrd'].includes(container.role);
   return container && { sender: 'container', because: container.ref, isForeground };
 }
@@ -79,6 +84,6 @@ function byContainer(graph: Graph, resource: Resource): PendingDelete | undefine
 function byClaim(graph: Graph, composite: Resource): PendingDelete | undefined {
   const claim = deletedClaimOf(graph, composite);
   if (!claim || isPaused(claim)) return undefined;
-  const isForeground = claim.spec?.compositeDeletePolicy === 'Foreground';
+  const isForeground = claim.traits.deletesInForeground === true;
   return { sender: 'claim', because: claim.ref, isForeground };
 }

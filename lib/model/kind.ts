@@ -48,3 +48,6 @@ const BUILT_IN_GROUPS = new Set([
 export function isBuiltIn(type: Pick<Kind, 'apiVersion'>): boolean {
   return BUILT_IN_GROUPS.has(groupOf(type));
 }
+
+/** The kinds that run Pods for good, and so may run a controller. */
+export const WORKLOAD_TYPES: readonly string[] = ['Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps'];

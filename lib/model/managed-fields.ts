@@ -1,17 +1,17 @@
 import { isRecord } from './kube-object';
-import { ANNOTATION } from './marks';
 
 type Fields = Record<string, object>;
 
-/** An entry of `managedFields` with everything but the finalizers and Helm's keep mark taken out. */
+/** An entry of `managedFields` with everything but the finalizers and a few annotations taken out. */
 export interface ManagedFields {
   manager: string;
   fieldsV1: { 'f:metadata': { 'f:finalizers'?: Fields; 'f:annotations'?: Fields } };
 }
 
-const HELM_POLICY = `f:${ANNOTATION.helmPolicy}`;
-
-export function keepManagedFields(entries: unknown): ManagedFields[] | undefined {
+export function keepManagedFields(
+  entries: unknown,
+  attributed: readonly string[],
+): ManagedFields[] | undefined {
   if (!Array.isArray(entries)) return undefined;
   const kept = entries.filter(isRecord).flatMap(({ manager, fieldsV1 }): ManagedFields[] => {
     const metadata = isRecord(fieldsV1) && fieldsV1['f:metadata'];
@@ -20,7 +20,10 @@ export function keepManagedFields(entries: unknown): ManagedFields[] | undefined
     const fields: ManagedFields['fieldsV1']['f:metadata'] = {};
     if (isRecord(finalizers))
       fields['f:finalizers'] = Object.fromEntries(Object.keys(finalizers).map((key) => [key, {}]));
-    if (isRecord(annotations) && HELM_POLICY in annotations) fields['f:annotations'] = { [HELM_POLICY]: {} };
+    const set = attributed
+      .map((key) => `f:${key}`)
+      .filter((key) => isRecord(annotations) && key in annotations);
+    if (set.length > 0) fields['f:annotations'] = Object.fromEntries(set.map((key) => [key, {}]));
     return Object.keys(fields).length > 0 ? [{ manager, fieldsV1: { 'f:metadata': fields } }] : [];
   });
   return kept.length > 0 ? kept : undefined;
@@ -32,9 +35,9 @@ export function managerOf(finalizer: string, entries: ManagedFields[] = []): str
   return entries.find(({ fieldsV1 }) => fieldsV1['f:metadata']['f:finalizers']?.[key])?.manager;
 }
 
-/** The programs that set Helm's keep mark. */
-export function managersOfHelmPolicy(entries: ManagedFields[] = []): string[] {
+/** The programs that set an annotation, if it is one of those that are `attributed`. */
+export function settersOf(annotation: string, entries: ManagedFields[] = []): string[] {
   return entries
-    .filter(({ fieldsV1 }) => fieldsV1['f:metadata']['f:annotations'])
+    .filter(({ fieldsV1 }) => fieldsV1['f:metadata']['f:annotations']?.[`f:${annotation}`])
     .map(({ manager }) => manager);
 }

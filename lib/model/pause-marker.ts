@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { hasPauseAnnotation } from './crossplane';
 import { ANNOTATION } from './marks';
 import { annotationOf, type Resource } from './resource';
 
@@ -19,7 +18,7 @@ const markers = new WeakMap<Resource, PauseMarker | undefined>();
 /** The marker, if the object is paused and Teardown paused it. */
 export function pauseMarkerOf(resource: Resource): PauseMarker | undefined {
   const marker = annotationOf(resource, ANNOTATION.pausedBy);
-  if (marker === undefined || !hasPauseAnnotation(resource)) return undefined;
+  if (marker === undefined || !isPauseSwitchOn(resource)) return undefined;
   if (!markers.has(resource)) markers.set(resource, parseMarker(marker));
   return markers.get(resource);
 }
@@ -31,4 +30,9 @@ function parseMarker(marker: string): PauseMarker | undefined {
     // With a marker that we cannot read, the pause counts as someone else's.
     return undefined;
   }
+}
+
+export function isPauseSwitchOn(resource: Resource): boolean {
+  const { pauseSwitch } = resource.traits;
+  return pauseSwitch !== undefined && annotationOf(resource, pauseSwitch.annotation) === 'true';
 }

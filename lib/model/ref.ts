@@ -29,3 +29,7 @@ export function label(ref: Ref): string {
   const short = `${ref.kind}/${ref.name}`;
   return ref.namespace ? `${short} (in ${ref.namespace})` : short;
 }
+
+export function secretRef(name: string, namespace: string | undefined): Ref {
+  return { apiVersion: 'v1', kind: 'Secret', name, namespace };
+}

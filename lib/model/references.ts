@@ -11,7 +11,7 @@ export interface FieldReference {
 export type ReferenceTree = ReferenceTree[] | { [field: string]: ReferenceTree | string };
 
 const REFERENCE_FIELD = /Refs?$/;
-/** Helm values and inline manifests are free-form: a `fooRef` in them is no Crossplane reference. */
+/** Helm values and inline manifests are free-form: a `fooRef` in them is not a reference of the object's own. */
 const FREE_FORM_FIELDS = new Set(['values', 'manifest']);
 
 export function keepReferences(value: unknown, field = ''): ReferenceTree | undefined {

@@ -1,23 +1,21 @@
-import { extend } from './extend';
-import { keepFields, type Condition, type KeptFields } from './allowlist';
-import { withDigests } from './digests';
-import type { Kind } from './kind';
-import { refOf, type KubeObject } from './kube-object';
+import type { Condition, KeptFields } from './kept-fields';
 import { FINALIZER } from './marks';
-import { nameKey, type ExactRef } from './ref';
-import { roleByShape, roleOfKind, type Role } from './role';
+import type { ExactRef } from './ref';
+import type { Role } from './role';
+import type { Traits } from './traits';
 
-/** What Teardown keeps of an object: the allowlisted fields, its Ref and its role. */
-export type Resource = KeptFields & { ref: ExactRef; role: Role };
+/** What Teardown keeps of an object: the allowlisted fields, its Ref, its role and its traits. */
+export type Resource = KeptFields & Description;
 
-export function toResource(object: KubeObject, kind?: Kind): Resource {
-  const kept = keepFields(withDigests(object));
-  const ref = refOf(kept);
-  return extend(kept, {
-    // A manifest has no UID, so its name stands in for one.
-    ref: extend(ref, { uid: ref.uid ?? nameKey(ref) }),
-    role: roleOfKind(kind ?? kept) ?? roleByShape(kept),
-  });
+interface Description {
+  ref: ExactRef;
+  role: Role;
+  traits: Traits<Resource>;
+}
+
+/** A resource as it is stored: an object like any other, with few fields. */
+export function fieldsOf({ ref, role, traits, ...fields }: Resource): KeptFields {
+  return fields;
 }
 
 export function isTerminating(resource: Resource): boolean {
@@ -40,4 +38,30 @@ export function annotationOf(resource: Resource, key: string): string | undefine
 
 export function conditionOf(resource: Resource, type: string): Condition | undefined {
   return resource.status?.conditions?.find((condition) => condition.type === type);
+}
+
+/** It is being deleted, and still has this finalizer. */
+export function holds(resource: Resource, finalizer: string | undefined): boolean {
+  return finalizer !== undefined && isTerminating(resource) && finalizersOf(resource).includes(finalizer);
+}
+
+export function isPaused({ traits }: Resource): boolean {
+  return traits.paused !== undefined;
+}
+
+export function isProtection({ traits }: Resource): boolean {
+  return traits.guard?.isProtection ?? false;
+}
+
+export function hasRefusedDelete({ traits }: Resource): boolean {
+  return traits.refusedDelete !== undefined;
+}
+
+/** A replay has the refused delete's policy. Any but Background takes dependents early, or leaves them behind. */
+export function hasUnrulyReplay({ traits }: Resource): boolean {
+  return (traits.refusedDelete?.policy ?? 'Background') !== 'Background';
+}
+
+export function destroysExternalResource({ traits }: Resource): boolean {
+  return traits.external?.fate === 'destroyed';
 }

@@ -1,15 +1,15 @@
 import type { Graph } from '@/lib/graph/graph';
 import { isMarkedToKeep, restorersOf, withHealers } from '@/lib/graph/managers';
 import { MultiMap } from '@/lib/graph/multi-map';
-import { isSuspendedByUs } from '@/lib/model/managers/suspension';
 import type { ExactRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
-import { cloudProtectionOf } from './cloud-protection';
+import { isSuspendedByUs } from '@/lib/model/suspension';
 import { indexSteps, suspensionsOf } from './describe';
+import { cloudProtectionOf } from './external';
 import { toolIn, toolOf } from './guard-rails';
+import { planKnowledgeOf } from './knowledge';
 import { OVERRIDES, type Override, type PlanOptions, type Step, type Wait } from './plan';
 import type { Reach } from './reach';
-import { systemPartOf } from './system-objects';
 import { unseenUsersOf } from './unseen-users';
 
 /** What a person has allowed beyond the deletes themselves. */
@@ -52,11 +52,14 @@ function isCalledFor(graph: Graph, { ref }: Step, override: Override): boolean {
     case 'keep-marks':
       return isMarkedToKeep(graph, member);
     case 'guard-rails':
-      return (toolIn(graph, member) ?? toolOf(member) ?? systemPartOf(graph, member)) !== undefined;
+      return (
+        (toolIn(graph, member) ?? toolOf(graph, member)) !== undefined ||
+        planKnowledgeOf(graph).some(({ isFoundation }) => isFoundation?.(graph, member))
+      );
     case 'deletion-protection':
       return cloudProtectionOf(member) !== undefined;
     case 'unseen-users':
-      return unseenUsersOf(graph.catalog, member).length > 0;
+      return unseenUsersOf(graph, member).length > 0;
     default:
       return false;
   }

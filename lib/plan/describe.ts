@@ -1,3 +1,4 @@
+import { isNeed, NEEDS, RELATIONS, type NeedRelation } from '@/lib/graph/relations';
 import { label, type ExactRef } from '@/lib/model/ref';
 import { compareText, count, listOf } from '@/lib/model/wording';
 import type { External, Step, Wait } from './plan';
@@ -6,22 +7,13 @@ import type { External, Step, Wait } from './plan';
 
 type StepsByUid = ReadonlyMap<string, Step>;
 
-/** Each finishes "after X, which ...". The most telling come first. */
-const BECAUSE: Record<Wait['reason'], (it: string) => string> = {
-  uses: (it) => `uses ${it}`,
-  reads: (it) => `reads credentials from ${it}`,
-  'configured-by': (it) => `is configured by ${it}`,
-  'refers-to': (it) => `refers to ${it}`,
-  mounts: (it) => `mounts ${it}`,
-  binds: (it) => `is bound to ${it}`,
-  'defined-by': (it) => `is defined by ${it}`,
-  'run-by': (it) => `has its provider in ${it}`,
-  'runs-under': (it) => `runs under ${it}`,
-  protects: (it) => `protects ${it}`,
+/** Each finishes "after X, which ...", as the verb of a need does. The most telling come first. */
+const BECAUSE: Record<Exclude<Wait['reason'], NeedRelation>, (it: string) => string> = {
   user: () => 'is the user',
   'in-order': () => 'was named first',
+  rule: () => 'a rule puts first',
   'sync-wave': () => 'is in a later sync wave',
-  replay: () => 'must not meet a replayed delete',
+  replay: () => 'would otherwise be overtaken by a delete that is already waiting',
   content: () => 'has cleanup to do inside it',
   operated: () => 'may need it running in order to finish',
   pruned: (it) => `${it} manages`,
@@ -30,7 +22,7 @@ const BECAUSE: Record<Wait['reason'], (it: string) => string> = {
   manager: () => 'takes it along after its delete hooks',
   namespace: () => 'holds it',
 };
-const REASONS = Object.keys(BECAUSE);
+const REASONS = [...NEEDS, ...Object.keys(BECAUSE)];
 
 export function indexSteps<One extends Step>(steps: readonly One[]): ReadonlyMap<string, One> {
   return new Map(steps.map((step) => [step.ref.uid, step]));
@@ -62,7 +54,9 @@ export function describeWaits(step: Step, steps: StepsByUid): string | undefined
   const [first] = waits;
   const awaited = first && steps.get(first.uid);
   if (!first || !awaited) return undefined;
-  const because = BECAUSE[first.reason](first.indirect ? 'its stack' : 'it');
+  const { reason } = first;
+  const it = first.indirect ? 'its stack' : 'it';
+  const because = isNeed(reason) ? `${RELATIONS[reason].verb} ${it}` : BECAUSE[reason](it);
   const others = waits.length > 1 ? `, and ${count(waits.length - 1, 'other')}` : '';
   return `after ${label(awaited.ref)}, which ${because}${first.inferred ? ' (inferred)' : ''}${others}`;
 }

@@ -1,7 +1,7 @@
 import { parentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
-
 import { managersOf } from '@/lib/graph/managers';
+import { needsOn } from '@/lib/graph/needs';
 import { label, typeKey, type Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { findBlockers } from './blockers';
@@ -9,7 +9,6 @@ import { LISTING_HINT } from './blockers/unread';
 import { COLLECTOR_FINALIZERS, hasCleanupToDo, isRemadeFromOutside, topOf } from './cleanup';
 import { consentOfSteps } from './consent';
 import { externalOf } from './external';
-import { needsOn } from './needs';
 import { orphanedSinceReview } from './orphaned';
 import type { Blocker, External, Step, Wait } from './plan';
 import { isReclaimed, Reach } from './reach';

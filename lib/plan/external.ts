@@ -1,24 +1,23 @@
 import type { Graph } from '@/lib/graph/graph';
-import { destroysExternalResource } from '@/lib/model/crossplane';
-import { ANNOTATION } from '@/lib/model/marks';
-import { typeKey } from '@/lib/model/ref';
-import { annotationOf, type Resource } from '@/lib/model/resource';
+import type { Resource } from '@/lib/model/resource';
+import type { ExternalResource } from '@/lib/model/traits';
 import type { External } from './plan';
 
 /** The cloud resource or disk behind an object, and what becomes of it when the object goes. */
 export function externalOf(graph: Graph, resource: Resource): External | undefined {
-  if (resource.role === 'managed') {
-    const name = annotationOf(resource, ANNOTATION.externalName) ?? resource.ref.name;
-    return { name, fate: destroysExternalResource(resource) ? 'destroyed' : 'kept' };
-  }
-  if (typeKey(resource.ref) === 'PersistentVolume') return diskOf(resource);
+  const own = ownExternalOf(resource);
+  if (own) return own;
   // A volume that is destroyed has a step of its own. One that is kept shows on its claim.
   const volume = graph.get(graph.edgesFrom(resource.ref.uid, 'binds')[0]?.to.id ?? '');
-  const disk = volume && diskOf(volume);
+  const disk = volume && ownExternalOf(volume);
   return disk?.fate === 'kept' ? disk : undefined;
 }
 
-function diskOf({ spec, ref }: Resource): External {
-  const fate = spec?.persistentVolumeReclaimPolicy === 'Delete' ? 'destroyed' : 'kept';
-  return { name: spec?.csi?.volumeHandle ?? ref.name, fate };
+function ownExternalOf({ ref, traits: { external } }: Resource): External | undefined {
+  return external && { name: external.id ?? ref.name, fate: external.fate };
+}
+
+/** The switch by which the cloud will refuse the delete. What is kept is never refused. */
+export function cloudProtectionOf({ traits: { external } }: Resource): ExternalResource['protection'] {
+  return external?.fate === 'destroyed' ? external.protection : undefined;
 }

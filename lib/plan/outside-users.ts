@@ -1,8 +1,8 @@
 import type { End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
 import { endOf } from '@/lib/graph/lookup';
+import { needsOn, type Need } from '@/lib/graph/needs';
 import type { Resource } from '@/lib/model/resource';
-import { needsOn, type Need } from './needs';
 import type { Reach } from './reach';
 import { partsOf } from './stack';
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { NEEDS } from '@/lib/graph/relations';
 import { exactRefSchema, refSchema } from '@/lib/model/ref-schema';
 import { ROLES } from '@/lib/model/role';
 
@@ -8,15 +9,7 @@ const waitSchema = z.object({
   /** The step that must be gone first. */
   uid: z.string(),
   reason: z.enum([
-    'uses',
-    'protects',
-    'configured-by',
-    'reads',
-    'refers-to',
-    'defined-by',
-    'run-by',
-    'mounts',
-    'binds',
+    ...NEEDS,
     'in-order',
     'user',
     'replay',
@@ -25,7 +18,7 @@ const waitSchema = z.object({
     'operated',
     'owner',
     'namespace',
-    'runs-under',
+    'rule',
     'pruned',
     'sync-wave',
     'manager',

@@ -1,13 +1,14 @@
 import { hasInvalidOwner, orphansDependents } from '@/lib/graph/collector';
-import type { Edge, End, Relation } from '@/lib/graph/edge';
+import type { Edge, End } from '@/lib/graph/edge';
 import { isLeftover, ownersOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { managersOf, prunedBy } from '@/lib/graph/managers';
-import { managerKindOf } from '@/lib/model/managers';
+import { needsAmong, type Need } from '@/lib/graph/needs';
+import type { Relation } from '@/lib/graph/relations';
+import { managerKindOf } from '@/lib/model/manager';
 import { isDeletingInForeground, type Resource } from '@/lib/model/resource';
-import { lostPartsOf } from './lost-parts';
-import { needsAmong, type Need } from './needs';
+import { planKnowledgeOf } from './knowledge';
 
 /**
  * The seeds and all that goes with them. It keeps the edges that it meets on the way, because asking the graph
@@ -119,7 +120,7 @@ export class Reach {
 
   private isOrphanedByUninstall(member: Resource): boolean {
     return managersOf(this.graph, member).some(
-      ({ ref, spec }) => spec?.uninstall?.deletionPropagation === 'orphan' && this.has(ref.uid),
+      (manager) => this.has(manager.ref.uid) && manager.traits.manager?.orphansWhatItPrunes?.(manager),
     );
   }
 
@@ -130,7 +131,9 @@ export class Reach {
       const isHolder = relation === 'protects' || relation === 'configured-by';
       if (isHolder) this.addIf(from, (holder) => isRecordOfUse(holder) && isLeftover(graph, holder));
     }
-    if (!this.orphans(member)) this.addAll(lostPartsOf(graph, member));
+    if (this.orphans(member)) return;
+    for (const { lostParts } of planKnowledgeOf(graph))
+      if (lostParts) this.addAll(lostParts.of(graph, member));
   }
 
   private add(resource: Resource): void {

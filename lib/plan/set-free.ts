@@ -1,9 +1,8 @@
-import { Scene } from '@/lib/diagnose/scene';
+import { Diagnosis } from '@/lib/diagnose/diagnosis';
 import type { Graph } from '@/lib/graph/graph';
 import { selection } from '@/lib/graph/kept-current';
 import { isAlreadyDeleted, pendingDeleteOf } from '@/lib/graph/pending-delete';
-import { hasRefusedDelete } from '@/lib/model/crossplane';
-import { isTerminating, type Resource } from '@/lib/model/resource';
+import { hasRefusedDelete, isTerminating, type Resource } from '@/lib/model/resource';
 import { Reach } from './reach';
 
 /** A deletion outside the plan that only the plan's objects still hold up. */
@@ -32,7 +31,7 @@ export function setFreeBy(graph: Graph, reach: Reach): SetFree[] {
   );
   if (outsiders.size === 0) return [];
   // Waits do not depend on the time.
-  const scene = new Scene(graph, { now: 0, targets: [] });
+  const diagnosis = new Diagnosis(graph, { now: 0, targets: [] });
   const holders = new Map<string, Resource>();
   const holderOf = ({ ref }: Resource): Resource | undefined => reach.get(ref.uid) ?? holders.get(ref.uid);
   const isLeaving = (resource: Resource): boolean =>
@@ -45,7 +44,7 @@ export function setFreeBy(graph: Graph, reach: Reach): SetFree[] {
   for (let before; before !== after;) {
     before = after;
     const found = [...outsiders].flatMap((waiting) => {
-      const awaited = scene.waitsOf(waiting).flatMap(({ on, isGuess }) => (isGuess ? [] : [on]));
+      const awaited = diagnosis.waitsOf(waiting).flatMap(({ on, isGuess }) => (isGuess ? [] : [on]));
       const holder = awaited.map(holderOf).find(Boolean);
       return holder && awaited.every(isLeaving) ? [{ waiting, holder }] : [];
     });

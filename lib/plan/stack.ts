@@ -1,9 +1,9 @@
 import { childrenOf, presentParentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { memoize } from '@/lib/graph/memoize';
-import { isComposing } from '@/lib/model/crossplane';
 import { typeKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
+import { isComposing } from '@/lib/model/role';
 
 /**
  * What a claim or XR composes. Its other dependents, such as its connection Secret, are not parts:

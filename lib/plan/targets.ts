@@ -9,10 +9,10 @@ import { qualifiedPlural } from '@/lib/model/kind';
 import { Problem } from '@/lib/model/problem';
 import { groupOf, label, nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
-import { roleOfKind, type Role } from '@/lib/model/role';
+import type { Role } from '@/lib/model/role';
 import { count, listOf } from '@/lib/model/wording';
 import { LISTING_HINT } from './blockers/unread';
-import { labelledWith, lostPartsNamed } from './lost-parts';
+import { planKnowledgeOf } from './knowledge';
 import type { Warning } from './plan';
 
 export interface ResolvedTarget {
@@ -38,7 +38,7 @@ export function resolveTarget(
     return { ref: namesake.ref, seeds: [namesake] };
   }
   if (!namesake) assertNotLeftOut(graph, ref);
-  const role = namesake || !kind ? undefined : roleOfKind(kind);
+  const role = namesake || !kind ? undefined : graph.ecosystems.roleOfKind(kind);
   const seeds = [...new Set([...leftoversOf(graph, ref, role), ...(remainsOf?.(ref) ?? [])])];
   const leftAlone = merelyLabelled(graph, ref, role, seeds);
   if (!namesake && (seeds.length === 0 || graph.catalog.isComplete))
@@ -82,7 +82,8 @@ function merelyLabelled(
   seeds: Resource[],
 ): string | undefined {
   const taken = new Set(seeds);
-  const names = labelledWith(graph, target, role)
+  const names = planKnowledgeOf(graph)
+    .flatMap(({ lostParts }) => lostParts?.labelledWith(graph, target, role) ?? [])
     .filter((object) => !taken.has(object) && !presentParentOf(graph, object))
     .map(({ ref }) => label(ref));
   if (names.length === 0) return undefined;
@@ -128,5 +129,8 @@ export function leftoversOf(graph: Graph, target: Ref, role?: Role): Resource[] 
     .flatMap(({ to }) => graph.get(to.id) ?? [])
     // An XR names its claim, and has no owner.
     .filter((resource) => isGarbage(graph, resource) || ownersOf(graph, resource).length === 0);
-  return [...named, ...lostPartsNamed(graph, target, role)];
+  return [
+    ...named,
+    ...planKnowledgeOf(graph).flatMap(({ lostParts }) => lostParts?.named(graph, target, role) ?? []),
+  ];
 }

@@ -1,6 +1,6 @@
 import type { Graph } from '@/lib/graph/graph';
 import { cascades } from '@/lib/graph/managers';
-import { listingOf } from '@/lib/model/managers';
+import { listingOf } from '@/lib/model/manager';
 import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Reach } from './reach';

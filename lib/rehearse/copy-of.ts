@@ -1,14 +1,16 @@
 import type { Edge } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
 import { isWantedBy, managedBy } from '@/lib/graph/managers';
-import { hasRefusedDelete } from '@/lib/model/crossplane';
+import { relationsThat } from '@/lib/graph/relations';
 import type { KubeObject } from '@/lib/model/kube-object';
-import { managerKindOf } from '@/lib/model/managers';
+import { managerKindOf } from '@/lib/model/manager';
 import { nameKey, typeKey, type Ref } from '@/lib/model/ref';
-import { isTerminating, type Resource } from '@/lib/model/resource';
-import { roleOfKind } from '@/lib/model/role';
+import { fieldsOf, hasRefusedDelete, isTerminating, type Resource } from '@/lib/model/resource';
 import { Reach } from '@/lib/plan/reach';
 import type { Copy } from '@/lib/sandbox/simulation';
+
+/** The simulation serves each kind without its definition. */
+const WORKS_WITH = relationsThat(({ isPrerequisite, isUbiquitous }) => isPrerequisite && !isUbiquitous);
 
 /** All that either future could remove, all that would notice, and what those need in order to work. */
 export function partThatMatters(graph: Graph, planned: readonly Resource[]): Resource[] {
@@ -18,9 +20,7 @@ export function partThatMatters(graph: Graph, planned: readonly Resource[]): Res
     for (const user of present(graph.edgesTo(ref.uid).map(({ from }) => from))) part.add(user);
   }
   for (const { ref } of part) {
-    const needed = present(
-      graph.edgesFrom(ref.uid, 'configured-by', 'reads', 'protects', 'runs-under').map(({ to }) => to),
-    );
+    const needed = present(graph.edgesFrom(ref.uid, 'protects', ...WORKS_WITH).map(({ to }) => to));
     const records = present(graph.edgesFrom(ref.uid, 'owns').map(({ to }) => to)).filter(
       ({ role }) => role === 'config-usage',
     );
@@ -33,7 +33,7 @@ export function partThatMatters(graph: Graph, planned: readonly Resource[]): Res
 function withReplays(graph: Graph, seeds: readonly Resource[]): readonly Resource[] {
   const reach = new Reach(graph, seeds);
   const replayed = reach.members
-    .filter(({ spec }) => spec?.replayDeletion)
+    .filter(({ traits }) => traits.guard?.replays)
     .flatMap(({ ref }) => graph.edgesFrom(ref.uid, 'protects'))
     .flatMap(({ to }) => graph.get(to.id) ?? [])
     .filter((used) => hasRefusedDelete(used) && !reach.has(used.ref.uid));
@@ -48,7 +48,8 @@ export function copyOf(graph: Graph, resources: readonly Resource[]): Copy {
     .map(({ kind }) => kind)
     .filter(
       (kind) =>
-        types.has(typeKey(kind)) || ['usage', 'config', 'config-usage'].includes(roleOfKind(kind) ?? ''),
+        types.has(typeKey(kind)) ||
+        ['usage', 'config', 'config-usage'].includes(graph.ecosystems.roleOfKind(kind) ?? ''),
     );
   const ends = resources
     .flatMap(({ ref }) => [...graph.edgesFrom(ref.uid), ...graph.edgesTo(ref.uid)])
@@ -70,7 +71,9 @@ export function copyOf(graph: Graph, resources: readonly Resource[]): Copy {
   };
 }
 
-function asObject({ ref, role, ...fields }: Resource): KubeObject {
+function asObject(resource: Resource): KubeObject {
+  const { ref } = resource;
+  const fields = fieldsOf(resource);
   // A dump may have neither, and controllers go by both.
   return { ...fields, metadata: { generation: 1, ...fields.metadata, uid: ref.uid } };
 }

@@ -42,7 +42,7 @@ export class Futures {
   }
 
   ofPlan(plan: Plan): Promise<Future> {
-    return this.judged((stage) => playPlan(stage, plan));
+    return this.judged((stage) => playPlan(stage, plan, this.start.ecosystems));
   }
 
   ofPlainDelete(targets: Ref[]): Promise<Future> {

@@ -1,15 +1,17 @@
 import type { Graph } from '@/lib/graph/graph';
-import { reconcileError } from '@/lib/model/crossplane';
+import { needsOn, type Need } from '@/lib/graph/needs';
+import { RELATIONS } from '@/lib/graph/relations';
+import type { Ecosystems } from '@/lib/model/ecosystems';
 import { label, type Ref } from '@/lib/model/ref';
-import { finalizersOf, isTerminating, toResource, type Resource } from '@/lib/model/resource';
+import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
-import { needsOn, type Need } from '@/lib/plan/needs';
 import type { Simulation } from '@/lib/sandbox/simulation';
 import { ACTOR } from './play';
 import type { Fate, Future, ObjectFate } from './rehearsal';
 
 /** The cluster as it was copied, which says what needed what. */
 export interface Before {
+  ecosystems: Ecosystems;
   resources: readonly Resource[];
   needs: ReadonlyMap<string, readonly Need[]>;
   planned: ReadonlySet<string>;
@@ -18,6 +20,7 @@ export interface Before {
 /** Taken at once, because a live graph moves on while the futures play. */
 export function before(graph: Graph, resources: readonly Resource[], planned: ReadonlySet<string>): Before {
   return {
+    ecosystems: graph.ecosystems,
     resources,
     planned,
     needs: new Map(resources.map((resource) => [resource.ref.uid, needsOn(graph, resource)])),
@@ -41,7 +44,7 @@ export function judge(simulation: Simulation, start: Before): Future {
       const remaining = simulation.get(ref);
       const found =
         remaining?.metadata.uid === ref.uid
-          ? fateOfSurvivor(resource, toResource(remaining), {
+          ? fateOfSurvivor(resource, start.ecosystems.toResource(remaining), {
               denial: denials.get(ref.uid),
               lost: lost.get(ref.uid),
               start,
@@ -89,7 +92,7 @@ function usersLeftWaiting({ history }: Simulation, resource: Resource, start: Be
   return (
     (start.needs.get(resource.ref.uid) ?? [])
       // Finalizers make these wait their turn, even when they are deleted early.
-      .filter(({ reason }) => !['configured-by', 'mounts', 'binds'].includes(reason))
+      .filter(({ reason }) => RELATIONS[reason].enforcedBy !== 'finalizer')
       .filter(
         ({ user, inferred }) => user.presence === 'present' && (!inferred || start.planned.has(user.id)),
       )
@@ -105,7 +108,7 @@ function fateOfSurvivor(
   const isPlanned = start.planned.has(earlier.ref.uid);
   if (isTerminating(now) && (isPlanned || !isTerminating(earlier))) {
     const conditions = now.role === 'namespace' ? (now.status?.conditions ?? []) : [];
-    const words = reconcileError(now) ?? conditions.find(({ status }) => status === 'True')?.message;
+    const words = now.traits.error ?? conditions.find(({ status }) => status === 'True')?.message;
     return {
       fate: 'stranded',
       why: words ?? `It is still held by ${listOf(finalizersOf(now))}.`,

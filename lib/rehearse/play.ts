@@ -1,4 +1,5 @@
 import { isApiError } from '@/lib/cluster/api-error';
+import type { Ecosystems } from '@/lib/model/ecosystems';
 import type { Plan } from '@/lib/plan/plan';
 import { JOURNAL_FORMAT } from '@/lib/run/events';
 import { execute } from '@/lib/run/execution';
@@ -38,9 +39,9 @@ export async function onCopy<Result>(
 }
 
 /** The same executor as on a live cluster. */
-export async function playPlan(stage: Stage, plan: Plan): Promise<void> {
+export async function playPlan(stage: Stage, plan: Plan, ecosystems: Ecosystems): Promise<void> {
   const { clock, simulation } = stage;
-  const source = await WatchedSource.open(simulation.connect(ACTOR), clock);
+  const source = await WatchedSource.open(simulation.connect(ACTOR), clock, { ecosystems });
   await clock.runUntil(source.synced);
   const journal = new Journal(await new MemoryStore().open(plan.id), clock);
   await journal.append([{ type: 'started', format: JOURNAL_FORMAT, actor: ACTOR, plan }]);

@@ -1,4 +1,5 @@
 import { parseInputs, type Input } from '@/lib/cluster/dump/read-dump';
+import { SHIPPED } from '@/lib/ecosystems';
 import { Problem } from '@/lib/model/problem';
 import type { RunStore } from '@/lib/run/store';
 import { snapshotIn } from '@/lib/snapshot/detect';
@@ -31,7 +32,7 @@ export function openSnapshot(
   origin: SnapshotOrigin,
   store?: RunStore,
 ): OpenSource {
-  return asSnapshot(openSource(id, 'snapshot', snapshotSource(snapshot), store), snapshot, origin);
+  return asSnapshot(openSource(id, 'snapshot', snapshotSource(snapshot, SHIPPED), store), snapshot, origin);
 }
 
 /** Adds what a snapshot says of itself. */

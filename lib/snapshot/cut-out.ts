@@ -1,4 +1,4 @@
-import { Scene } from '@/lib/diagnose/scene';
+import { Diagnosis } from '@/lib/diagnose/diagnosis';
 import { assertCovered, excerptOf, isCovered, type Excerpt } from '@/lib/graph/excerpt';
 import { rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
@@ -53,7 +53,7 @@ function allThatGoes(graph: Graph, tops: Resource[]): Resource[] {
 }
 
 function withAwaited(graph: Graph, members: Resource[], now: number): Resource[] {
-  const { awaited } = new Scene(graph, { now, targets: members });
+  const { awaited } = new Diagnosis(graph, { now, targets: members });
   const usages = [...awaited]
     .flatMap(({ ref }) => graph.edgesTo(ref.uid, 'protects'))
     .flatMap(({ from }) => graph.get(from.id) ?? []);

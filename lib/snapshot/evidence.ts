@@ -3,9 +3,8 @@ import { Reports } from '@/lib/diagnose/evidence/reports';
 import { ControllerFinder } from '@/lib/diagnose/finalizers/controller-finder';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
-import { RELATIONS } from '@/lib/graph/relations';
-import { listingOf } from '@/lib/model/managers';
-import { FINALIZER } from '@/lib/model/marks';
+import { relationReadersOf } from '@/lib/graph/lookup';
+import { listingOf } from '@/lib/model/manager';
 import { typeKey, type Ref } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
 import { withPrerequisites } from './surroundings';
@@ -52,7 +51,7 @@ export function gatherEvidence(graph: Graph, near: Set<Resource>, subject: Subje
     if (!found) absent.add(key);
   });
   for (const resource of kept) {
-    for (const relation of RELATIONS) relation(resource, reading);
+    for (const relation of relationReadersOf(graph.ecosystems)) relation(resource, reading);
     for (const { ref } of listingOf(resource).values()) reading.find(ref);
   }
   return { kept, absent };
@@ -80,8 +79,8 @@ function controllersOf(graph: Graph, resources: Iterable<Resource>, now: number)
   const finder = new ControllerFinder(graph, now);
   const controllers = new Set(
     [...resources].flatMap((resource) =>
-      [...finalizersOf(resource), ...(resource.role === 'managed' ? [FINALIZER.managed] : [])].map(
-        (finalizer) => finder.of(resource, finalizer),
+      [...finalizersOf(resource), ...[resource.traits.external?.finalizer ?? []].flat()].map((finalizer) =>
+        finder.of(resource, finalizer),
       ),
     ),
   );

@@ -2,21 +2,21 @@ import { Catalog } from '@/lib/graph/catalog';
 import { ExcerptCatalog } from '@/lib/graph/excerpt';
 import { Graph } from '@/lib/graph/graph';
 import type { HiddenTies } from '@/lib/graph/hidden-ties';
-import type { KeptFields } from '@/lib/model/allowlist';
-import { toResource } from '@/lib/model/resource';
-import { frozenSource } from '@/lib/source/dump-source';
+import type { Ecosystems } from '@/lib/model/ecosystems';
+import type { KeptFields } from '@/lib/model/kept-fields';
+import { frozenSource } from '@/lib/source/frozen-source';
 import type { Source } from '@/lib/source/source';
 import type { Snapshot } from './snapshot';
 
 /** The source as it was, with its clock standing at the capture. */
-export function snapshotSource(snapshot: Snapshot): Source {
-  const graph = new Graph(catalogOf(snapshot));
+export function snapshotSource(snapshot: Snapshot, ecosystems: Ecosystems): Source {
+  const graph = new Graph(ecosystems, catalogOf(snapshot));
   for (const object of snapshot.objects) addObject(graph, object);
   return frozenSource(snapshot.cluster, graph, Date.parse(snapshot.takenAt));
 }
 
 export function addObject(graph: Graph, object: KeptFields): void {
-  graph.upsert(toResource(object, graph.catalog.kindOf(object)));
+  graph.upsert(graph.ecosystems.toResource(object, graph.catalog.kindOf(object)));
 }
 
 function catalogOf(snapshot: Snapshot): Catalog & HiddenTies {

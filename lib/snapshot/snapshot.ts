@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { keptFields } from '@/lib/model/allowlist';
+import type { KeptFields } from '@/lib/model/kept-fields';
 import { refSchema } from '@/lib/model/ref-schema';
 
 // A file must open in every later release. Add optional fields freely; anything else takes a new format.
@@ -36,6 +36,12 @@ const catalogSchema = z.object({
   failedGroups: z.array(z.object({ group: z.string(), reason: z.string() })),
 });
 
+const objectSchema: z.ZodType<KeptFields> = z.looseObject({
+  apiVersion: z.string(),
+  kind: z.string(),
+  metadata: z.looseObject({ name: z.string() }),
+});
+
 const headingSchema = z.object({
   takenAt: z.iso.datetime({ offset: true }).transform((time) => new Date(time).toISOString()),
   takenBy: z.string(),
@@ -63,8 +69,8 @@ export const snapshotSchema = z.object({
   /** The UIDs of the objects that are tied to something that the taker could not see. */
   tiedToHidden: words.optional(),
   catalog: catalogSchema,
-  /** The allowlist again, since anyone may have written the file. */
-  objects: z.array(keptFields),
+  /** Anyone may have written the file, so these go through the allowlist again as it is opened. */
+  objects: z.array(objectSchema),
 });
 
 export const summarySchema = headingSchema.extend({

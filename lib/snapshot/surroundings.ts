@@ -1,9 +1,9 @@
 import type { End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
-import { hasRefusedDelete, usageEnd } from '@/lib/model/crossplane';
-import { FINALIZER } from '@/lib/model/marks';
-import { finalizersOf, type Resource } from '@/lib/model/resource';
+import type { SnapshotKnowledge } from '@/lib/graph/knowledge';
+import { PARENTAL, PREREQUISITES } from '@/lib/graph/relations';
+import { hasRefusedDelete, type Resource } from '@/lib/model/resource';
 import { outsideNeeds } from '@/lib/plan/outside-users';
 import { partThatMatters } from '@/lib/rehearse/copy-of';
 
@@ -22,7 +22,7 @@ export function neighboursOf(graph: Graph, members: readonly Resource[]): Resour
 function usagesBy(graph: Graph, members: readonly Resource[]): Resource[] {
   const users = new Set<Resource | undefined>(members);
   return graph.all(by.role('usage')).filter((usage) => {
-    const user = usageEnd(usage, 'by');
+    const user = usage.traits.guard?.by;
     return user !== undefined && users.has(graph.find(user));
   });
 }
@@ -39,9 +39,9 @@ export function withPrerequisites(graph: Graph, resources: Iterable<Resource>): 
 /** What made it, what it stands on, and what has refused its deletion. */
 function above(graph: Graph, resource: Resource): Resource[] {
   const { uid } = resource.ref;
-  const makers = graph.edgesTo(uid, 'owns', 'composes', 'claims', 'contains', 'writes', 'manages');
+  const makers = graph.edgesTo(uid, ...PARENTAL, 'contains', 'writes');
   const refusers = hasRefusedDelete(resource) ? graph.edgesTo(uid, 'protects') : [];
-  const grounds = graph.edgesFrom(uid, 'configured-by', 'reads', 'defined-by', 'runs-under');
+  const grounds = graph.edgesFrom(uid, ...PREREQUISITES);
   const writers = grounds.flatMap(({ to }) => graph.edgesTo(to.id, 'writes'));
   return objectsAt(graph, [
     ...[...makers, ...refusers, ...writers].map(({ from }) => from),
@@ -53,9 +53,8 @@ function above(graph: Graph, resource: Resource): Resource[] {
 function beside(graph: Graph, resource: Resource): Resource[] {
   const { ref, role } = resource;
   const records = graph.all(by.owner(ref.uid)).filter((record) => record.role === 'config-usage');
-  const referrers = finalizersOf(resource)
-    .filter((finalizer) => finalizer.startsWith(FINALIZER.referredByPrefix))
-    .flatMap((finalizer) => graph.get(finalizer.slice(FINALIZER.referredByPrefix.length)) ?? []);
+  const ecosystems: readonly SnapshotKnowledge[] = graph.ecosystems.list;
+  const referrers = ecosystems.flatMap(({ namedByFinalizers }) => namedByFinalizers?.(graph, resource) ?? []);
   const namesakes =
     role === 'managed' || role === 'composite' ? graph.all(by.roleAndName(role, ref.name)) : [];
   return [...records, ...referrers, ...namesakes.filter((other) => other.ref.namespace === ref.namespace)];

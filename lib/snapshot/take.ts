@@ -3,7 +3,7 @@ import { excerptOf } from '@/lib/graph/excerpt';
 import { tiedToHidden } from '@/lib/graph/hidden-ties';
 import { Problem } from '@/lib/model/problem';
 import type { Ref } from '@/lib/model/ref';
-import type { Resource } from '@/lib/model/resource';
+import { fieldsOf, type Resource } from '@/lib/model/resource';
 import type { Source } from '@/lib/source/source';
 import { cutOut } from './cut-out';
 import { withoutMessages } from './messages';
@@ -49,7 +49,7 @@ export function takeSnapshot({ graph, clock, identity }: Source, options: Snapsh
     excerpt: excerpt && { ...excerpt, covered: [...excerpt.covered], absent: [...excerpt.absent] },
     tiedToHidden: tied.length > 0 ? tied : undefined,
     catalog: describe(graph.catalog, resources),
-    objects: resources.map(({ ref, role, ...fields }) => fields),
+    objects: resources.map(fieldsOf),
   };
   return messages ? snapshot : withoutMessages(snapshot);
 }

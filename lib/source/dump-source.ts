@@ -1,42 +1,31 @@
 import { createHash } from 'node:crypto';
-import { realClock } from '@/lib/cluster/clock';
 import type { ClusterIdentity } from '@/lib/cluster/cluster';
 import { kindsOf } from '@/lib/cluster/dump/kinds';
 import { timeShown } from '@/lib/cluster/dump/time-shown';
+import { SHIPPED } from '@/lib/ecosystems';
 import { upsertServed } from '@/lib/graph/aliases';
 import { Catalog } from '@/lib/graph/catalog';
 import { Graph } from '@/lib/graph/graph';
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
 import { nameKey, typeKey } from '@/lib/model/ref';
-import { toResource, type Resource } from '@/lib/model/resource';
+import type { Resource } from '@/lib/model/resource';
+import { frozenSource } from './frozen-source';
 import type { Source } from './source';
 
 /** A read-only source over saved objects. Its clock stands at the time that they show. */
-export function dumpSource(objects: KubeObject[], name: string): Source {
-  const graph = new Graph(new Catalog(false));
+export function dumpSource(objects: KubeObject[], name: string, ecosystems = SHIPPED): Source {
+  const graph = new Graph(ecosystems, new Catalog(false));
   const typesPresent = new Set(objects.map(typeKey));
   for (const kind of kindsOf(objects)) {
     // kubectl saves a kind at a time, so objects of a kind make it likely that no others were there.
     if (typesPresent.has(typeKey(kind))) graph.catalog.set(kind, 'read');
     else graph.catalog.set(kind, 'unread', 'the dump has none');
   }
-  for (const object of objects) upsertServed(graph, toResource(object, graph.catalog.kindOf(object)));
+  for (const object of objects)
+    upsertServed(graph, ecosystems.toResource(object, graph.catalog.kindOf(object)));
   for (const resource of [...graph.resources()]) linkOwnersByName(resource, graph);
 
   return frozenSource(identify(objects, name), graph, timeShown(objects));
-}
-
-/** A source that never changes, with its clock standing at a time. */
-export function frozenSource(identity: ClusterIdentity, graph: Graph, time: number): Source {
-  return {
-    identity,
-    graph,
-    clock: { ...realClock, now: () => time },
-    synced: Promise.resolve(),
-    isSynced: true,
-    subscribe: () => () => undefined,
-    close: () => undefined,
-  };
 }
 
 /** Where UIDs were left out, the name is all that says who the owner is. */

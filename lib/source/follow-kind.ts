@@ -8,7 +8,7 @@ import { by } from '@/lib/graph/index-keys';
 import type { Kind } from '@/lib/model/kind';
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
 import { nameKey, typeKey } from '@/lib/model/ref';
-import { toResource, type Resource } from '@/lib/model/resource';
+import type { Resource } from '@/lib/model/resource';
 import { reuseUnchanged } from '@/lib/model/reuse-unchanged';
 import { EVERYWHERE } from './rights';
 import { needsOnlyMetadata } from './what-to-read';
@@ -53,7 +53,7 @@ export function followKind(cluster: Cluster, graph: Graph, kind: Kind, options: 
    * of the heap, and scatter a large graph over it.
    */
   function latestOf(object: KubeObject): Resource {
-    const resource = toResource(object, kind);
+    const resource = graph.ecosystems.toResource(object, kind);
     previous = reuseUnchanged(graph.get(resource.ref.uid) ?? previous, resource);
     return previous;
   }

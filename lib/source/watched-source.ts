@@ -1,11 +1,13 @@
 import type { Clock } from '@/lib/cluster/clock';
 import type { Cluster, ClusterIdentity, Discovery } from '@/lib/cluster/cluster';
 import { WatchHealth } from '@/lib/cluster/watch-health';
+import { SHIPPED } from '@/lib/ecosystems';
 import { Graph } from '@/lib/graph/graph';
+import type { Ecosystems } from '@/lib/model/ecosystems';
 import { groupOf, typeKey } from '@/lib/model/ref';
-import { initialDiscovery, type InitialDiscovery } from './initial-discovery';
 import { heldIn } from './follow-kind';
 import { FollowedKind } from './followed-kind';
+import { initialDiscovery, type InitialDiscovery } from './initial-discovery';
 import { isKindRemoved } from './kind-removed';
 import { Rediscovery } from './rediscovery';
 import { EVERYWHERE, Rights } from './rights';
@@ -19,6 +21,8 @@ const LONGEST_SILENCE_MS = 30_000;
 const DEFINING_TYPES = ['CustomResourceDefinition.apiextensions.k8s.io', 'APIService.apiregistration.k8s.io'];
 
 export interface WatchOptions {
+  /** By default, the shipped ones. */
+  ecosystems?: Ecosystems;
   /** Where to read, besides the context's namespace, a kind that may not be listed in the whole cluster. */
   namespace?: string;
   /** How long the first sync waits after the last progress. */
@@ -30,7 +34,7 @@ export interface WatchOptions {
 /** A graph that follows every listable kind of a cluster, as kinds and rights come and go. */
 export class WatchedSource implements ClusterSource {
   readonly identity: ClusterIdentity;
-  readonly graph = new Graph();
+  readonly graph: Graph;
   readonly watchHealth: WatchHealth;
   readonly synced: Promise<void>;
   isSynced = false;
@@ -57,6 +61,7 @@ export class WatchedSource implements ClusterSource {
   ) {
     const { user, defaultNamespace } = identity;
     this.identity = identity;
+    this.graph = new Graph(options.ecosystems ?? SHIPPED);
     this.watchHealth = new WatchHealth(clock, options.longestSilenceMs ?? LONGEST_SILENCE_MS);
     this.synced = new Promise((resolve) => (this.markSynced = resolve));
     this.rights = new Rights(user, [...new Set([options.namespace || defaultNamespace, defaultNamespace])]);

@@ -1,13 +1,13 @@
-import type { End, Relation } from '@/lib/graph/edge';
+import type { End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
-import type { Condition } from '@/lib/model/allowlist';
+import type { Relation } from '@/lib/graph/relations';
+import type { Condition } from '@/lib/model/kept-fields';
 import { finalizersOf, type Resource } from '@/lib/model/resource';
 import type { Role } from '@/lib/model/role';
 import { externalOf } from '@/lib/plan/external';
 import type { External } from '@/lib/plan/plan';
 import { groupBy } from './group-by';
-import { hazardsOf } from './hazards';
-import type { Hazard } from './hazards/hazard';
+import { hazardsOf, type Hazard } from './hazards';
 import { byKindAndName } from './node-fields';
 import { nodeOf, nodeOfEnd } from './nodes';
 import type { ViewNode } from './view';
@@ -51,7 +51,7 @@ export function detailsOf(graph: Graph, resource: Resource): ResourceDetails {
     createdAt: metadata.creationTimestamp,
     deletingSince: metadata.deletionTimestamp,
     external: externalOf(graph, resource),
-    reason: role === 'usage' ? resource.spec?.reason : undefined,
+    reason: resource.traits.guard?.reason,
     finalizers: finalizersOf(resource),
     conditions: resource.status?.conditions ?? [],
     labels: metadata.labels ?? {},

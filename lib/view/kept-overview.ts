@@ -1,5 +1,5 @@
-import type { Relation } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
+import type { Relation } from '@/lib/graph/relations';
 import { fold } from './fold';
 import { groupNode } from './groups';
 import { linkToManagers } from './lenses/managers';

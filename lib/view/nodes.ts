@@ -1,8 +1,7 @@
 import type { End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
-import { isPaused, reconcileError } from '@/lib/model/crossplane';
-import { isSuspended } from '@/lib/model/managers/suspension';
-import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { conditionOf, isPaused, isTerminating, type Resource } from '@/lib/model/resource';
+import { isSuspended } from '@/lib/model/suspension';
 import { foldCounts } from './node-fields';
 import type { NodeState, ViewNode } from './view';
 
@@ -11,7 +10,7 @@ const HEALTH_CONDITIONS = ['Ready', 'Healthy', 'Available', 'Established'];
 export function stateOf(resource: Resource): NodeState {
   if (isTerminating(resource)) return 'deleting';
   if (isPaused(resource) || isSuspended(resource)) return 'paused';
-  if (reconcileError(resource) !== undefined) return 'failing';
+  if (resource.traits.error !== undefined) return 'failing';
   const health = HEALTH_CONDITIONS.map((type) => conditionOf(resource, type)).find(Boolean);
   if (!health) return 'present';
   return health.status === 'True' ? 'ready' : 'not-ready';

@@ -1,4 +1,4 @@
-import type { Relation } from '@/lib/graph/edge';
+import type { Relation } from '@/lib/graph/relations';
 import type { Ref } from '@/lib/model/ref';
 
 // Views are served as JSON: add fields freely, but rename and remove none.

@@ -1,8 +1,8 @@
 // Prints how long a plan and a diagnosis take on a graph of about the given number of objects.
 import { diagnose } from '@/lib/diagnose/diagnose';
+import { SHIPPED } from '@/lib/ecosystems';
 import { Graph } from '@/lib/graph/graph';
 import type { KubeObject } from '@/lib/model/kube-object';
-import { toResource } from '@/lib/model/resource';
 import { outline } from '@/lib/plan/outline';
 import { BUILT_IN } from '@/lib/sandbox/kinds';
 import { nameRefOf } from '@/lib/sandbox/objects';
@@ -14,14 +14,16 @@ const STUCK_EVERY = 10;
 const DELETED_AT = '2026-01-01T00:00:00Z';
 
 const kinds = managedKinds(1000);
-const graph = new Graph();
+const graph = new Graph(SHIPPED);
 for (const kind of [...Object.values(BUILT_IN), ...FRAMEWORK_KINDS, ...kinds])
   graph.catalog.set(kind, 'read');
 
 function add(object: KubeObject): string {
   const metadata = { ...object.metadata, uid: crypto.randomUUID() };
   // Through JSON, so that the strings are laid out as those from a cluster are.
-  graph.upsert(toResource(JSON.parse(JSON.stringify({ ...object, metadata })), graph.catalog.kindOf(object)));
+  graph.upsert(
+    SHIPPED.toResource(JSON.parse(JSON.stringify({ ...object, metadata })), graph.catalog.kindOf(object)),
+  );
   return metadata.uid;
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, inject, it } from 'vitest';
-import { FINALIZER, LABEL } from '@/lib/model/marks';
+import { FINALIZER, LABEL } from '../support/marks';
 import { conditionOf, controllerOf, isTerminating, nameRefOf, uidOf } from '@/lib/sandbox/objects';
 import { findingsFor } from './support/checks';
 import { NAMESPACED_USAGE, X_NETWORK } from './support/kinds';

@@ -1,6 +1,6 @@
 import { describe, inject, it } from 'vitest';
 import { isUsageDenial } from '@/lib/cluster/api-error';
-import { ANNOTATION } from '@/lib/model/marks';
+import { ANNOTATION } from '../support/marks';
 import { conditionOf, isTerminating } from '@/lib/sandbox/objects';
 import { findingsFor } from './support/checks';
 import { LEGACY_USAGE, X_NETWORK } from './support/kinds';

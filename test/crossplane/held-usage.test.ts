@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, inject, it } from 'vitest';
-import { ANNOTATION, LABEL } from '@/lib/model/marks';
+import { ANNOTATION, LABEL } from '../support/marks';
 import { nop, usage } from './support/manifests';
 import { PREFIX } from './support/settings';
 import { annotate, apply, get, history, plainDelete, tearDown, untilGone } from './support/world';

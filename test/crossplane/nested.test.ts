@@ -1,7 +1,7 @@
 import { describe, inject, it } from 'vitest';
 import { realClock } from '@/lib/cluster/clock';
 import type { KubeObject } from '@/lib/model/kube-object';
-import { ANNOTATION } from '@/lib/model/marks';
+import { ANNOTATION } from '../support/marks';
 import { conditionOf, isTerminating, nameRefOf } from '@/lib/sandbox/objects';
 import { openSource } from '@/lib/server/open-source';
 import { WatchedSource } from '@/lib/source/watched-source';

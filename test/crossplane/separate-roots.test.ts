@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, inject, it } from 'vitest';
 import { isUsageDenial } from '@/lib/cluster/api-error';
-import { ANNOTATION } from '@/lib/model/marks';
+import { ANNOTATION } from '../support/marks';
 import { isTerminating } from '@/lib/sandbox/objects';
 import { eventually } from '../support/control-plane/eventually';
 import { asYaml, targetsOf } from '../support/on-plane';

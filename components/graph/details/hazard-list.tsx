@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { label } from '@/lib/model/ref';
 import { listOf } from '@/lib/model/wording';
 import type { ResourceDetails } from '@/lib/view/details';
-import type { Hazard } from '@/lib/view/hazards/hazard';
+import type { Hazard } from '@/lib/view/hazards';
 import { CopyButton } from '../../ui/copy-button';
 import { MarkLabel } from '../../ui/mark';
 import { withoutNamespace } from '../../ui/name-parts';

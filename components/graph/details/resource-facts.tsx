@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import type { Condition } from '@/lib/model/allowlist';
+import { RELATIONS } from '@/lib/graph/relations';
+import type { Condition } from '@/lib/model/kept-fields';
 import type { Related, ResourceDetails } from '@/lib/view/details';
 import { HeldUpBy } from '../../stuck/held-up-by';
 import { Facts } from '../../ui/facts';
@@ -10,7 +11,6 @@ import { Quote } from '../../ui/quote';
 import { Section } from '../../ui/section';
 import { Ago } from '../../ui/time';
 import { isAbsent, markOfNode } from '../node-marks';
-import { HEADINGS } from '../relation-words';
 import { HazardList } from './hazard-list';
 
 type OnSelect = (id: string) => void;
@@ -69,7 +69,7 @@ function ConditionRow({ condition: { type, status, reason, message } }: { condit
 function RelatedList({ related, onSelect }: { related: Related; onSelect: OnSelect }): ReactNode {
   const { relation, direction, nodes, total } = related;
   return (
-    <Section title={HEADINGS[relation][direction]} count={total > 1 ? total : undefined}>
+    <Section title={RELATIONS[relation].headings[direction]} count={total > 1 ? total : undefined}>
       <ul className="-mx-2 -mt-1">
         {nodes.map((node) => (
           <li key={node.id}>

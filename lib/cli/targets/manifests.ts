@@ -1,10 +1,10 @@
+import { definedKinds } from '@/lib/cluster/dump/kinds';
 import { readDump } from '@/lib/cluster/dump/read-dump';
 import type { Graph } from '@/lib/graph/graph';
 import { qualifiedPlural } from '@/lib/model/kind';
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
 import { Problem } from '@/lib/model/problem';
 import { label, typeKey, type Ref } from '@/lib/model/ref';
-import { toResource } from '@/lib/model/resource';
 import type { TargetOptions } from '../options';
 import { assertNamespaceIsNamed } from './find';
 import { assertNoNearMiss } from './near-misses';
@@ -21,10 +21,7 @@ export function fromManifests(
   fallback: string,
 ): Ref[] {
   // Once a definition in these files has gone, so have its kind and its instances.
-  const defined = manifests.flatMap((manifest) => {
-    const { group = '', names, claimNames } = toResource(manifest).spec ?? {};
-    return [names, claimNames].flatMap((defines) => (defines ? [`${defines.kind}.${group}`] : []));
-  });
+  const defined = manifests.flatMap(definedKinds).map(typeKey);
   const checked = (target: Ref, isNamespaceGiven: boolean): Ref => {
     assertNoNearMiss(graph, target, isNamespaceGiven);
     return target;

@@ -1,10 +1,9 @@
 import * as z from 'zod';
+import { SHIPPED } from '@/lib/ecosystems';
 import { isBuiltIn, type Kind } from '@/lib/model/kind';
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
 import { pluralOf } from '@/lib/model/plural';
 import { typeKey } from '@/lib/model/ref';
-import { toResource } from '@/lib/model/resource';
-import { roleOfKind } from '@/lib/model/role';
 import { SHORT_NAMES } from './short-names';
 
 /** Stands in for discovery: a kind is as its CRD or XRD describes it, or else as its objects suggest. */
@@ -36,7 +35,7 @@ export function kindsOf(objects: KubeObject[]): Kind[] {
   }
   const guessed = [...byType.values()].flatMap(guessKind);
   const defined = (role: string): Kind[] =>
-    objects.filter((object) => roleOfKind(object) === role).flatMap(definedKinds);
+    objects.filter((object) => SHIPPED.roleOfKind(object) === role).flatMap(definedKinds);
   const kinds = new Map<string, Kind>();
   for (const kind of [...guessed, ...defined('crd'), ...defined('xrd')]) {
     const earlier = kinds.get(typeKey(kind));
@@ -48,7 +47,7 @@ export function kindsOf(objects: KubeObject[]): Kind[] {
 
 /** The kinds that a CRD or an XRD defines. Any other object has none. */
 export function definedKinds(object: KubeObject): Kind[] {
-  const role = roleOfKind(object);
+  const role = SHIPPED.roleOfKind(object);
   const spec = role === 'crd' || role === 'xrd' ? definition.safeParse(object.spec).data : undefined;
   if (!spec) return [];
   const describe = (named: z.infer<typeof names>, namespaced: boolean, ...categories: string[]): Kind => ({
@@ -81,7 +80,7 @@ function guessKind(objects: KubeObject[]): Kind[] {
 /** An XR that has lost its finalizer looks plain, so one object that shows the role speaks for its kind. */
 function guessCategories(objects: KubeObject[]): string[] {
   for (const object of objects) {
-    const { role } = toResource(object);
+    const { role } = SHIPPED.toResource(object);
     if (role === 'claim' || role === 'composite' || role === 'managed') return [role];
     if (role !== 'plain') return [];
     if (isRecord(object.spec) && Array.isArray(object.spec.resourceRefs)) return ['composite'];

@@ -1,7 +1,8 @@
+import { SHIPPED } from '@/lib/ecosystems';
 import { groupOf, typeKey, type TypeRef } from '@/lib/model/ref';
 import { SHORT_NAMES } from './short-names';
 
-/** By API group. With those that have short names, these are the kinds that Teardown knows by name. */
+/** By API group. With those that have short names and those of the ecosystems, these are the kinds that Teardown knows by name. */
 const KINDS: Record<string, string[]> = {
   '': ['Secret'],
   batch: ['Job'],
@@ -10,14 +11,6 @@ const KINDS: Record<string, string[]> = {
   'coordination.k8s.io': ['Lease'],
   'discovery.k8s.io': ['EndpointSlice'],
   'events.k8s.io': ['Event'],
-  'apiextensions.crossplane.io': ['Usage'],
-  'protection.crossplane.io': ['Usage', 'ClusterUsage'],
-  'pkg.crossplane.io': ['Provider', 'Configuration', 'Function'].flatMap((kind) => [kind, `${kind}Revision`]),
-  'kubernetes.crossplane.io': ['Object'],
-  'kubernetes.m.crossplane.io': ['Object'],
-  'argoproj.io': ['Application', 'ApplicationSet', 'AppProject'],
-  'helm.toolkit.fluxcd.io': ['HelmRelease'],
-  'kustomize.toolkit.fluxcd.io': ['Kustomization'],
 };
 
 /** Each provider has these in a group of its own. */
@@ -25,6 +18,7 @@ const OF_PROVIDERS = ['ProviderConfig', 'ClusterProviderConfig'].flatMap((kind) 
 
 const TYPES = [
   ...SHORT_NAMES.keys(),
+  ...SHIPPED.kinds.map(typeKey),
   ...Object.entries(KINDS).flatMap(([group, kinds]) =>
     kinds.map((kind) => (group ? `${kind}.${group}` : kind)),
   ),

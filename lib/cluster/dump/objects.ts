@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
-import { withoutSecretData } from '@/lib/model/annotations';
+import { SHIPPED } from '@/lib/ecosystems';
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
 import { typeKey } from '@/lib/model/ref';
 import { knownSpelling } from './known-kinds';
@@ -76,7 +76,7 @@ function toObject(value: Record<string, unknown>, reject: Reject, path: Path): K
     return reject([...path, ...field], `this is not a Kubernetes object: ${toDotPath(field)} ${fault}`);
   }
   const head = { ...parsed.data, kind: knownSpelling(parsed.data) ?? parsed.data.kind };
-  if (typeKey(head) === 'Secret') return withoutSecretData(head);
+  if (typeKey(head) === 'Secret') return SHIPPED.allowlist.withoutSecretData(head);
   requoteConditions(value.status);
   return { ...value, ...head };
 }

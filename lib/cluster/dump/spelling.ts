@@ -1,7 +1,7 @@
+import { SHIPPED } from '@/lib/ecosystems';
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
 import { Problem } from '@/lib/model/problem';
 import { groupOf, typeKey, type TypeRef } from '@/lib/model/ref';
-import { roleOfKind } from '@/lib/model/role';
 import { definedKinds } from './kinds';
 import { knownSpelling } from './known-kinds';
 
@@ -37,7 +37,7 @@ function typesNamedBy(object: KubeObject): TypeRef[] {
   const spec = isRecord(object.spec) ? object.spec : {};
   const owners = object.metadata.ownerReferences?.filter(({ controller }) => controller);
   const { resourceRefs } = isRecord(spec.crossplane) ? spec.crossplane : spec;
-  const ends = roleOfKind(object) === 'usage' && isReady(object) ? [spec.of, spec.by] : [];
+  const ends = SHIPPED.roleOfKind(object) === 'usage' && isReady(object) ? [spec.of, spec.by] : [];
   return [owners, resourceRefs, ends].flat().filter(isTypeRef);
 }
 

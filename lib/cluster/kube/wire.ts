@@ -1,4 +1,4 @@
-import { withoutSecretData } from '@/lib/model/annotations';
+import { SHIPPED } from '@/lib/ecosystems';
 import type { Kind } from '@/lib/model/kind';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { Problem } from '@/lib/model/problem';
@@ -56,7 +56,7 @@ export function acceptFor(kind: Kind, shape: 'object' | 'list', metadataOnly = f
 /** Items of built-in lists name no kind, and metadata-only ones name the wrong one. */
 export function asObject(kind: Kind, received: unknown): KubeObject {
   const object = { ...(received as KubeObject), apiVersion: kind.apiVersion, kind: kind.kind };
-  return isSecret(kind) ? withoutSecretData(object) : object;
+  return isSecret(kind) ? SHIPPED.allowlist.withoutSecretData(object) : object;
 }
 
 /** Hands over each page as it comes, and resolves to the list's resourceVersion. */

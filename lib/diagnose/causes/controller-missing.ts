@@ -10,27 +10,28 @@ import { describe, kubectl } from '../remedies/commands';
 import { removeEachFinalizer } from '../remedies/last-resorts';
 import { logsOf } from '../remedies/look-at';
 import { instructions, offer } from '../remedies/remedy';
-import type { Scene } from '../scene';
+import type { Diagnosis } from '../diagnosis';
 
 /** Whatever else the object says is old news while its controller is seen to be down. */
-export const controllerDown: Cause = (resource, scene) => judge(resource, scene, ['down', 'gone']);
+export const controllerDown: Cause = (resource, diagnosis) => judge(resource, diagnosis, ['down', 'gone']);
 
 /** A controller that cannot be found may run elsewhere, so this counts only if nothing shows it at work. */
-export const controllerNotFound: Cause = (resource, scene) => {
-  if (!isTerminating(resource) || scene.waitsOf(resource).length > 0 || isCloudDeleting(resource)) return [];
-  const isSilent = scene.reports.complaintsAbout(resource).length === 0;
-  return isSilent && isOverdue(resource, scene) ? judge(resource, scene, ['not-found']) : [];
+export const controllerNotFound: Cause = (resource, diagnosis) => {
+  if (!isTerminating(resource) || diagnosis.waitsOf(resource).length > 0 || isCloudDeleting(resource))
+    return [];
+  const isSilent = diagnosis.reports.complaintsAbout(resource).length === 0;
+  return isSilent && isOverdue(resource, diagnosis) ? judge(resource, diagnosis, ['not-found']) : [];
 };
 
-function judge(resource: Resource, scene: Scene, states: ControllerState[]): Verdict[] {
+function judge(resource: Resource, diagnosis: Diagnosis, states: ControllerState[]): Verdict[] {
   if (!isTerminating(resource)) return [];
   return finalizersOf(resource).flatMap((finalizer): Verdict[] => {
-    const controller = scene.controllers.of(resource, finalizer);
+    const controller = diagnosis.controllers.of(resource, finalizer);
     const { ref, state, name = 'its controller', note = 'is not running', certainty = 'likely' } = controller;
     if (!ref || !states.includes(state)) return [];
     const isItsOwn = (object: Resource, one: string): boolean =>
-      scene.controllers.of(object, one).ref?.name === ref.name;
-    const reporter = controller.workload ?? scene.graph.find(ref);
+      diagnosis.controllers.of(object, one).ref?.name === ref.name;
+    const reporter = controller.workload ?? diagnosis.graph.find(ref);
     return [
       {
         code: 'controller-missing',
@@ -41,14 +42,14 @@ function judge(resource: Resource, scene: Scene, states: ControllerState[]): Ver
           { ref: resource.ref, note: `has the finalizer ${finalizer}` },
           { ref, note },
         ],
-        message: reporter && scene.reports.complaintsAbout(reporter)[0]?.message,
-        remedies: (judged) => [revive(controller), ...removeEachFinalizer(scene.graph, judged, isItsOwn)],
+        message: reporter && diagnosis.reports.complaintsAbout(reporter)[0]?.message,
+        remedies: (judged) => [revive(controller), ...removeEachFinalizer(diagnosis.graph, judged, isItsOwn)],
       },
     ];
   });
 }
 
-function revive({ state, ref, workload }: Controller): Remedy {
+function revive({ state, ref, workload, installedAs }: Controller): Remedy {
   const consequence =
     'Once it runs, it carries out every delete that is pending, with all the cleanup that goes with it.';
   if (workload?.spec?.replicas === 0) {
@@ -62,9 +63,8 @@ function revive({ state, ref, workload }: Controller): Remedy {
     const commands = workload ? [describe(workload.ref), logsOf(workload.ref)] : [describe(ref)];
     return instructions({ id: 'revive', title: 'Get the controller running again', consequence }, commands);
   }
-  const search =
-    ref?.kind === 'ProviderRevision'
-      ? kubectl('get', 'providers.pkg.crossplane.io,providerrevisions.pkg.crossplane.io')
-      : kubectl('get', 'deployments,statefulsets,daemonsets', '-A');
+  const search = installedAs
+    ? kubectl('get', installedAs)
+    : kubectl('get', 'deployments,statefulsets,daemonsets', '-A');
   return instructions({ id: 'revive', title: 'Install the controller again', consequence }, [search]);
 }

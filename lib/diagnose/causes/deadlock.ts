@@ -4,31 +4,31 @@ import { isTerminating, type Resource } from '@/lib/model/resource';
 import { count } from '@/lib/model/wording';
 import type { Cause, Verdict } from '../cause';
 import { loopFrom, type Cycle } from '../cycles';
+import type { Diagnosis } from '../diagnosis';
 import type { Remedy } from '../finding';
 import { describe } from '../remedies/commands';
 import { removeFinalizer } from '../remedies/last-resorts';
 import { confirmed, instructions, offer } from '../remedies/remedy';
 import { removeUsage } from '../remedies/remove-usage';
-import type { Scene } from '../scene';
-import type { Wait } from '../waits';
+import type { Wait } from '../waits/wait';
 
 const verdicts = new WeakMap<Cycle, Verdict[]>();
 
 /** Every object of a cycle gets the same verdict, worked out once. */
-export const deadlock: Cause = (resource, scene) => {
-  const cycle = scene.cycleOf(resource);
+export const deadlock: Cause = (resource, diagnosis) => {
+  const cycle = diagnosis.cycleOf(resource);
   if (!cycle) return [];
-  const verdict = verdicts.get(cycle) ?? judge(cycle, scene);
+  const verdict = verdicts.get(cycle) ?? judge(cycle, diagnosis);
   verdicts.set(cycle, verdict);
   return verdict;
 };
 
-function judge(cycle: Cycle, scene: Scene): Verdict[] {
+function judge(cycle: Cycle, diagnosis: Diagnosis): Verdict[] {
   const [breaker] = [...cycle].sort(
     (a, b) => ease(b) - ease(a) || nameKey(a.ref).localeCompare(nameKey(b.ref)),
   );
   const statedWaits = (waiter: Resource): Wait[] =>
-    scene.waitsOf(waiter).filter(({ on, isGuess }) => !isGuess && cycle.has(on));
+    diagnosis.waitsOf(waiter).filter(({ on, isGuess }) => !isGuess && cycle.has(on));
   const loop = breaker ? loopFrom(breaker, statedWaits) : [];
   const [first] = loop;
   if (!breaker || !first) return [];
@@ -44,7 +44,7 @@ function judge(cycle: Cycle, scene: Scene): Verdict[] {
         ...loop.map(({ waiter, note }) => ({ ref: waiter.ref, note })),
         { ref: breaker.ref, note: 'closes the circle' },
       ],
-      remedies: () => remediesFor(first, loop, scene),
+      remedies: () => remediesFor(first, loop, diagnosis),
     },
   ];
 }
@@ -54,7 +54,7 @@ function ease(resource: Resource): number {
   return (resource.role === 'usage' ? 2 : 0) + (isTerminating(resource) ? 1 : 0);
 }
 
-function remediesFor({ waiter: breaker, finalizer }: Wait, loop: Wait[], { graph }: Scene): Remedy[] {
+function remediesFor({ waiter: breaker, finalizer }: Wait, loop: Wait[], { graph }: Diagnosis): Remedy[] {
   const inForeground = loop.find((wait) => wait.finalizer === FINALIZER.foreground)?.waiter;
   const release =
     breaker.role === 'usage'

@@ -1,9 +1,7 @@
 import { rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
-import { destroysExternalResource, hasRefusedDelete } from '@/lib/model/crossplane';
-import { ANNOTATION } from '@/lib/model/marks';
 import { label } from '@/lib/model/ref';
-import { annotationOf, type Resource } from '@/lib/model/resource';
+import { destroysExternalResource, hasRefusedDelete, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import type { Remedy } from '../finding';
 import { cascadesSafely } from '../remedies/cascade';
@@ -11,11 +9,12 @@ import { externalNameOf } from '../remedies/last-resorts';
 import { confirmed, offer, tearDown } from '../remedies/remedy';
 
 /** The garbage collector doubles its delay after each refusal, so it can sit idle long after the Usage has gone. */
-export const deleteNotRetried: Cause = (resource, scene) => {
-  const { fate, timing } = scene;
-  if (!hasRefusedDelete(resource) || !fate.isDue(resource) || scene.waitsOf(resource).length > 0) return [];
-  if (!timing.hasStalled(fate.dueSince(resource))) return [];
-  const isSure = fate.keepersOf(resource).every((keeper) => scene.absence.of(keeper) !== 'likely');
+export const deleteNotRetried: Cause = (resource, diagnosis) => {
+  const { deletions, timing } = diagnosis;
+  if (!hasRefusedDelete(resource) || !deletions.isDue(resource) || diagnosis.waitsOf(resource).length > 0)
+    return [];
+  if (!timing.hasStalled(deletions.dueSince(resource))) return [];
+  const isSure = deletions.keepersOf(resource).every((keeper) => diagnosis.absence.of(keeper) !== 'likely');
   return [
     {
       code: 'delete-not-retried',
@@ -23,7 +22,7 @@ export const deleteNotRetried: Cause = (resource, scene) => {
       cause: resource.ref,
       summary: `A delete of ${label(resource.ref)} was refused earlier, and has not been sent again now that nothing blocks it.`,
       proof: [{ ref: resource.ref, note: 'was refused earlier, and is free to go now' }],
-      remedies: () => [deleteAgain(scene.graph, resource)],
+      remedies: () => [deleteAgain(diagnosis.graph, resource)],
     },
   ];
 };
@@ -43,13 +42,13 @@ function deleteAgain(graph: Graph, resource: Resource): Remedy {
 }
 
 function propagationFor(resource: Resource): 'Background' | 'Foreground' | 'Orphan' {
-  if (annotationOf(resource, ANNOTATION.deletionAttempt) === 'Orphan') return 'Orphan';
+  if (resource.traits.refusedDelete?.policy === 'Orphan') return 'Orphan';
   // In the background an XR would vanish at once, and free what its children still need.
   return resource.role === 'composite' ? 'Foreground' : 'Background';
 }
 
 function reachOf(resource: Resource): string {
-  if (resource.role === 'managed') {
+  if (resource.traits.external) {
     return `It ${destroysExternalResource(resource) ? 'destroys' : 'keeps'} ${externalNameOf(resource)}.`;
   }
   return propagationFor(resource) === 'Orphan' ? 'What it owns is kept.' : 'What it owns goes with it.';

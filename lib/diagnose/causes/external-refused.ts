@@ -1,23 +1,23 @@
+import { objectsTo } from '@/lib/graph/neighbours';
 import { label } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import type { Cause } from '../cause';
+import type { Diagnosis } from '../diagnosis';
 import { blamesDependents, failureOf } from '../evidence/managed';
 import type { Remedy } from '../finding';
-import { objectsTo } from '../neighbours';
 import { externalNameOf, giveUpExternal } from '../remedies/last-resorts';
 import { lookAt } from '../remedies/look-at';
 import { instructions, tearDown } from '../remedies/remedy';
-import type { Scene } from '../scene';
 
-export const externalRefused: Cause = (resource, scene) => {
-  const failure = failureOf(resource, scene.reports);
+export const externalRefused: Cause = (resource, diagnosis) => {
+  const failure = failureOf(resource, diagnosis.reports);
   if (failure?.step !== 'delete') return [];
   // While what refers to it is being deleted too, the refusal is expected, and any cause lies there.
-  const isWaiting = scene.waitsOf(resource).some(({ isGuess }) => isGuess);
-  if (isWaiting && !scene.cycleOf(resource)) return [];
+  const isWaiting = diagnosis.waitsOf(resource).some(({ isGuess }) => isGuess);
+  if (isWaiting && !diagnosis.cycleOf(resource)) return [];
   const isFresh =
-    scene.isJustFreed(resource) || !scene.timing.hasStalled(resource.metadata.deletionTimestamp);
+    diagnosis.isJustFreed(resource) || !diagnosis.timing.hasStalled(resource.metadata.deletionTimestamp);
   if (isFresh && blamesDependents(failure)) return [];
   return [
     {
@@ -28,27 +28,27 @@ export const externalRefused: Cause = (resource, scene) => {
       proof: [{ ref: resource.ref, note: 'has an external resource whose deletion is refused' }],
       message: failure.message,
       remedies: (judged) => [
-        clearObstacle(resource, scene),
-        ...removeReferrers(resource, scene),
-        ...giveUpExternal(scene.graph, judged),
+        clearObstacle(resource, diagnosis),
+        ...removeReferrers(resource, diagnosis),
+        ...giveUpExternal(diagnosis.graph, judged),
       ],
     },
   ];
 };
 
-function clearObstacle(resource: Resource, scene: Scene): Remedy {
+function clearObstacle(resource: Resource, diagnosis: Diagnosis): Remedy {
   const wording = {
     id: 'clear-obstacle',
     title: 'Remove what the message says is in the way',
     consequence:
       'That may be something that still depends on it, a deletion protection or a missing permission. The provider retries by itself, and nothing is left behind.',
   };
-  return instructions(wording, lookAt(scene, resource));
+  return instructions(wording, lookAt(diagnosis, resource));
 }
 
-function removeReferrers(resource: Resource, { graph, fate }: Scene): Remedy[] {
+function removeReferrers(resource: Resource, { graph, deletions }: Diagnosis): Remedy[] {
   const referrers = objectsTo(graph, resource, 'refers-to')
-    .filter((referrer) => !fate.isGoing(referrer))
+    .filter((referrer) => !deletions.isGoing(referrer))
     .map(({ ref }) => ref);
   if (referrers.length === 0) return [];
   const consequence = `The obstacle may be ${listOf(referrers.map(label))}. You review all that would go before anything does.`;

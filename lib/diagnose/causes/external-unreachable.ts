@@ -8,10 +8,10 @@ import { giveUpExternal } from '../remedies/last-resorts';
 import { lookAt } from '../remedies/look-at';
 import { instructions } from '../remedies/remedy';
 
-export const externalUnreachable: Cause = (resource, scene) => {
-  const failure = failureOf(resource, scene.reports);
+export const externalUnreachable: Cause = (resource, diagnosis) => {
+  const failure = failureOf(resource, diagnosis.reports);
   if (!failure || (failure.step === 'delete' && !PHRASES.networkFault.test(failure.message))) return [];
-  const config = scene.graph.edgesFrom(resource.ref.uid, 'configured-by')[0]?.to;
+  const config = diagnosis.graph.edgesFrom(resource.ref.uid, 'configured-by')[0]?.to;
   const note =
     failure.step === 'observe' ? 'cannot be looked up by its provider' : 'cannot be reached by its provider';
   const wording = {
@@ -31,8 +31,8 @@ export const externalUnreachable: Cause = (resource, scene) => {
       proof: [{ ref: resource.ref, note }],
       message: failure.message,
       remedies: (judged) => [
-        instructions(wording, [...(config ? [describe(config.ref)] : []), ...lookAt(scene, resource)]),
-        ...giveUpExternal(scene.graph, judged),
+        instructions(wording, [...(config ? [describe(config.ref)] : []), ...lookAt(diagnosis, resource)]),
+        ...giveUpExternal(diagnosis.graph, judged),
       ],
     },
   ];

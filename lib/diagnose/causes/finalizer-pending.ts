@@ -4,25 +4,26 @@ import { label, typeKey } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import type { Cause } from '../cause';
+import type { Diagnosis } from '../diagnosis';
 import { isCloudDeleting } from '../evidence/managed';
 import { CONDITION_PHRASES } from '../evidence/phrases';
 import { isOverdue } from '../evidence/stalling';
+import { lookUp } from '../finalizers/catalogue';
 import type { Remedy } from '../finding';
 import { kubectl } from '../remedies/commands';
 import { orphan, removeEachFinalizer } from '../remedies/last-resorts';
 import { lookAt } from '../remedies/look-at';
 import { instructions } from '../remedies/remedy';
-import type { Scene } from '../scene';
 
 /** The answer of last resort. It says what is known, what is not, and where to look. */
-export const finalizerPending: Cause = (resource, scene) => {
+export const finalizerPending: Cause = (resource, diagnosis) => {
   if (!isTerminating(resource)) return [];
   const finalizers = suspectsOf(resource);
-  const isWaiting = scene.waitsOf(resource).length > 0 && !scene.cycleOf(resource);
-  if (finalizers.length === 0 || isWaiting || !isOverdue(resource, scene)) return [];
+  const isWaiting = diagnosis.waitsOf(resource).length > 0 && !diagnosis.cycleOf(resource);
+  if (finalizers.length === 0 || isWaiting || !isOverdue(resource, diagnosis)) return [];
 
   const note = `still has the ${finalizers.length > 1 ? 'finalizers' : 'finalizer'} ${listOf(finalizers)}`;
-  const message = scene.reports.complaintsAbout(resource)[0]?.message;
+  const message = diagnosis.reports.complaintsAbout(resource)[0]?.message;
   const unknown = message ? 'only its own message hints at why' : 'nothing here shows why';
   return [
     {
@@ -36,9 +37,9 @@ export const finalizerPending: Cause = (resource, scene) => {
       proof: [{ ref: resource.ref, note }],
       message,
       remedies: (judged) => [
-        investigate(resource, finalizers, scene),
-        ...(finalizers.includes(FINALIZER.managed) ? orphan(judged) : []),
-        ...removeEachFinalizer(scene.graph, judged, (_, finalizer) => finalizers.includes(finalizer)),
+        investigate(resource, finalizers, diagnosis),
+        ...(finalizers.some((one) => one === resource.traits.external?.finalizer) ? orphan(judged) : []),
+        ...removeEachFinalizer(diagnosis.graph, judged, (_, finalizer) => finalizers.includes(finalizer)),
       ],
     },
   ];
@@ -47,22 +48,24 @@ export const finalizerPending: Cause = (resource, scene) => {
 /** A provider may hold back, in silence, until its finalizer is the only one. Then the others are to blame. */
 function suspectsOf(resource: Resource): string[] {
   const finalizers = finalizersOf(resource);
-  const others = finalizers.filter((one) => one !== FINALIZER.managed && one !== FINALIZER.foreground);
+  const others = finalizers.filter(
+    (one) => one !== resource.traits.external?.finalizer && one !== FINALIZER.foreground,
+  );
   return others.length > 0 && !isCloudDeleting(resource) ? others : finalizers;
 }
 
-function investigate(resource: Resource, finalizers: string[], scene: Scene): Remedy {
+function investigate(resource: Resource, finalizers: string[], diagnosis: Diagnosis): Remedy {
   const removers = finalizers.map((finalizer) => {
-    const { name, state, certainty } = scene.controllers.of(resource, finalizer);
+    const { name, state, certainty } = diagnosis.controllers.of(resource, finalizer);
     if (!name) return `Teardown does not know who removes ${finalizer}: its name is the best clue.`;
     const advice = state === 'running' ? 'That is running, so read its log.' : 'Check that it is running.';
     return `${finalizer} is ${certainty === 'certain' ? '' : 'most likely '}removed by ${name}. ${advice}`;
   });
   const caveats = [
-    ...(scene.timing.isExact
+    ...(diagnosis.timing.isExact
       ? []
       : ['The dump does not show how long this has lasted, so it may only be slow.']),
-    ...unread(resource, scene),
+    ...unread(resource, diagnosis),
   ];
   const wording = {
     id: 'investigate',
@@ -70,21 +73,14 @@ function investigate(resource: Resource, finalizers: string[], scene: Scene): Re
     consequence: [...removers, ...caveats].join(' '),
   };
   return instructions(wording, [
-    ...finalizers.flatMap((one) => lookAt(scene, resource, one)),
+    ...finalizers.flatMap((one) => lookAt(diagnosis, resource, one)),
     ...listRemaining(resource),
   ]);
 }
 
 /** These wait for other objects, which may be there without our seeing them. */
-function unread(resource: Resource, { graph }: Scene): string[] {
-  const waitsForOthers = [
-    FINALIZER.namespace,
-    FINALIZER.foreground,
-    FINALIZER.crd,
-    FINALIZER.configInUse,
-    FINALIZER.volumeClaim,
-  ];
-  if (!waitsForOthers.some((finalizer) => finalizersOf(resource).includes(finalizer))) return [];
+function unread(resource: Resource, { graph }: Diagnosis): string[] {
+  if (!finalizersOf(resource).some((one) => lookUp(graph, one, resource)?.waitsForOthers)) return [];
   if (!graph.catalog.isComplete) return ['What it waits for may have been left out of the dump.'];
   const gaps = foldGaps(graph.catalog.gaps()).map(({ name }) => name);
   return gaps.length > 0 ? [`It may be waiting for ${listOf(gaps)}, which could not be read.`] : [];

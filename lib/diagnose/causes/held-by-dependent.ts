@@ -1,18 +1,17 @@
-import { hasRefusedDelete } from '@/lib/model/crossplane';
 import { label } from '@/lib/model/ref';
-import { isTerminating, type Resource } from '@/lib/model/resource';
+import { hasRefusedDelete, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
+import type { Diagnosis } from '../diagnosis';
 import { deleteOrTearDown } from '../remedies/delete-or-tear-down';
 import { removeFinalizer } from '../remedies/last-resorts';
-import type { Scene } from '../scene';
-import type { Wait } from '../waits';
+import type { Wait } from '../waits/wait';
 
 /** A finalizer that is doing its job: it waits for a live object, which nobody is deleting. */
-export const heldByDependent: Cause = (resource, scene) => {
+export const heldByDependent: Cause = (resource, diagnosis) => {
   if (!isTerminating(resource)) return [];
-  const waits = scene.waitsOf(resource).filter(({ finalizer }) => finalizer !== undefined);
-  const live = waits.filter(({ on }) => !scene.fate.isGoing(on));
-  const holding = live.length > 0 ? live : overdue(resource, waits, scene);
+  const waits = diagnosis.waitsOf(resource).filter(({ finalizer }) => finalizer !== undefined);
+  const live = waits.filter(({ on }) => !diagnosis.deletions.isGoing(on));
+  const holding = live.length > 0 ? live : overdue(resource, waits, diagnosis);
   // By name, because the order of edges changes as the cluster does, and the finding would change its id.
   const [first] = holding
     .filter(({ note }) => note === holding[0]?.note)
@@ -34,22 +33,22 @@ export const heldByDependent: Cause = (resource, scene) => {
         { ref: resource.ref, note },
         { ref: holder.ref, note: state },
       ],
-      message: scene.reports.complaintsAbout(resource)[0]?.message,
+      message: diagnosis.reports.complaintsAbout(resource)[0]?.message,
       remedies: (judged) => [
-        deleteOrTearDown(scene.graph, holders, 'what holds it', resource),
-        ...removeFinalizer(scene.graph, judged, finalizer),
+        deleteOrTearDown(diagnosis.graph, holders, 'what holds it', resource),
+        ...removeFinalizer(diagnosis.graph, judged, finalizer),
       ],
     },
   ];
 };
 
 /** Objects that should have been deleted by now. They are to blame only if nothing else explains the wait. */
-function overdue(resource: Resource, waits: Wait[], scene: Scene): Wait[] {
-  const { fate, timing, webhooks } = scene;
+function overdue(resource: Resource, waits: Wait[], diagnosis: Diagnosis): Wait[] {
+  const { deletions, timing, webhooks } = diagnosis;
   const isIdle = ({ on }: Wait): boolean =>
-    fate.isDue(on) &&
+    deletions.isDue(on) &&
     !hasRefusedDelete(on) &&
-    scene.waitsOf(on).length === 0 &&
+    diagnosis.waitsOf(on).length === 0 &&
     webhooks.deadFor('DELETE', on).length === 0;
   return waits.every(isIdle) && timing.hasStalled(resource.metadata.deletionTimestamp) ? waits : [];
 }

@@ -1,53 +1,31 @@
-import type { Cause } from '../cause';
-import { apiServiceDown } from './api-service-down';
-import { approvalPending, reconcileSkipped } from './application-held';
+import type { Graph } from '@/lib/graph/graph';
+import { STAGES, type Cause, type CauseKnowledge, type Causes } from '../cause';
 import { controllerDown, controllerNotFound } from './controller-missing';
-import { conversionWebhookDown } from './conversion-webhook-down';
-import { createPending } from './create-pending';
 import { deadlock } from './deadlock';
 import { deleteNotRetried } from './delete-not-retried';
 import { externalRefused } from './external-refused';
 import { externalUnreachable } from './external-unreachable';
 import { finalizerPending } from './finalizer-pending';
 import { heldByDependent } from './held-by-dependent';
-import { inUse } from './in-use';
-import { kubeletSilent } from './kubelet-silent';
-import { namespaceRefusesWrite } from './namespace-refuses-write';
 import { ownerGone } from './owner-gone';
 import { ownershipConflict } from './ownership-conflict';
-import { paused } from './paused';
+import { pausedByOthers } from './paused-by-others';
 import { prerequisiteMissing } from './prerequisite-missing';
-import { protectedByUsage } from './protected';
-import { staleUsage } from './stale-usage';
-import { unseenUsage } from './unseen-usage';
-import { usageIneffective } from './usage-ineffective';
-import { webhookDown } from './webhook-down';
 
-/** The first cause with an answer decides. What stops a controller comes before what it last said. */
-export const CAUSES: Cause[] = [
-  paused,
-  reconcileSkipped,
-  deadlock,
-  controllerDown,
-  apiServiceDown,
-  conversionWebhookDown,
-  webhookDown,
-  createPending,
-  namespaceRefusesWrite,
-  prerequisiteMissing,
-  externalUnreachable,
-  externalRefused,
-  usageIneffective,
-  protectedByUsage,
-  staleUsage,
-  inUse,
-  unseenUsage,
-  ownershipConflict,
-  deleteNotRetried,
-  ownerGone,
-  approvalPending,
-  heldByDependent,
-  kubeletSilent,
-  controllerNotFound,
-  finalizerPending,
-];
+const GENERAL: Causes = {
+  pause: [pausedByOthers],
+  deadlock: [deadlock],
+  controller: [controllerDown],
+  prerequisite: [prerequisiteMissing],
+  error: [externalUnreachable, externalRefused],
+  owner: [ownershipConflict, deleteNotRetried, ownerGone],
+  dependent: [heldByDependent],
+  silence: [controllerNotFound, finalizerPending],
+};
+
+/** The first with an answer decides. Within a stage, an ecosystem's own come before the general ones. */
+export function causesOf(graph: Graph): Cause[] {
+  const ecosystems: readonly CauseKnowledge[] = graph.ecosystems.list;
+  const tables = [...ecosystems.map(({ causes }) => causes), GENERAL];
+  return STAGES.flatMap((stage) => tables.flatMap((causes) => causes?.[stage] ?? []));
+}

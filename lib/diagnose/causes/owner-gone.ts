@@ -15,16 +15,16 @@ const checkCollector = instructions(
   [kubectl('get', 'lease/kube-controller-manager', '-n', 'kube-system', '-o', 'yaml')],
 );
 
-export const ownerGone: Cause = (resource, scene) => {
-  const { graph, fate, absence, timing } = scene;
-  if (!fate.isDue(resource) || scene.waitsOf(resource).length > 0) return [];
-  const keepers = fate.keepersOf(resource);
+export const ownerGone: Cause = (resource, diagnosis) => {
+  const { graph, deletions, absence, timing } = diagnosis;
+  if (!deletions.isDue(resource) || diagnosis.waitsOf(resource).length > 0) return [];
+  const keepers = deletions.keepersOf(resource);
   const [owner] = keepers;
   if (!owner || keepers.some((keeper) => !absence.of(keeper))) return [];
-  if (takeoversOf(resource, scene).length > 0) return [];
+  if (takeoversOf(resource, diagnosis).length > 0) return [];
   // A manifest's owner may be yet to come.
   if (!resource.metadata.creationTimestamp && !resource.metadata.uid) return [];
-  if (!timing.hasStalled(fate.dueSince(resource))) return [];
+  if (!timing.hasStalled(deletions.dueSince(resource))) return [];
 
   // Nothing records when an owner went, unless another has taken its name. It may have been a moment ago.
   const isReplaced = graph.find(owner.ref) !== undefined;

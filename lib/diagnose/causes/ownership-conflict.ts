@@ -8,16 +8,18 @@ import { describe } from '../remedies/commands';
 import { instructions, tearDown } from '../remedies/remedy';
 
 /** An object has one controller, by UID. An owner made again under its old name is a stranger to its old children. */
-export const ownershipConflict: Cause = (resource, scene) => {
+export const ownershipConflict: Cause = (resource, diagnosis) => {
   // The finding is about the new owner, unless the question leaves that out.
   const isLeftOut = ({ newOwner }: Takeover): boolean =>
-    scene.targets !== undefined && !scene.awaited.has(newOwner);
-  const asLeftover = scene.fate.isDue(resource) ? takeoversOf(resource, scene).filter(isLeftOut) : [];
-  return [...takeoversBy(resource, scene), ...asLeftover]
-    .filter(({ leftover }) => scene.timing.hasStalled(leftover.metadata.deletionTimestamp))
+    diagnosis.targets !== undefined && !diagnosis.awaited.has(newOwner);
+  const asLeftover = diagnosis.deletions.isDue(resource)
+    ? takeoversOf(resource, diagnosis).filter(isLeftOut)
+    : [];
+  return [...takeoversBy(resource, diagnosis), ...asLeftover]
+    .filter(({ leftover }) => diagnosis.timing.hasStalled(leftover.metadata.deletionTimestamp))
     .map((takeover) => {
       const { newOwner, leftover, message } = takeover;
-      const controller = parentOf(scene.graph, leftover);
+      const controller = parentOf(diagnosis.graph, leftover);
       const isShared = controller?.presence === 'present';
       const owner = controller ? `${isShared ? '' : 'an earlier '}${label(controller.ref)}` : 'another owner';
       const note = `still belongs to ${owner}`;

@@ -9,7 +9,7 @@ import type { Certainty, Link, Remedy } from '../finding';
 import { kubectl, target } from '../remedies/commands';
 import { giveUpExternal, removeEachFinalizer } from '../remedies/last-resorts';
 import { instructions } from '../remedies/remedy';
-import type { Scene } from '../scene';
+import type { Diagnosis } from '../diagnosis';
 
 interface Need {
   end: End;
@@ -20,11 +20,11 @@ interface Need {
 type Lack = Need & { certainty: Certainty };
 
 /** Cleanup needs credentials and settings, and nothing stops those from being deleted first. */
-export const prerequisiteMissing: Cause = (resource, scene) => {
+export const prerequisiteMissing: Cause = (resource, diagnosis) => {
   const isManaged = resource.role === 'managed';
   if (isManaged ? !awaitsExternalDelete(resource) : !isTerminating(resource)) return [];
-  const needs = isManaged ? needsOf(resource, scene) : needsOfManager(resource, scene);
-  const lack = fromMessage(resource, needs, scene) ?? fromStructure(resource, needs, scene);
+  const needs = isManaged ? needsOf(resource, diagnosis) : needsOfManager(resource, diagnosis);
+  const lack = fromMessage(resource, needs, diagnosis) ?? fromStructure(resource, needs, diagnosis);
   if (!lack) return [];
 
   const { ref } = lack.end;
@@ -39,17 +39,19 @@ export const prerequisiteMissing: Cause = (resource, scene) => {
       cause: ref,
       summary: `${label(ref)} ${state}, and ${label(resource.ref)} cannot be cleaned up without it.`,
       proof: [{ ref: resource.ref, note: 'needs this to clean up' }, ...through, { ref, note: state }],
-      message: (scene.reports.find(resource, PHRASES.notFound) ?? failureOf(resource, scene.reports))
+      message: (diagnosis.reports.find(resource, PHRASES.notFound) ?? failureOf(resource, diagnosis.reports))
         ?.message,
       remedies: (judged) => [
         restore(ref),
-        ...(isManaged ? giveUpExternal(scene.graph, judged) : removeEachFinalizer(scene.graph, judged)),
+        ...(isManaged
+          ? giveUpExternal(diagnosis.graph, judged)
+          : removeEachFinalizer(diagnosis.graph, judged)),
       ],
     },
   ];
 };
 
-function needsOf({ ref }: Resource, { graph }: Scene): Need[] {
+function needsOf({ ref }: Resource, { graph }: Diagnosis): Need[] {
   const configs = graph.edgesFrom(ref.uid, 'configured-by').map(({ to }) => to);
   const secrets = configs.flatMap((config) =>
     graph.edgesFrom(config.id, 'reads').map(({ to }) => ({ end: to, through: config.ref })),
@@ -57,12 +59,12 @@ function needsOf({ ref }: Resource, { graph }: Scene): Need[] {
   return [...configs.map((end) => ({ end })), ...secrets];
 }
 
-function needsOfManager({ ref }: Resource, { graph }: Scene): Need[] {
+function needsOfManager({ ref }: Resource, { graph }: Diagnosis): Need[] {
   return graph.edgesFrom(ref.uid, 'runs-under').map(({ to }) => ({ end: to }));
 }
 
 /** A controller's word shows an object gone even where its kind was not read. */
-function fromMessage(resource: Resource, needs: Need[], { graph, reports }: Scene): Lack | undefined {
+function fromMessage(resource: Resource, needs: Need[], { graph, reports }: Diagnosis): Lack | undefined {
   const match = reports.find(resource, PHRASES.notFound)?.match;
   const named = match && namedIn(match, resource, graph);
   if (!named || nameKey(named) === nameKey(resource.ref)) return undefined;
@@ -78,7 +80,7 @@ function fromMessage(resource: Resource, needs: Need[], { graph, reports }: Scen
 function fromStructure(
   resource: Resource,
   needs: Need[],
-  { absence, reports, timing }: Scene,
+  { absence, reports, timing }: Diagnosis,
 ): Lack | undefined {
   const failure = failureOf(resource, reports);
   const agrees = failure?.step === 'connect' && PHRASES.soundsAbsent.test(failure.message);

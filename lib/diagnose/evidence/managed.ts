@@ -1,6 +1,4 @@
-import { destroysExternalResource } from '@/lib/model/crossplane';
-import { FINALIZER } from '@/lib/model/marks';
-import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { destroysExternalResource, holds, type Resource } from '@/lib/model/resource';
 import { PHRASES } from './phrases';
 import type { Complaint, Reports } from './reports';
 
@@ -20,13 +18,9 @@ const STEPS: [Step, reason: RegExp | undefined, message: RegExp][] = [
   ['connect', undefined, PHRASES.cannotConnect],
 ];
 
-export function holds(resource: Resource, finalizer: string): boolean {
-  return isTerminating(resource) && finalizersOf(resource).includes(finalizer);
-}
-
 /** A resource that is to be orphaned is released without connecting, so no error of the cloud's holds it. */
 export function awaitsExternalDelete(resource: Resource): boolean {
-  return holds(resource, FINALIZER.managed) && destroysExternalResource(resource);
+  return holds(resource, resource.traits.external?.finalizer) && destroysExternalResource(resource);
 }
 
 export function failureOf(resource: Resource, reports: Reports): Failure | undefined {
@@ -47,9 +41,5 @@ export function blamesDependents(failure: Failure | undefined): boolean {
 
 /** The cloud has accepted the delete, and the provider reports no error. */
 export function isCloudDeleting(resource: Resource): boolean {
-  if (!awaitsExternalDelete(resource) || conditionOf(resource, 'Synced')?.status === 'False') return false;
-  return (
-    conditionOf(resource, 'Ready')?.reason === 'Deleting' ||
-    conditionOf(resource, 'AsyncOperation')?.reason === 'Ongoing'
-  );
+  return awaitsExternalDelete(resource) && resource.traits.external?.isDeleting === true;
 }

@@ -3,10 +3,10 @@ import { groupOf, type Ref, type TypeRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 
 /** What cleanup commonly needs, for a dump that has no object of the kind. */
-const USUAL_TYPES: TypeRef[] = [
-  ...['Secret', 'ConfigMap', 'ServiceAccount'].map((kind) => ({ apiVersion: 'v1', kind })),
-  { apiVersion: 'argoproj.io/v1alpha1', kind: 'AppProject' },
-];
+const USUAL_TYPES: TypeRef[] = ['Secret', 'ConfigMap', 'ServiceAccount'].map((kind) => ({
+  apiVersion: 'v1',
+  kind,
+}));
 
 /** The object that a match of `PHRASES.notFound` names, if that is a Kubernetes object and not one of the cloud's. */
 export function namedIn(match: RegExpExecArray, reporter: Resource, graph: Graph): Ref | undefined {
@@ -23,7 +23,7 @@ function typeNamed(word: string, group: string, reporter: Resource, graph: Graph
   const isIt = (type: TypeRef): boolean =>
     groupOf(type) === group &&
     [type.kind, `${type.kind}s`].some((name) => name.toLowerCase() === word.toLowerCase());
-  const usual = USUAL_TYPES.find(isIt);
+  const usual = [...USUAL_TYPES, ...graph.ecosystems.kinds.filter(({ role }) => !role)].find(isIt);
   if (usual || !group) return usual;
   const served = graph.catalog.entries().find(({ kind }) => isIt(kind))?.kind;
   // A message gives no version, and any version names the same object.

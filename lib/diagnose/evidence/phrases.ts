@@ -11,7 +11,7 @@ export const PHRASES = {
   blamesDependents:
     /depend|in.?use|being used|not.?empty|still (has|have|exist)|attached|associated|referenc|mapped/i,
   networkFault: /dial tcp|no such host|connection refused|cluster unreachable/i,
-  /** The API server's wording, as in `secrets "a" not found` and `ProviderConfig.helm.crossplane.io "a" not found`. */
+  /** The API server's wording, as in `secrets "a" not found` and `Widget.example.org "a" not found`. */
   notFound: /(?<![\w.-])([A-Za-z]+)(?:\.([a-z0-9.-]+))? \\*["']([^"'\\\s]+)\\*["'] (?:was )?not found/,
   soundsAbsent: /not found|does not exist|no such|cannot (get|extract|read)/i,
   createPending: /cannot determine creation result/,

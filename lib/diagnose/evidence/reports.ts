@@ -1,8 +1,8 @@
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { MultiMap } from '@/lib/graph/multi-map';
-import type { Condition } from '@/lib/model/allowlist';
-import { pointerToRef } from '@/lib/model/crossplane';
+import { pointerToRef } from '@/lib/model/fields';
+import type { Condition } from '@/lib/model/kept-fields';
 import { conditionOf, type Resource } from '@/lib/model/resource';
 
 export interface Complaint {

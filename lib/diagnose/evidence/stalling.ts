@@ -1,11 +1,11 @@
 import { typeKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
-import type { Scene } from '../scene';
+import type { Diagnosis } from '../diagnosis';
 import { isCloudDeleting } from './managed';
 import { latest, PATIENCE } from './timing';
 
 /** Whether a terminating object has been still for longer than its kind is in a healthy deletion. */
-export function isOverdue(resource: Resource, { reports, timing }: Scene): boolean {
+export function isOverdue(resource: Resource, { reports, timing }: Diagnosis): boolean {
   const { deletionTimestamp } = resource.metadata;
   // A controller that keeps failing may keep changing its conditions, and that is no progress.
   if (timing.hasLasted(deletionTimestamp, PATIENCE.cloud)) return true;

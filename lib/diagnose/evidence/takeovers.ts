@@ -1,10 +1,8 @@
-import { parentOf, presentParentOf } from '@/lib/graph/family';
-import type { Graph } from '@/lib/graph/graph';
+import { parentOf } from '@/lib/graph/family';
 import { by } from '@/lib/graph/index-keys';
-import { selection } from '@/lib/graph/kept-current';
+import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
 import { isTerminating, type Resource } from '@/lib/model/resource';
-import { objectsFrom, objectsTo } from '../neighbours';
-import type { Scene } from '../scene';
+import type { Evidence } from '../evidence';
 import { PHRASES } from './phrases';
 
 /** An object that a live owner wants, and that still has another controller. */
@@ -14,54 +12,38 @@ export interface Takeover {
   message?: string;
 }
 
-const withParentMissing = selection(
-  (resource, graph) => !presentParentOf(graph, resource) && parentOf(graph, resource)?.presence === 'missing',
-);
-
-/** Those that want an object whose parent is missing. It spares a look at all that every healthy XR lists. */
-export function heirsIn(graph: Graph): Set<Resource> {
-  return new Set(
-    withParentMissing(graph).flatMap((orphan) => objectsTo(graph, orphan, 'composes', 'writes')),
-  );
-}
-
-export function takeoversBy(newOwner: Resource, scene: Scene): Takeover[] {
+export function takeoversBy(newOwner: Resource, evidence: Evidence): Takeover[] {
   if (!takesOwnership(newOwner) || isTerminating(newOwner)) return [];
-  const refusal = scene.reports.find(newOwner, PHRASES.ownershipRefused);
-  if (!refusal && newOwner.role !== 'xrd' && !scene.heirs.has(newOwner)) return [];
+  const refusal = evidence.reports.find(newOwner, PHRASES.ownershipRefused);
+  if (!refusal && newOwner.role !== 'xrd' && !evidence.heirs.has(newOwner)) return [];
   const isAnothers = ({ metadata }: Resource): boolean =>
     (metadata.ownerReferences ?? []).some(({ controller, uid }) => controller && uid !== newOwner.ref.uid);
   const hasLostItsController = (wanted: Resource): boolean => {
-    const controller = parentOf(scene.graph, wanted);
-    return controller !== undefined && scene.absence.of(controller) === 'certain';
+    const controller = parentOf(evidence.graph, wanted);
+    return controller !== undefined && evidence.absence.of(controller) === 'certain';
   };
-  return wantedBy(newOwner, refusal?.match[1], scene)
+  return wantedBy(newOwner, refusal?.match[1], evidence)
     .filter((wanted) => isAnothers(wanted) && (refusal !== undefined || hasLostItsController(wanted)))
     .map((leftover) => ({ newOwner, leftover, message: refusal?.message }));
 }
 
-export function takesOwnership({ role, spec }: Resource): boolean {
-  return (
-    role === 'composite' ||
-    role === 'xrd' ||
-    role === 'revision' ||
-    spec?.writeConnectionSecretToRef !== undefined
-  );
+export function takesOwnership({ role, traits }: Resource): boolean {
+  return role === 'composite' || role === 'xrd' || role === 'revision' || traits.writes !== undefined;
 }
 
 /** The same, seen from the leftover. */
-export function takeoversOf(leftover: Resource, scene: Scene): Takeover[] {
-  const { graph } = scene;
+export function takeoversOf(leftover: Resource, evidence: Evidence): Takeover[] {
+  const { graph } = evidence;
   const isDefinition = leftover.role === 'crd' || leftover.role === 'xrd';
   const listers = isDefinition
     ? [...graph.all(by.role('revision')), ...graph.all(by.roleAndName('xrd', leftover.ref.name))]
     : objectsTo(graph, leftover, 'composes', 'writes');
   return listers
-    .flatMap((lister) => takeoversBy(lister, scene))
+    .flatMap((lister) => takeoversBy(lister, evidence))
     .filter((found) => found.leftover === leftover);
 }
 
-function wantedBy(owner: Resource, named: string | undefined, { graph }: Scene): Resource[] {
+function wantedBy(owner: Resource, named: string | undefined, { graph }: Evidence): Resource[] {
   const { ref, role } = owner;
   if (role === 'xrd') return graph.all(by.roleAndName('crd', ref.name));
   if (role !== 'revision') return objectsFrom(graph, owner, 'composes', 'writes');

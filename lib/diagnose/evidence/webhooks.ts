@@ -1,8 +1,8 @@
+import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
-import type { LabelSelector, Webhook } from '@/lib/model/allowlist';
+import type { LabelSelector, Webhook } from '@/lib/model/kept-fields';
 import { groupOf, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
-import type { Graph } from '@/lib/graph/graph';
 import type { Absence } from './absence';
 
 export interface InstalledWebhook {

@@ -1,14 +1,23 @@
-import { CROSSPLANE } from './crossplane';
-import type { CatalogueEntry } from './entry';
-import { KUBERNETES } from './kubernetes';
-import { OPERATORS } from './operators';
+import type { Graph } from '@/lib/graph/graph';
+import { firstAnswer } from '@/lib/model/ecosystems';
+import type { TypeRef } from '@/lib/model/ref';
+import type { CatalogueEntry, FinalizerKnowledge } from './entry';
 
-const CATALOGUE = [...CROSSPLANE, ...KUBERNETES, ...OPERATORS].map((entry) => {
+const patterns = new WeakMap<CatalogueEntry, RegExp>();
+
+function patternOf(entry: CatalogueEntry): RegExp {
+  const known = patterns.get(entry);
+  if (known) return known;
   const alternatives = entry.finalizers.map((name) => name.replaceAll('.', '\\.').replaceAll('*', '.*'));
-  return { entry, pattern: new RegExp(`^(${alternatives.join('|')})$`) };
-});
+  const pattern = new RegExp(`^(${alternatives.join('|')})$`);
+  patterns.set(entry, pattern);
+  return pattern;
+}
 
-export function lookUp(finalizer: string, kind: string): CatalogueEntry | undefined {
-  return CATALOGUE.find(({ entry, pattern }) => (entry.kind ?? kind) === kind && pattern.test(finalizer))
-    ?.entry;
+/** What the ecosystems know of a finalizer on an object of this kind. */
+export function lookUp(graph: Graph, finalizer: string, { kind }: TypeRef): CatalogueEntry | undefined {
+  const ecosystems: readonly FinalizerKnowledge[] = graph.ecosystems.list;
+  return firstAnswer(ecosystems, ({ finalizers }) =>
+    finalizers?.find((entry) => (entry.kind ?? kind) === kind && patternOf(entry).test(finalizer)),
+  );
 }

@@ -1,30 +1,30 @@
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
+import { firstAnswer } from '@/lib/model/ecosystems';
+import { WORKLOAD_TYPES } from '@/lib/model/kind';
 import { managerOf } from '@/lib/model/managed-fields';
 import { typeKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { Absence } from '../evidence/absence';
-import { PATIENCE } from '../evidence/timing';
 import { lookUp } from './catalogue';
-import { maybeHidden, workload, type Locator, type Remover } from './entry';
-import { healthOfWorkloads, UNKNOWN, type Health } from './health';
-import { DEPLOYMENT, providerHealth } from './provider-health';
+import {
+  maybeHidden,
+  workload,
+  type FinalizerKnowledge,
+  type Locator,
+  type Remover,
+  type WorkloadLocator,
+} from './entry';
+import { DEPLOYMENT, healthOfWorkloads, UNKNOWN, type Health } from './health';
 
 export interface Controller extends Health {
   /** Absent if nothing says who removes the finalizer. */
   name?: string;
 }
 
-const WORKLOAD_TYPES = ['Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps'];
 /** Clients and the default names of binaries, which say nothing of a controller. */
 const ANONYMOUS_MANAGERS =
   /^(kubectl.*|helm|manager|main|operator|controller|node|unknown|Go-http-client|OpenAPI-Generator|before-first-apply|argocd-controller|(kustomize|helm)-controller)$/;
-const CONTROLLER_MANAGER_LEASE = {
-  apiVersion: 'coordination.k8s.io/v1',
-  kind: 'Lease',
-  name: 'kube-controller-manager',
-  namespace: 'kube-system',
-};
 
 /** Finds who must remove a finalizer. It remembers its answers, so it is good for one state of the graph. */
 export class ControllerFinder {
@@ -47,7 +47,7 @@ export class ControllerFinder {
   }
 
   private find(resource: Resource, finalizer: string, manager?: string): Controller {
-    const entry = lookUp(finalizer, resource.kind);
+    const entry = lookUp(this.graph, finalizer, resource);
     const remover = entry?.remover ?? removerNamed(manager);
     const health = remover?.locator ? this.locate(remover.locator, resource) : UNKNOWN;
     const isSure = entry?.isVerified && health.state !== 'not-found';
@@ -55,29 +55,14 @@ export class ControllerFinder {
   }
 
   private locate(locator: Locator, resource: Resource): Health {
-    switch (locator.type) {
-      case 'api-server':
-        return { state: 'running' };
-      case 'controller-manager':
-        return this.controllerManagerHealth();
-      case 'provider':
-        return providerHealth(this.graph, this.absence, resource, locator.name);
-      case 'workload':
-        return this.workloadHealth(locator);
-    }
+    if ('workload' in locator) return this.workloadHealth(locator.workload);
+    const { graph, absence, now } = this;
+    const ecosystems: readonly FinalizerKnowledge[] = graph.ecosystems.list;
+    const locate = firstAnswer(ecosystems, ({ locators }) => locators?.[locator.by]);
+    return locate?.({ graph, absence, now, resource, name: locator.name }) ?? UNKNOWN;
   }
 
-  /** A managed cluster hides its Pods, but not the Lease that its leader renews. */
-  private controllerManagerHealth(): Health {
-    const lease = this.graph.find(CONTROLLER_MANAGER_LEASE);
-    const renewed = Date.parse(lease?.spec?.renewTime ?? '');
-    if (!lease || Number.isNaN(renewed) || this.now === undefined) return UNKNOWN;
-    if (this.graph.catalog.entryOf(lease.ref)?.state === 'stale') return UNKNOWN;
-    if (this.now - renewed < PATIENCE.lease) return { state: 'running', ref: lease.ref };
-    return { state: 'down', ref: lease.ref, note: 'is no longer being renewed', certainty: 'likely' };
-  }
-
-  private workloadHealth({ name, labels, mayBeHidden }: Extract<Locator, { type: 'workload' }>): Health {
+  private workloadHealth({ name, labels, mayBeHidden }: WorkloadLocator): Health {
     const hasLabel = ({ metadata }: Resource): boolean =>
       labels.map((pair) => pair.split('=')).some(([key = '', value]) => metadata.labels?.[key] === value);
     const hasName = ({ ref }: Resource): boolean => `-${ref.name}`.endsWith(`-${name}`);

@@ -1,9 +1,10 @@
 import type { Graph } from '@/lib/graph/graph';
-import { FINALIZER } from '@/lib/model/marks';
+import { firstAnswer } from '@/lib/model/ecosystems';
 import { label, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { lookUp } from './catalogue';
 import { ControllerFinder } from './controller-finder';
+import type { FinalizerKnowledge } from './entry';
 import type { ControllerState } from './health';
 
 export interface FinalizerDescription {
@@ -30,7 +31,7 @@ export function describeFinalizer(
   finder = new ControllerFinder(graph),
 ): FinalizerDescription {
   const { name, state, ref, note } = finder.of(resource, finalizer);
-  const entry = lookUp(finalizer, resource.kind);
+  const entry = lookUp(graph, finalizer, resource);
   const evidence = ref && note && `${label(ref)} ${note}.`;
   return {
     finalizer,
@@ -43,18 +44,12 @@ export function describeFinalizer(
 }
 
 export function lossOf(graph: Graph, resource: Resource, finalizer: string): string {
-  if (isStrandedReference(graph, finalizer)) return 'Nothing is lost: the Object that added it is gone.';
-  const entry = lookUp(finalizer, resource.kind);
+  const ecosystems: readonly FinalizerKnowledge[] = graph.ecosystems.list;
+  const seen = firstAnswer(ecosystems, (one) => one.lossOf?.(graph, finalizer));
+  if (seen) return seen;
+  const entry = lookUp(graph, finalizer, resource);
   if (!entry)
     return 'Whatever its controller would have cleaned up is left behind. Teardown cannot tell what that is.';
   if (!entry.isVerified) return `Most likely, ${entry.loss}.`;
   return `${entry.loss.charAt(0).toUpperCase()}${entry.loss.slice(1)}.`;
-}
-
-function isStrandedReference(graph: Graph, finalizer: string): boolean {
-  if (!finalizer.startsWith(FINALIZER.referredByPrefix)) return false;
-  const areObjectsRead = ['kubernetes.crossplane.io', 'kubernetes.m.crossplane.io'].every((group) =>
-    graph.catalog.showsAbsence({ apiVersion: `${group}/v1alpha1`, kind: 'Object' }),
-  );
-  return areObjectsRead && !graph.get(finalizer.slice(FINALIZER.referredByPrefix.length));
 }

@@ -1,10 +1,34 @@
-/** How to find what runs a controller. Helm can rename a workload, so labels are tried as well as names. */
-export type Locator =
-  | { type: 'workload'; name: string; labels: string[]; mayBeHidden?: boolean }
-  /** The Crossplane provider that defines the object's kind, or the one with this name. */
-  | { type: 'provider'; name?: string }
-  | { type: 'controller-manager' }
-  | { type: 'api-server' };
+import type { Graph } from '@/lib/graph/graph';
+import type { Knowledge } from '@/lib/model/ecosystems';
+import type { Resource } from '@/lib/model/resource';
+import type { Absence } from '../evidence/absence';
+import type { Health } from './health';
+
+/** Helm can rename a workload, so labels are tried as well as names. */
+export interface WorkloadLocator {
+  name: string;
+  labels: string[];
+  mayBeHidden?: boolean;
+}
+
+/** How to find what runs a controller: as a workload, or by one of an ecosystem's own `locators`. */
+export type Locator = { workload: WorkloadLocator } | { by: string; name?: string };
+
+export type Locate = (search: {
+  graph: Graph;
+  absence: Absence;
+  /** The object that has the finalizer. */
+  resource: Resource;
+  name?: string;
+  now?: number;
+}) => Health;
+
+export interface FinalizerKnowledge extends Knowledge {
+  finalizers?: readonly CatalogueEntry[];
+  locators?: Record<string, Locate>;
+  /** A sentence on what stripping a finalizer loses, where the cluster shows more than its entry says. */
+  lossOf?: (graph: Graph, finalizer: string) => string | undefined;
+}
 
 export interface Remover {
   /** Fits the sentence "It is removed by ...". */
@@ -23,14 +47,29 @@ export interface CatalogueEntry {
   loss: string;
   /** The remover and the loss follow from the controller's source. Otherwise they are offered as likely. */
   isVerified?: true;
+  /** It stays while other objects exist, which may be out of sight. */
+  waitsForOthers?: true;
 }
 
 export function workload(title: string, name: string, ...labels: string[]): Remover {
   const usual = [`app.kubernetes.io/name=${name}`, `app=${name}`];
-  return { name: title, locator: { type: 'workload', name, labels: labels.length > 0 ? labels : usual } };
+  return { name: title, locator: { workload: { name, labels: labels.length > 0 ? labels : usual } } };
 }
 
 /** A managed cluster may run it where it cannot be seen, so not finding it shows nothing. */
 export function maybeHidden({ name, locator }: Remover): Remover {
-  return { name, locator: locator?.type === 'workload' ? { ...locator, mayBeHidden: true } : locator };
+  return {
+    name,
+    locator:
+      locator && 'workload' in locator ? { workload: { ...locator.workload, mayBeHidden: true } } : locator,
+  };
+}
+
+export function entry(
+  finalizers: string | string[],
+  remover: Remover,
+  loss: string,
+  kind?: string,
+): CatalogueEntry {
+  return { finalizers: [finalizers].flat(), remover, loss, kind };
 }

@@ -14,6 +14,8 @@ export interface Health {
   /** Completes a sentence that starts with `ref`. */
   note?: string;
   certainty?: Certainty;
+  /** The kinds to list in order to look for it, if they are not workloads. */
+  installedAs?: string;
 }
 
 export const UNKNOWN: Health = { state: 'unknown' };
@@ -38,3 +40,5 @@ function healthOfWorkload(workload: Resource): Health {
   const note = ref.kind === 'Pod' ? 'is not ready' : 'has no ready Pod';
   return hasStatus ? { ...found, state: 'down', note } : { ...found, state: 'unknown' };
 }
+
+export const DEPLOYMENT = { apiVersion: 'apps/v1', kind: 'Deployment' };

@@ -1,7 +1,13 @@
 import type { Graph } from '@/lib/graph/graph';
+import { present } from '@/lib/graph/neighbours';
+import { relationsThat } from '@/lib/graph/relations';
 import type { Resource } from '@/lib/model/resource';
-import { present } from '../neighbours';
 import { scopeOf } from '../scope';
+
+/** The needs that nothing keeps, and those that a cascade in the foreground can get past. */
+const UNGUARDED = relationsThat(
+  (facts) => facts.isNeed && !facts.isUbiquitous && (!facts.enforcedBy || facts.isPrerequisite),
+);
 
 /** A cascade takes everything at once. These are the objects, inside it or not, that need some of that. */
 export function atRiskFrom(graph: Graph, top: Resource): Resource[] {
@@ -9,7 +15,7 @@ export function atRiskFrom(graph: Graph, top: Resource): Resource[] {
     const { uid } = member.ref;
     const ids = [uid, ...graph.edgesFrom(uid, 'writes').map(({ to }) => to.id)];
     return [
-      ...ids.flatMap((id) => graph.edgesTo(id, 'reads', 'refers-to', 'configured-by', 'runs-under')),
+      ...ids.flatMap((id) => graph.edgesTo(id, ...UNGUARDED)),
       ...(member === top ? [] : graph.edgesTo(uid, 'protects')),
     ];
   });

@@ -1,12 +1,13 @@
 import { ancestorsOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { isMarkedToKeep, restorersOf } from '@/lib/graph/managers';
+import { objectsFrom } from '@/lib/graph/neighbours';
+import { NEEDS } from '@/lib/graph/relations';
 import { isBuiltIn } from '@/lib/model/kind';
 import { label, typeKey } from '@/lib/model/ref';
-import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { destroysExternalResource, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import type { Remedy } from '../finding';
-import { objectsFrom } from '../neighbours';
 import { scopeOf } from '../scope';
 import { cascadesSafely } from './cascade';
 import { confirmed, offer, tearDown } from './remedy';
@@ -35,9 +36,7 @@ export function deleteOrTearDown(graph: Graph, objects: Resource[], what: string
 }
 
 function reclaimedWith(graph: Graph, claim: Resource): Resource[] {
-  return objectsFrom(graph, claim, 'binds').filter(
-    ({ spec }) => spec?.persistentVolumeReclaimPolicy === 'Delete',
-  );
+  return objectsFrom(graph, claim, 'binds').filter(destroysExternalResource);
 }
 
 function sequelOf({ ref }: Resource, lost: readonly Resource[]): string {
@@ -51,8 +50,7 @@ function standsAlone(graph: Graph, object: Resource): boolean {
     typeKey(ref) === 'Pod'
       ? ['Succeeded', 'Failed'].includes(status?.phase ?? '')
       : topOf(graph, object) === object;
-  const isNeeded =
-    graph.edgesTo(ref.uid, 'reads', 'refers-to', 'mounts', 'binds', 'protects', 'runs-under').length > 0;
+  const isNeeded = graph.edgesTo(ref.uid, ...NEEDS).length > 0;
   const hasMore = finalizersOf(object).length > 0 || graph.edgesFrom(ref.uid, 'owns', 'binds').length > 0;
   const isGuarded = isMarkedToKeep(graph, object) || restorersOf(graph, object).length > 0;
   return role === 'plain' && isBuiltIn(ref) && isIdle && !isNeeded && !hasMore && !isGuarded;

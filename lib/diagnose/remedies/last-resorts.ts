@@ -1,8 +1,7 @@
 import type { Graph } from '@/lib/graph/graph';
 import { MultiMap } from '@/lib/graph/multi-map';
-import { destroysExternalResource } from '@/lib/model/crossplane';
-import { ANNOTATION, FINALIZER } from '@/lib/model/marks';
-import { annotationOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { FINALIZER } from '@/lib/model/marks';
+import { destroysExternalResource, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import { lossOf } from '../finalizers/describe-finalizer';
 import type { Remedy } from '../finding';
@@ -12,12 +11,19 @@ import { confirmed, instructions, offer } from './remedy';
 
 /** Where the provider runs but cannot delete: let it give up, or else take its finalizer away. */
 export function giveUpExternal(graph: Graph, judged: Resource[]): Remedy[] {
-  return [...orphan(judged), ...removeFinalizer(graph, judged, FINALIZER.managed)];
+  return [
+    ...orphan(judged),
+    ...removeEachFinalizer(
+      graph,
+      judged,
+      ({ traits }, finalizer) => finalizer === traits.external?.finalizer,
+    ),
+  ];
 }
 
 export function orphan(judged: Resource[]): Remedy[] {
   const action = { type: 'orphan' } as const;
-  const objects = judged.filter((object) => object.role === 'managed' && changeFor(action, object));
+  const objects = judged.filter((object) => changeFor(action, object));
   if (objects.length === 0) return [];
   const needsPolicies = objects.some(({ ref }) => ref.namespace !== undefined);
   const consequence = [
@@ -55,7 +61,9 @@ export function removeFinalizer(graph: Graph, judged: Resource[], finalizer: str
   );
   const [first] = objects;
   if (!first) return [];
-  const leaking = finalizer === FINALIZER.managed ? objects.filter(destroysExternalResource) : [];
+  const leaking = objects.filter(
+    (object) => object.traits.external?.finalizer === finalizer && destroysExternalResource(object),
+  );
   const wording = {
     id: `remove-finalizer:${finalizer}`,
     title: `Remove the finalizer ${finalizer}`,
@@ -70,7 +78,7 @@ export function removeFinalizer(graph: Graph, judged: Resource[], finalizer: str
 }
 
 export function externalNameOf(resource: Resource): string {
-  const name = annotationOf(resource, ANNOTATION.externalName);
+  const name = resource.traits.external?.id;
   return name ? `${resource.kind} "${name}"` : `the ${resource.kind} made for ${resource.ref.name}`;
 }
 

@@ -1,7 +1,6 @@
-import { FINALIZER } from '@/lib/model/marks';
 import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
-import type { Scene } from '../scene';
+import type { Diagnosis } from '../diagnosis';
 import { describe, kubectl, target } from './commands';
 
 export function logsOf(workload: Ref): string {
@@ -10,9 +9,9 @@ export function logsOf(workload: Ref): string {
 
 /** Where to read more about an object: its Events, and the log of the controller behind a finalizer. */
 export function lookAt(
-  { controllers }: Scene,
+  { controllers }: Diagnosis,
   resource: Resource,
-  finalizer: string = FINALIZER.managed,
+  finalizer = resource.traits.external?.finalizer ?? '',
 ): string[] {
   const { workload } = controllers.of(resource, finalizer);
   return [describe(resource.ref), ...(workload ? [logsOf(workload.ref)] : [])];

@@ -1,11 +1,10 @@
 import { ancestorsOf, rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
+import { endOfUsage } from '@/lib/graph/guards';
 import { pendingDeleteOf, replayersOf } from '@/lib/graph/pending-delete';
-import { isComposing, isPaused } from '@/lib/model/crossplane';
-import { ANNOTATION, FINALIZER } from '@/lib/model/marks';
 import { label, nameKey } from '@/lib/model/ref';
-import { isTerminating, type Resource } from '@/lib/model/resource';
-import { endOfUsage } from '../evidence/usages';
+import { isPaused, isTerminating, type Resource } from '@/lib/model/resource';
+import { isComposing } from '@/lib/model/role';
 import type { Remedy } from '../finding';
 import { cascadesSafely } from './cascade';
 import { kubectl, target } from './commands';
@@ -14,7 +13,7 @@ import { confirmed, instructions, offer, tearDown } from './remedy';
 
 /** Whatever it takes to be rid of this Usage, in the state that it is in. */
 export function removeUsage(graph: Graph, usage: Resource, title: string): Remedy[] {
-  if (isTerminating(usage)) return removeFinalizer(graph, [usage], FINALIZER.usage);
+  if (isTerminating(usage)) return removeFinalizer(graph, [usage], usage.traits.guard?.finalizer ?? '');
   const wording = {
     id: `remove-usage:${nameKey(usage.ref)}`,
     title,
@@ -22,10 +21,11 @@ export function removeUsage(graph: Graph, usage: Resource, title: string): Remed
   };
   const removal = offer(wording, { type: 'delete', propagation: 'Background' }, [usage]);
   const [parent] = ancestorsOf(graph, usage);
-  if (!parent || !isComposing(parent) || isTerminating(parent) || isPaused(parent))
+  const annotation = parent?.traits.pauseSwitch?.annotation;
+  if (!parent || !annotation || !isComposing(parent) || isTerminating(parent) || isPaused(parent))
     return [inOrder(graph, usage, wording) ?? confirmed(removal)];
 
-  const pause = kubectl('annotate', ...target(parent.ref), `${ANNOTATION.paused}=true`, '--overwrite');
+  const pause = kubectl('annotate', ...target(parent.ref), `${annotation}=true`, '--overwrite');
   const caveat = `${label(parent.ref)} would make it again, so take it out of the Composition, or pause that first.`;
   return [
     instructions({ ...wording, consequence: `${caveat} ${wording.consequence}` }, [

@@ -1,29 +1,15 @@
-import { forConfigUsers, forManagedResource, forReferrers, forCloudDependents } from './managed';
-import { forApplications, forPruned } from './managers';
-import { forComposite, forDependents, forKeepers, forLeftovers, forOwnCleanup } from './ownership';
-import { forPods, forVolumeClaim } from './storage';
-import { forContent, forInstances } from './sweeps';
+import type { Resource } from '@/lib/model/resource';
+import type { Evidence } from '../evidence';
+import { forCloudDependents } from './cloud';
+import { forDependents, forKeepers, forLeftovers, forOwnCleanup } from './ownership';
 import { forUsages, forUser } from './usages';
-import type { WaitReader } from './wait';
+import type { Wait, WaitKnowledge, WaitReader } from './wait';
 
-export type { Wait } from './wait';
+const FIRST: WaitReader[] = [forUsages, forUser, forDependents, forKeepers, forLeftovers, forOwnCleanup];
 
-export const WAITS: WaitReader[] = [
-  forUsages,
-  forUser,
-  forDependents,
-  forComposite,
-  forKeepers,
-  forLeftovers,
-  forOwnCleanup,
-  forContent,
-  forInstances,
-  forConfigUsers,
-  forManagedResource,
-  forReferrers,
-  forCloudDependents,
-  forPods,
-  forVolumeClaim,
-  forPruned,
-  forApplications,
-];
+/** All that has to go before an object can. */
+export function readWaits(resource: Resource, evidence: Evidence): Wait[] {
+  const ecosystems: readonly WaitKnowledge[] = evidence.graph.ecosystems.list;
+  const readers = [...FIRST, ...ecosystems.flatMap(({ waits = [] }) => waits), forCloudDependents];
+  return readers.flatMap((read) => read(resource, evidence));
+}

@@ -1,14 +1,12 @@
+import { objectsFrom, present } from '@/lib/graph/neighbours';
 import { FINALIZER } from '@/lib/model/marks';
-import { isComposing, isPaused } from '@/lib/model/crossplane';
-import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
-import { holds } from '../evidence/managed';
+import { finalizersOf, holds, isPaused, isTerminating, type Resource } from '@/lib/model/resource';
+import { isComposing } from '@/lib/model/role';
 import { takeoversBy } from '../evidence/takeovers';
-import { blockingUsagesOf } from '../evidence/usages';
-import { objectsFrom, present } from '../neighbours';
 import type { WaitReader } from './wait';
 
 /** The garbage collector does not wait for a dependent that has another owner: it only drops the reference. */
-export const forDependents: WaitReader = (waiter, { graph, fate }) => {
+export const forDependents: WaitReader = (waiter, { graph, deletions }) => {
   if (!holds(waiter, FINALIZER.foreground)) return [];
   const isBlocking = ({ metadata }: Resource): boolean =>
     (metadata.ownerReferences ?? []).some(
@@ -16,10 +14,11 @@ export const forDependents: WaitReader = (waiter, { graph, fate }) => {
     );
   // The provider releases its own usage of the config, once it has finished.
   const isReleasedLater = ({ role }: Resource): boolean =>
-    role === 'config-usage' && holds(waiter, FINALIZER.managed);
+    role === 'config-usage' && holds(waiter, waiter.traits.external?.finalizer);
   return objectsFrom(graph, waiter, 'owns')
     .filter(
-      (dependent) => isBlocking(dependent) && fate.underWay.has(dependent) && !isReleasedLater(dependent),
+      (dependent) =>
+        isBlocking(dependent) && deletions.underWay.has(dependent) && !isReleasedLater(dependent),
     )
     .map((on) => ({
       waiter,
@@ -29,22 +28,12 @@ export const forDependents: WaitReader = (waiter, { graph, fate }) => {
     }));
 };
 
-export const forComposite: WaitReader = (waiter, { graph }) => {
-  if (!holds(waiter, FINALIZER.claim)) return [];
-  const isForeground = waiter.spec?.compositeDeletePolicy === 'Foreground';
-  return objectsFrom(graph, waiter, 'claims')
-    .filter((composite) =>
-      isTerminating(composite) ? isForeground : blockingUsagesOf(graph, composite).length > 0,
-    )
-    .map((on) => ({ waiter, on, finalizer: FINALIZER.claim, note: 'waits for its composite resource' }));
-};
-
 /** A live object goes after an owner that is being deleted, and comes back under one that still composes. */
-export const forKeepers: WaitReader = (waiter, { graph, fate }) => {
-  if (fate.underWay.has(waiter)) return [];
+export const forKeepers: WaitReader = (waiter, { graph, deletions }) => {
+  if (deletions.underWay.has(waiter)) return [];
   const keepers = present(
     graph,
-    fate.keepersOf(waiter).filter((keeper) => !fate.hasLetGo(keeper)),
+    deletions.keepersOf(waiter).filter((keeper) => !deletions.hasLetGo(keeper)),
   );
   return keepers.flatMap((on) => {
     if (isTerminating(on)) return [{ waiter, on, note: 'goes only after its owner' }];
@@ -53,8 +42,8 @@ export const forKeepers: WaitReader = (waiter, { graph, fate }) => {
   });
 };
 
-export const forLeftovers: WaitReader = (waiter, scene) =>
-  takeoversBy(waiter, scene)
+export const forLeftovers: WaitReader = (waiter, evidence) =>
+  takeoversBy(waiter, evidence)
     .filter(({ leftover }) => isTerminating(leftover))
     .map(({ leftover }) => ({ waiter, on: leftover, note: 'needs the name of a leftover', isGuess: true }));
 

@@ -1,31 +1,25 @@
-import { FINALIZER } from '@/lib/model/marks';
+import type { Graph } from '@/lib/graph/graph';
+import { prunedBy } from '@/lib/graph/managers';
+import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
 import { isTerminating, type Resource } from '@/lib/model/resource';
-import { objectsFrom, objectsTo } from '../neighbours';
-import type { WaitReader } from './wait';
+import type { Wait } from './wait';
 
-export const forContent: WaitReader = (waiter, { graph }) => {
-  if (waiter.role !== 'namespace' || !isTerminating(waiter)) return [];
-  return objectsFrom(graph, waiter, 'contains').map((on) => ({
-    waiter,
-    on,
-    finalizer: FINALIZER.namespace,
-    note: 'waits for its content',
-  }));
-};
-
-export const forInstances: WaitReader = (waiter, { graph }) => {
-  if ((waiter.role !== 'crd' && waiter.role !== 'xrd') || !isTerminating(waiter)) return [];
+export function waitsForDefined(
+  graph: Graph,
+  waiter: Resource,
+  finalizerFor: (instance: Resource) => string,
+): Wait[] {
+  if (!isTerminating(waiter)) return [];
   const instances = objectsTo(graph, waiter, 'defined-by');
   const crds = objectsFrom(graph, waiter, 'owns').filter(isTerminating);
   return [...instances, ...crds].map((on) => ({
     waiter,
     on,
-    finalizer: finalizerFor(waiter, on),
+    finalizer: finalizerFor(on),
     note: 'waits for what it defines',
   }));
-};
+}
 
-function finalizerFor(definition: Resource, instance: Resource): string {
-  if (definition.role === 'crd') return FINALIZER.crd;
-  return instance.role === 'claim' ? FINALIZER.xrdOffered : FINALIZER.xrdDefined;
+export function waitsForPruned(graph: Graph, waiter: Resource, finalizer: string): Wait[] {
+  return prunedBy(graph, waiter).map((on) => ({ waiter, on, finalizer, note: 'waits for what it prunes' }));
 }

@@ -1,7 +1,5 @@
-import { FINALIZER } from '@/lib/model/marks';
-import { isTerminating } from '@/lib/model/resource';
-import { holds } from '../evidence/managed';
-import { blockingUsagesOf, endOfUsage, flawOf } from '../evidence/usages';
+import { blockingUsagesOf, endOfUsage, flawOf } from '@/lib/graph/guards';
+import { holds, isTerminating } from '@/lib/model/resource';
 import type { WaitReader } from './wait';
 
 /** A Usage stops a DELETE, so it has no hold on an object whose DELETE was accepted. */
@@ -15,15 +13,16 @@ export const forUsages: WaitReader = (waiter, { graph }) => {
 };
 
 export const forUser: WaitReader = (waiter, { graph }) => {
-  if (waiter.role !== 'usage') return [];
+  const { guard } = waiter.traits;
+  if (!guard) return [];
   const on = graph.get(endOfUsage(graph, waiter, 'by')?.id ?? '');
   if (!on) return [];
-  if (holds(waiter, FINALIZER.usage)) {
+  if (holds(waiter, guard.finalizer)) {
     return [
       {
         waiter,
         on,
-        finalizer: FINALIZER.usage,
+        finalizer: guard.finalizer,
         note: 'is being deleted, and is held until its user is gone',
       },
     ];

@@ -1,5 +1,6 @@
+import type { Knowledge } from '@/lib/model/ecosystems';
 import type { Resource } from '@/lib/model/resource';
-import type { Scene } from '../scene';
+import type { Evidence } from '../evidence';
 
 /** One object cannot go until another has. */
 export interface Wait {
@@ -13,4 +14,8 @@ export interface Wait {
   isGuess?: boolean;
 }
 
-export type WaitReader = (resource: Resource, scene: Scene) => Wait[];
+export type WaitReader = (resource: Resource, evidence: Evidence) => Wait[];
+
+export interface WaitKnowledge extends Knowledge {
+  waits?: readonly WaitReader[];
+}

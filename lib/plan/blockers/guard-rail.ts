@@ -1,15 +1,15 @@
 import { label } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
+import type { BlockerCheck, Scope } from '../check';
 import { toolIn, toolOf } from '../guard-rails';
 import type { Blocker } from '../plan';
-import { isUndeletable } from '../system-objects';
-import type { BlockerCheck, Scope } from './check';
 
 /** Some namespaces and workloads hold up the whole cluster, however the plan came to reach them. */
 export const guardRail: BlockerCheck = (scope) =>
   scope.reach.members
-    .filter((member) => (member.role === 'namespace' || toolOf(member)) && !isTerminating(member))
-    .filter((member) => !isUndeletable(member))
+    .filter(
+      (member) => (member.role === 'namespace' || toolOf(scope.graph, member)) && !isTerminating(member),
+    )
     .flatMap((member) => (member.role === 'namespace' ? forNamespace : forWorkload)(scope, member) ?? []);
 
 function hintFor(title: string): string {
@@ -18,7 +18,7 @@ function hintFor(title: string): string {
 
 /** A manager can prune a tool and leave its namespace. Whoever names the workload itself knows what it is. */
 function forWorkload({ graph, reach, targets, consent }: Scope, workload: Resource): Blocker | undefined {
-  const tool = toolOf(workload);
+  const tool = toolOf(graph, workload);
   const { ref } = workload;
   if (!tool || consent.overrides(workload, 'guard-rails') || targets.some(({ uid }) => uid === ref.uid))
     return undefined;

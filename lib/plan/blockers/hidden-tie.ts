@@ -1,6 +1,6 @@
 import { tiedToHidden } from '@/lib/graph/hidden-ties';
 import { label } from '@/lib/model/ref';
-import type { BlockerCheck } from './check';
+import type { BlockerCheck } from '../check';
 
 /** What a snapshot's taker could not see is not in it, and blocks there as it did in the cluster. */
 export const hiddenTie: BlockerCheck = ({ graph, reach }) =>

@@ -1,5 +1,5 @@
+import type { BlockerCheck, CheckKnowledge, Scope } from '../check';
 import type { Blocker } from '../plan';
-import type { BlockerCheck, Scope } from './check';
 import { deletionProtection } from './deletion-protection';
 import { guardRail } from './guard-rail';
 import { hiddenTie } from './hidden-tie';
@@ -8,15 +8,13 @@ import { liveParent } from './live-parent';
 import { managed } from './managed';
 import { outsideUser } from './outside-user';
 import { paused } from './paused';
-import { protection } from './protection';
 import { pendingDelete } from './pending-delete';
-import { systemObject } from './system-object';
+import { protection } from './protection';
 import { unread } from './unread';
 import { destroysUnseen } from './unseen-pruning';
 import { unseenUsers } from './unseen-users';
 
 const CHECKS: BlockerCheck[] = [
-  systemObject,
   guardRail,
   protection,
   deletionProtection,
@@ -33,5 +31,15 @@ const CHECKS: BlockerCheck[] = [
 ];
 
 export function findBlockers(scope: Scope): Blocker[] {
-  return CHECKS.flatMap((check) => check(scope));
+  const ecosystems: readonly CheckKnowledge[] = scope.graph.ecosystems.list;
+  const found = [...ecosystems.flatMap(({ blockers = [] }) => blockers), ...CHECKS].flatMap((check) =>
+    check(scope),
+  );
+  // An override could not help with what the cluster refuses to everyone.
+  const hopeless = new Set(
+    found.flatMap(({ code, override, subject }) => (code === 'guard-rail' && !override ? subject?.uid : [])),
+  );
+  return found.filter(
+    ({ code, override, subject }) => code !== 'guard-rail' || !override || !hopeless.has(subject?.uid),
+  );
 }

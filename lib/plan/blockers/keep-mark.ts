@@ -1,11 +1,10 @@
 import { ancestorsOf } from '@/lib/graph/family';
 import { keeperOf } from '@/lib/graph/managers';
-import { deleteOptionOf, keepMarkOf } from '@/lib/model/managers/keep-marks';
 import { label } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import { byManager } from '../by-manager';
+import type { BlockerCheck, Scope } from '../check';
 import type { Blocker } from '../plan';
-import type { BlockerCheck, Scope } from './check';
 
 const COMMON = {
   code: 'keep-mark',
@@ -13,12 +12,12 @@ const COMMON = {
   override: 'keep-marks',
 } as const;
 
-/** A mark that Argo CD, Flux or Helm would honour is a person's decision, and only a person overrides it. */
+/** A mark that a manager would honour is a person's decision, and only a person overrides it. */
 export const keepMark: BlockerCheck = (scope) => {
   const { reach, consent } = scope;
   const isBound = (member: Resource): boolean =>
     !isTerminating(member) && !consent.overrides(member, 'keep-marks');
-  const marked = reach.members.filter(keepMarkOf).filter(isBound);
+  const marked = reach.members.filter(({ traits }) => traits.keepMark).filter(isBound);
   return [
     ...marked.flatMap((member) => ownMark(scope, member) ?? []),
     ...inheritedMarks(scope, reach.membersUnder('manages').filter(isBound)),
@@ -28,22 +27,22 @@ export const keepMark: BlockerCheck = (scope) => {
 function ownMark({ graph, reach }: Scope, member: Resource): Blocker | undefined {
   // Claims and Deployments copy their annotations to what they make, and the blocker on the original is enough.
   const isCopy = ancestorsOf(graph, member).some(
-    (above) => reach.has(above.ref.uid) && !isTerminating(above) && keepMarkOf(above),
+    (above) => reach.has(above.ref.uid) && !isTerminating(above) && above.traits.keepMark,
   );
   if (isCopy) return undefined;
-  const message = `${label(member.ref)} is marked to be kept: ${keepMarkOf(member) ?? ''}.`;
+  const message = `${label(member.ref)} is marked to be kept: ${member.traits.keepMark ?? ''}.`;
   return { ...COMMON, message, subject: member.ref };
 }
 
-/** Older versions of Argo CD ignore this option and prune all the same, so these stay in the plan. */
+/** Older versions of a manager may ignore this setting and prune all the same, so these stay in the plan. */
 function inheritedMarks({ graph }: Scope, members: readonly Resource[]): Blocker[] {
   const pairs = members.flatMap((member) => {
     const keeper = keeperOf(graph, member);
-    return keeper ? [[keeper, member.ref] as const] : [];
+    return keeper ? [[{ ref: keeper.manager.ref, mark: keeper.mark }, member.ref] as const] : [];
   });
   return byManager(pairs).map(({ manager, subject, names }) => ({
     ...COMMON,
-    message: `${label(manager.ref)} marks ${names} to be kept, by its sync option ${deleteOptionOf(manager) ?? ''}.`,
+    message: `${label(manager.ref)} marks ${names} to be kept, by its sync option ${manager.mark}.`,
     subject,
     cause: manager.ref,
   }));

@@ -1,9 +1,9 @@
 import { parentOf, rootOf } from '@/lib/graph/family';
 import { label } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
+import type { BlockerCheck, Scope } from '../check';
 import type { Blocker } from '../plan';
 import { partsOf } from '../stack';
-import type { BlockerCheck, Scope } from './check';
 
 /** Deleting a child under a live parent only gets it made again. */
 export const liveParent: BlockerCheck = (scope) =>

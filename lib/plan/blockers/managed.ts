@@ -4,8 +4,8 @@ import { label } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import { byManager, type Managed } from '../by-manager';
+import type { BlockerCheck, Scope } from '../check';
 import type { Blocker } from '../plan';
-import type { BlockerCheck, Scope } from './check';
 
 /** Deleting what a manager still wants only gets it applied again. */
 export const managed: BlockerCheck = (scope) => {

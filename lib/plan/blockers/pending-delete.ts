@@ -1,14 +1,12 @@
 import { rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { pendingDeleteOf } from '@/lib/graph/pending-delete';
-import { isProtection } from '@/lib/model/crossplane';
-import { ANNOTATION } from '@/lib/model/marks';
 import { label } from '@/lib/model/ref';
-import { isTerminating, type Resource } from '@/lib/model/resource';
+import { isProtection, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
+import type { BlockerCheck, Scope } from '../check';
 import type { Blocker } from '../plan';
 import { setFreeBy, type SetFree } from '../set-free';
-import type { BlockerCheck, Scope } from './check';
 
 /** A delete that is already waiting lands once its obstacle goes. So it is reviewed and ordered with the plan, or blocks it. */
 export const pendingDelete: BlockerCheck = (scope) => [
@@ -36,7 +34,7 @@ function blockerFor(graph: Graph, { waiting, holder, takes }: SetFree): Blocker 
     ...common,
     code: 'replay',
     message: `${removing} would make Crossplane delete ${label(waiting.ref)}: a delete of it was once refused, and its Usage replays that delete.`,
-    hint: `To keep it, remove its annotation ${ANNOTATION.deletionAttempt}. To let it go, include it.`,
+    hint: `To keep it, remove its annotation ${waiting.traits.refusedDelete?.annotation ?? ''}. To let it go, include it.`,
   };
 }
 
@@ -47,7 +45,7 @@ function isLoss(resource: Resource): boolean {
 
 function unseenReplay({ graph }: Scope, usage: Resource): Blocker | undefined {
   const end = graph.edgesFrom(usage.ref.uid, 'protects')[0]?.to;
-  if (!usage.spec?.replayDeletion || end?.presence !== 'unknown') return undefined;
+  if (!usage.traits.guard?.replays || end?.presence !== 'unknown') return undefined;
   return {
     code: 'replay',
     message: `Removing ${label(usage.ref)} replays any refused delete of ${label(end.ref)}, which could not be read.`,

@@ -1,11 +1,9 @@
 import { ancestorsOf, ownersOf, rootOf } from '@/lib/graph/family';
 import { isAlreadyDeleted } from '@/lib/graph/pending-delete';
-import { isProtection } from '@/lib/model/crossplane';
 import { label } from '@/lib/model/ref';
-import type { Resource } from '@/lib/model/resource';
-import { roleOfKind } from '@/lib/model/role';
+import { isProtection, type Resource } from '@/lib/model/resource';
+import type { BlockerCheck, Scope } from '../check';
 import type { Blocker } from '../plan';
-import type { BlockerCheck, Scope } from './check';
 
 /** A Usage with only a reason is a person's decision, and only a person undoes it. */
 export const protection: BlockerCheck = (scope) => {
@@ -13,7 +11,10 @@ export const protection: BlockerCheck = (scope) => {
   // Naming nothing but Usages, and what somebody has already deleted, is that separate act.
   const isSeparateAct = targets.every((target) => {
     const present = graph.get(target.uid ?? '');
-    return roleOfKind(target) === 'usage' || (present !== undefined && isAlreadyDeleted(graph, present));
+    return (
+      graph.ecosystems.roleOfKind(target) === 'usage' ||
+      (present !== undefined && isAlreadyDeleted(graph, present))
+    );
   });
   const lifted = new Set(isSeparateAct ? targets.map(({ uid }) => uid) : []);
   const guards = reach.edgesTo('protects').flatMap(({ from }) => graph.get(from.id) ?? []);
@@ -30,7 +31,7 @@ function blockerFor({ graph, reach }: Scope, usage: Resource): Blocker | undefin
   // A plain delete of the XR would collect its other protections, but never one that guards that XR.
   const guardsOwnStack = ancestorsOf(graph, usage).some(({ ref }) => ref.uid === guarded.id);
   if (reach.has(usage.ref.uid) && !isStandalone && !guardsOwnStack) return undefined;
-  const reason = usage.spec?.reason ? `: "${usage.spec.reason}"` : '.';
+  const reason = usage.traits.guard?.reason ? `: "${usage.traits.guard.reason}"` : '.';
   const root = rootOf(graph, usage);
   return {
     code: 'protected',

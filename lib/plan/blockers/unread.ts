@@ -1,13 +1,11 @@
 import type { Gap } from '@/lib/graph/catalog';
 import type { Graph } from '@/lib/graph/graph';
 import { qualifiedPlural, type Kind } from '@/lib/model/kind';
-import { LABEL } from '@/lib/model/marks';
 import { label, typeKey } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
-import { roleOfKind } from '@/lib/model/role';
 import { listOf } from '@/lib/model/wording';
+import type { BlockerCheck, Scope } from '../check';
 import type { Blocker } from '../plan';
-import type { BlockerCheck, Scope } from './check';
 
 export const LISTING_HINT =
   'Teardown needs the right to list and watch that kind. If you have it in one namespace, name that with -n.';
@@ -35,7 +33,7 @@ function hiddenParts(scope: Scope, gaps: readonly Gap[]): Blocker[] {
 }
 
 /** Indexed once, because a narrow role leaves hundreds of gaps, and a run asks at every step. */
-function exposureOf({ reach }: Scope): (gap: Gap) => Resource | undefined {
+function exposureOf({ graph, reach }: Scope): (gap: Gap) => Resource | undefined {
   const { members } = reach;
   const namespaces = members.filter(({ role }) => role === 'namespace');
   const crds = new Map(members.filter(({ role }) => role === 'crd').map((crd) => [crd.ref.name, crd]));
@@ -45,14 +43,14 @@ function exposureOf({ reach }: Scope): (gap: Gap) => Resource | undefined {
   return ({ kind, name, except = [] }) => {
     if (!kind) return undefined;
     if (crds.has(name)) return crds.get(name);
-    if (!isDestructive(kind)) return undefined;
+    if (!isDestructive(graph, kind)) return undefined;
     const home = kind.namespaced ? namespaces.find(({ ref }) => !except.includes(ref.name)) : undefined;
     return parentByType.get(typeKey(kind)) ?? home;
   };
 }
 
-function isDestructive(kind: Kind): boolean {
-  const role = roleOfKind(kind);
+function isDestructive(graph: Graph, kind: Kind): boolean {
+  const role = graph.ecosystems.roleOfKind(kind);
   return (
     role === 'claim' || role === 'composite' || role === 'managed' || typeKey(kind) === 'PersistentVolume'
   );
@@ -64,20 +62,20 @@ function isDestructive(kind: Kind): boolean {
  */
 function hiddenUsers({ graph, reach }: Scope, gaps: readonly Gap[]): Blocker[] {
   const kinds = gaps.flatMap(({ kind }) =>
-    kind && roleOfKind(kind) === 'usage' ? qualifiedPlural(kind) : [],
+    kind && graph.ecosystems.roleOfKind(kind) === 'usage' ? qualifiedPlural(kind) : [],
   );
   if (kinds.length === 0) return [];
   return reach.members
     .filter((member) => isHeldUnseen(graph, member))
-    .map(({ ref }) => ({
+    .map(({ ref, traits }) => ({
       code: 'unread',
       message: `${label(ref)} is labelled as in use, but its Usage cannot be seen: ${listOf(kinds)} could not be listed everywhere.`,
-      hint: `Ask someone who may list them what uses it. If nothing does, its label ${LABEL.inUse} is left over, and can be removed.`,
+      hint: `Ask someone who may list them what uses it. If nothing does, its label ${traits.guardedLabel ?? ''} is left over, and can be removed.`,
       subject: ref,
     }));
 }
 
 function isHeldUnseen(graph: Graph, member: Resource): boolean {
-  const isLabelled = member.metadata.labels?.[LABEL.inUse] === 'true';
+  const isLabelled = member.traits.guardedLabel !== undefined;
   return isLabelled && !isTerminating(member) && graph.edgesTo(member.ref.uid, 'protects').length === 0;
 }

@@ -1,8 +1,7 @@
 import { label, typeKey, type Ref } from '@/lib/model/ref';
-import { roleOfKind } from '@/lib/model/role';
 import { byManager } from '../by-manager';
+import type { BlockerCheck } from '../check';
 import { unseenPruning } from '../unseen-pruning';
-import type { BlockerCheck } from './check';
 import { LISTING_HINT } from './unread';
 
 /** A manager's own cascade takes what we cannot see. That is a warning, unless it could destroy something. */
@@ -12,7 +11,7 @@ export const destroysUnseen: BlockerCheck = ({ graph, reach }) => {
   const isDestructive = (ref: Ref): boolean =>
     typeKey(ref).startsWith('PersistentVolume') ||
     ['claim', 'composite', 'managed', 'namespace'].includes(
-      roleOfKind(graph.catalog.kindOf(ref) ?? ref) ?? '',
+      graph.ecosystems.roleOfKind(graph.catalog.kindOf(ref) ?? ref) ?? '',
     );
   const unseen = unseenPruning(graph, reach).filter(([, ref]) => isDestructive(ref));
   return byManager(unseen).map(({ manager, subject, names }) => ({

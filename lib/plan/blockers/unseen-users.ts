@@ -2,9 +2,9 @@ import { qualifiedPlural } from '@/lib/model/kind';
 import { label } from '@/lib/model/ref';
 import { isTerminating } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
+import type { BlockerCheck } from '../check';
 import type { Blocker } from '../plan';
 import { unseenUsersOf } from '../unseen-users';
-import type { BlockerCheck } from './check';
 
 /** A user that would block an administrator's plan must not be missed for want of the right to list it. */
 export const unseenUsers: BlockerCheck = ({ graph, reach, targets, consent }) =>
@@ -12,7 +12,7 @@ export const unseenUsers: BlockerCheck = ({ graph, reach, targets, consent }) =>
     .flatMap(({ uid }) => reach.get(uid ?? '') ?? [])
     .filter((target) => !isTerminating(target) && !consent.overrides(target, 'unseen-users'))
     .flatMap((target): Blocker[] => {
-      const kinds = unseenUsersOf(graph.catalog, target).map(qualifiedPlural);
+      const kinds = unseenUsersOf(graph, target).map(qualifiedPlural);
       if (kinds.length === 0) return [];
       return [
         {

@@ -1,8 +1,8 @@
-import type { Relation } from '@/lib/graph/edge';
 import { ancestorsOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
-import { isComposing } from '@/lib/model/crossplane';
+import type { Relation } from '@/lib/graph/relations';
 import type { Resource } from '@/lib/model/resource';
+import { isComposing } from '@/lib/model/role';
 import type { Blocker, Warning } from '../plan';
 import type { Reach } from '../reach';
 import { partsBelow } from '../stack';

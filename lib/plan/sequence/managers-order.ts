@@ -1,8 +1,5 @@
 import { isBuiltIn } from '@/lib/model/kind';
-import { APPLICATION } from '@/lib/model/managers/argo';
-import { ANNOTATION } from '@/lib/model/marks';
 import { label } from '@/lib/model/ref';
-import { annotationOf } from '@/lib/model/resource';
 import { hasCleanupToDo, isOperated } from '../cleanup';
 import type { Wait } from '../plan';
 import type { Draft } from './draft';
@@ -31,12 +28,8 @@ export function followManagersOrder(draft: Draft, pruning: Pruning): void {
   }
 }
 
-function dependenciesOf(draft: Draft, { ref, resource }: DraftStep): DraftStep[] {
-  const named = (resource.spec?.dependsOn ?? []).map(({ name = '', namespace = ref.namespace }) => ({
-    ...ref,
-    name,
-    namespace,
-  }));
+function dependenciesOf(draft: Draft, { resource }: DraftStep): DraftStep[] {
+  const named = resource.traits.manager?.dependencies?.(resource) ?? [];
   return draft.stepsOf(named.flatMap((dependency) => draft.graph.find(dependency) ?? []));
 }
 
@@ -58,11 +51,11 @@ export function inLaterWaves(pruning: Pruning): DraftStep[] {
   });
 }
 
-/** Argo CD deletes the highest wave first. */
+/** The highest wave comes first. */
 function bySyncWave(manager: DraftStep, pruned: readonly DraftStep[]): DraftStep[][] {
-  if (manager.ref.kind !== APPLICATION.kind) return [];
-  const waveOf = ({ resource }: DraftStep): number =>
-    Number(annotationOf(resource, ANNOTATION.syncWave)) || 0;
+  const kind = manager.resource.traits.manager;
+  if (!kind?.waveOf) return [];
+  const waveOf = ({ resource }: DraftStep): number => kind.waveOf?.(resource) ?? 0;
   const waves = [...new Set(pruned.map(waveOf))].sort((a, b) => b - a);
   return waves.map((wave) => pruned.filter((step) => waveOf(step) === wave));
 }

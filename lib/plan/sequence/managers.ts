@@ -1,7 +1,6 @@
 import { prunedBy } from '@/lib/graph/managers';
 import { isBuiltIn } from '@/lib/model/kind';
-import { managerKindOf } from '@/lib/model/managers';
-import { APP_PROJECT } from '@/lib/model/managers/argo';
+import { managerKindOf } from '@/lib/model/manager';
 import { label } from '@/lib/model/ref';
 import type { Draft } from './draft';
 import { indirectly, type DraftStep, type DraftWait } from './draft-step';
@@ -69,11 +68,12 @@ function leftToHooks({ graph }: Draft, { resource }: DraftStep, pruned: readonly
 /** It cannot go first, as when the manager lives in it or runs under it. So the manager waits for what it would. */
 function leaveToManager(draft: Draft, manager: DraftStep, step: DraftStep): void {
   for (const wait of step.waits.map(indirectly)) preferWait(manager, wait);
-  if (step.ref.kind !== APP_PROJECT.kind) return;
+  const hint = manager.resource.traits.manager?.adviceOnPruning?.(step.resource);
+  if (!hint) return;
   draft.warnings.push({
     code: 'order-not-kept',
     message: `${label(manager.ref)} prunes ${label(step.ref)}, without which it cannot finish.`,
-    hint: 'Give the project the sync option Delete=false, and tear it down afterwards.',
+    hint,
     subject: step.ref,
     cause: manager.ref,
   });

@@ -1,12 +1,12 @@
 import { ancestorsOf } from '@/lib/graph/family';
 import { by } from '@/lib/graph/index-keys';
+import { WORKLOAD_TYPES } from '@/lib/model/kind';
 import { typeKey } from '@/lib/model/ref';
 import { hasCleanupToDo, isOperated } from '../cleanup';
 import type { Draft } from './draft';
 import { indirectly } from './draft-step';
 import { preferWait, requireWait } from './waits';
 
-const WORKLOADS = ['Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps'];
 const OPERATOR_INSTALLER = 'ClusterServiceVersion.operators.coreos.com';
 
 /** A namespace waits for what has cleanup to do in it, and for all below that. */
@@ -29,7 +29,7 @@ export function keepOperatorsRunning(draft: Draft): void {
   for (const namespace of draft.namespaces) {
     const content = draft.earlyContentOf(namespace);
     const workloads = content
-      .filter(({ ref }) => WORKLOADS.includes(typeKey(ref)))
+      .filter(({ ref }) => WORKLOAD_TYPES.includes(typeKey(ref)))
       .map((workload) => ({ workload, owners: draft.stepsOf(ancestorsOf(draft.graph, workload.resource)) }));
     const owningWorkloads = new Set(workloads.flatMap(({ owners }) => owners));
     const operated = content.filter(({ resource }) => isOperated(resource));

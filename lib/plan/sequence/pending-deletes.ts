@@ -1,9 +1,13 @@
 import { deletedClaimOf, pendingDeleteOf, type PendingDelete } from '@/lib/graph/pending-delete';
-import { hasRefusedDelete, hasUnrulyReplay } from '@/lib/model/crossplane';
+import { isEnforced } from '@/lib/graph/relations';
 import { label } from '@/lib/model/ref';
-import { isDeletingInForeground, isTerminating } from '@/lib/model/resource';
+import {
+  hasRefusedDelete,
+  hasUnrulyReplay,
+  isDeletingInForeground,
+  isTerminating,
+} from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
-import { isEnforced } from '../needs';
 import type { Draft } from './draft';
 import type { DraftStep, DraftWait } from './draft-step';
 import { addAllOrNone, precedes } from './order';
@@ -65,7 +69,7 @@ function goesInForeground({ graph }: Draft, { resource }: DraftStep): boolean {
 
 export function holdBackPendingDeletes(draft: Draft): void {
   for (const { used, usages, unstoppable } of guardedIn(draft)) {
-    const replaying = usages.filter(({ resource }) => resource.spec?.replayDeletion);
+    const replaying = usages.filter(({ resource }) => resource.traits.guard?.replays);
     const isSent = unstoppable !== undefined || deletedClaimOf(draft.graph, used.resource) !== undefined;
     for (const trigger of (isSent ? usages : replaying).flatMap(triggersOf))
       (trigger.holds ??= new Set()).add(used);

@@ -1,6 +1,6 @@
-import { isComposing } from '@/lib/model/crossplane';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import { isTerminating } from '@/lib/model/resource';
+import { isComposing } from '@/lib/model/role';
 import type { Draft } from './draft';
 import { indirectly, type DraftStep, type DraftWait } from './draft-step';
 import { addAllOrNone, addWait, precedes } from './order';
@@ -50,7 +50,7 @@ function mustBeWalked(parent: DraftStep): boolean {
   if (parts.length === 0) return false;
   if (parent.mustBeEmptied) return true;
   // Foreground takes ProviderConfigUsages and Secrets first, and never ends without a garbage collector.
-  if (isTerminating(resource) || resource.spec?.compositeDeletePolicy === 'Foreground') return true;
+  if (isTerminating(resource) || resource.traits.deletesInForeground) return true;
   // A cascade takes all the parts at once.
   const isSibling = ({ on }: DraftWait): boolean => on.partOf === parent && on !== parent;
   if (parts.some((part) => waitsBeyondOwners(part).some(isSibling))) return true;

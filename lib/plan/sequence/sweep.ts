@@ -1,5 +1,5 @@
+import { needsOn } from '@/lib/graph/needs';
 import { hasCleanupToDo, isRemadeFromOutside, topOf } from '../cleanup';
-import { needsOn } from '../needs';
 import type { Draft } from './draft';
 import type { DraftStep } from './draft-step';
 import { addWait } from './order';

@@ -1,18 +1,18 @@
 import { isBuiltIn } from '@/lib/model/kind';
-import { APPLICATION } from '@/lib/model/managers/argo';
 import { label } from '@/lib/model/ref';
-import { toolOf, type Tool } from '../guard-rails';
+import { toolOf } from '../guard-rails';
+import type { Tool } from '../knowledge';
 import type { Draft } from './draft';
 import type { DraftStep } from './draft-step';
 import type { Pruning } from './managers';
 import { precedes } from './order';
 import { preferWait } from './waits';
 
-/** Crossplane, Argo CD and Flux outlast what they have to finalize, and so do the roles that were shipped with them. */
+/** The ecosystems' controllers outlast what they have to finalize, and so do the roles that were shipped with them. */
 export function keepToolsRunning(draft: Draft, pruning: Pruning): void {
   const workloadsByTool = new Map<Tool, DraftStep[]>();
   for (const step of draft.steps) {
-    const tool = toolOf(step.resource);
+    const tool = toolOf(draft.graph, step.resource);
     if (tool) workloadsByTool.set(tool, [...(workloadsByTool.get(tool) ?? []), step]);
   }
   for (const [tool, workloads] of workloadsByTool) keepRunning(draft, pruning, tool, workloads);
@@ -27,8 +27,10 @@ function keepRunning(draft: Draft, pruning: Pruning, tool: Tool, workloads: read
   for (const step of new Set([...workloads, ...shipped])) {
     for (const on of dependents) preferWait(step, { on, reason: 'operated' });
   }
-  // An Application's own cascade takes Argo CD whatever we do. A suspended Kustomization has none.
-  const selfPruning = shipping.map(([manager]) => manager).filter(({ ref }) => ref.kind === APPLICATION.kind);
+  // Some managers' own cascade takes their controller whatever we do. Others have none once suspended.
+  const selfPruning = shipping
+    .map(([manager]) => manager)
+    .filter(({ resource }) => resource.traits.manager?.prunesRegardless);
   const stranded = dependents.find(
     (step) => selfPruning.includes(step) || workloads.some((workload) => !precedes(step, workload)),
   );

@@ -1,6 +1,7 @@
+import type { Need } from '@/lib/graph/needs';
+import { isEnforced } from '@/lib/graph/relations';
 import { label } from '@/lib/model/ref';
 import { isTerminating } from '@/lib/model/resource';
-import { isEnforced, type Need } from '../needs';
 import { withComposers } from '../stack';
 import type { Draft } from './draft';
 import type { DraftStep, DraftWait } from './draft-step';

@@ -1,5 +1,5 @@
+import { isEnforced } from '@/lib/graph/relations';
 import { label } from '@/lib/model/ref';
-import { isEnforced } from '../needs';
 import type { Draft } from './draft';
 import { indirectly, type DraftStep, type DraftWait } from './draft-step';
 import { addWait, pathBetween, precedes } from './order';

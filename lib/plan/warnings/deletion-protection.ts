@@ -1,14 +1,14 @@
 import type { Graph } from '@/lib/graph/graph';
 import { label } from '@/lib/model/ref';
 import { isTerminating } from '@/lib/model/resource';
-import { cloudProtectionOf } from '../cloud-protection';
+import { cloudProtectionOf } from '../external';
 import type { Warning } from '../plan';
 import type { Reach } from '../reach';
 
 /** Once the delete has been sent, a blocker has nothing left to prevent. */
 export function deletionProtection(_: Graph, reach: Reach): Warning[] {
   return reach.members.filter(isTerminating).flatMap((member): Warning[] => {
-    const field = cloudProtectionOf(member);
+    const field = cloudProtectionOf(member)?.field;
     if (!field) return [];
     return [
       {

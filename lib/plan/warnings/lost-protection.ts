@@ -1,6 +1,6 @@
 import type { Graph } from '@/lib/graph/graph';
-import { hasRefusedDelete } from '@/lib/model/crossplane';
 import { label } from '@/lib/model/ref';
+import { hasRefusedDelete } from '@/lib/model/resource';
 import type { Warning } from '../plan';
 import type { Reach } from '../reach';
 

@@ -1,10 +1,9 @@
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { cascades, isWantedBy, managedBy, managersOf, restorersOf } from '@/lib/graph/managers';
-import { managerKindOf } from '@/lib/model/managers';
-import { isApplicationSet } from '@/lib/model/managers/argo';
-import { isSuspendedByUs } from '@/lib/model/managers/suspension';
+import { managerKindOf } from '@/lib/model/manager';
 import { label, nameKey, type Ref } from '@/lib/model/ref';
+import { isSuspendedByUs } from '@/lib/model/suspension';
 import { byManager } from '../by-manager';
 import type { Warning } from '../plan';
 import type { Reach } from '../reach';
@@ -51,7 +50,7 @@ function unknownManagers(_: Graph, reach: Reach): Warning[] {
 function idleManagers(graph: Graph, reach: Reach): Warning[] {
   const pairs = reach.membersUnder('manages').flatMap((member) =>
     managersOf(graph, member)
-      .filter((manager) => !reach.has(manager.ref.uid) && !isApplicationSet(manager))
+      .filter((manager) => !reach.has(manager.ref.uid) && !manager.traits.manager?.isOwner)
       .filter((manager) => isWantedBy(manager, member) && !restorersOf(graph, member).includes(manager))
       .map((manager) => [manager, member.ref] as const),
   );
@@ -81,7 +80,7 @@ function leftBehind(graph: Graph, reach: Reach): Warning[] {
     // What an Object keeps is shown as a cloud resource.
     .filter(({ role }) => role !== 'managed')
     // A set leaves its Applications as an owner does.
-    .filter((manager) => !isApplicationSet(manager))
+    .filter((manager) => !manager.traits.manager?.isOwner)
     .flatMap((manager) => managedBy(graph, manager).map(({ ref }) => [manager, ref] as const))
     .filter(([, { uid }]) => !reach.has(uid));
   return byManager(pairs).map(({ manager, subject, names, them }) => ({

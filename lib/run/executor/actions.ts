@@ -1,8 +1,7 @@
-import { showsPausedCondition, usageEnd } from '@/lib/model/crossplane';
-import { isActive, isSuspendedByUs } from '@/lib/model/managers/suspension';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import type { Ref } from '@/lib/model/ref';
-import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { isTerminating, type Resource } from '@/lib/model/resource';
+import { isActive, isSuspendedByUs } from '@/lib/model/suspension';
 import type { Step } from '@/lib/plan/plan';
 import type { Progress } from './progress';
 
@@ -67,7 +66,7 @@ function nextAction(progress: Progress, step: Step, resource: Resource): Action 
 
 function towardsPause(resource: Resource): Action | undefined {
   const isMarked = pauseMarkerOf(resource) !== undefined;
-  const isAcknowledged = showsPausedCondition(resource);
+  const isAcknowledged = resource.traits.pauseSwitch?.isAcknowledged === true;
   if (isMarked && isAcknowledged) return undefined;
   // A condition left from an earlier pause has to clear first, or it would pass for the answer to ours.
   if (isMarked || isAcknowledged) return { type: 'touch', resource, pace: PACE.pause };
@@ -80,24 +79,10 @@ function afterDelete({ graph }: Progress, resource: Resource, isFree: boolean): 
   // An Object is suspended by a pause, which would keep it from finishing.
   if (resource.role === 'managed' && isSuspendedByUs(resource))
     return isFree ? { type: 'resume', resource } : undefined;
-  if (isPollingForDeletion(resource)) return { type: 'touch', resource, pace: PACE.managed };
-  const user = resource.role === 'usage' ? usageEnd(resource, 'by') : undefined;
+  if (resource.traits.external?.isPolled) return { type: 'touch', resource, pace: PACE.managed };
+  const user = resource.traits.guard?.by;
   // A held Usage looks for its user only every 30 s.
   return user && graph.resolve(user).presence === 'missing'
     ? { type: 'touch', resource, pace: PACE.usage }
     : undefined;
-}
-
-/** Its provider has asked for the delete, and backs off to a minute between looks. Upjet's are told of the end. */
-function isPollingForDeletion(resource: Resource): boolean {
-  if (
-    resource.role !== 'managed' ||
-    conditionOf(resource, 'LastAsyncOperation') ||
-    conditionOf(resource, 'AsyncOperation')
-  )
-    return false;
-  return (
-    conditionOf(resource, 'Ready')?.reason === 'Deleting' &&
-    conditionOf(resource, 'Synced')?.status === 'True'
-  );
 }

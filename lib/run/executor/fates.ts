@@ -1,7 +1,5 @@
 import { ControllerFinder } from '@/lib/diagnose/finalizers/controller-finder';
 import type { Graph } from '@/lib/graph/graph';
-import { reconcileError } from '@/lib/model/crossplane';
-import { FINALIZER } from '@/lib/model/marks';
 import { typeKey } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { externalOf } from '@/lib/plan/external';
@@ -59,13 +57,13 @@ export class Fates {
   }
 
   private doubtOfManaged(last: Resource, { fate }: External): string | undefined {
-    const isFailing = conditionOf(last, 'Synced')?.status === 'False' || reconcileError(last) !== undefined;
+    const isFailing = conditionOf(last, 'Synced')?.status === 'False' || last.traits.error !== undefined;
     const wasAsked = !isFailing && conditionOf(last, 'Ready')?.reason === 'Deleting';
     if (fate === 'kept') return wasAsked ? DOUBTS.orphanedLate : undefined;
-    const wasHeld = finalizersOf(last).includes(FINALIZER.managed);
+    const wasHeld = finalizersOf(last).some((one) => one === last.traits.external?.finalizer);
     if (wasAsked) return wasHeld && this.isProviderDown(last) ? DOUBTS.providerDown : undefined;
     if (!wasHeld && !isTerminating(last)) return DOUBTS.unfinalized;
-    return reconcileError(last) === undefined ? DOUBTS.unasked : DOUBTS.failing;
+    return last.traits.error === undefined ? DOUBTS.unasked : DOUBTS.failing;
   }
 
   /** A provisioner deletes a disk once its volume is Released. A volume that is kept shows on its claim. */
@@ -83,7 +81,10 @@ export class Fates {
     const { version } = this.graph;
     if (this.controllers?.version !== version)
       this.controllers = { version, finder: new ControllerFinder(this.graph) };
-    const { state, certainty } = this.controllers.finder.of(managed, FINALIZER.managed);
+    const { state, certainty } = this.controllers.finder.of(
+      managed,
+      managed.traits.external?.finalizer ?? '',
+    );
     return certainty === 'certain' && (state === 'down' || state === 'gone');
   }
 }

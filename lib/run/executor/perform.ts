@@ -2,17 +2,17 @@ import { isApiError, isConflict, isTransient, isUsageDenial } from '@/lib/cluste
 import type { Clock } from '@/lib/cluster/clock';
 import type { Cluster } from '@/lib/cluster/cluster';
 import { orphansDependents } from '@/lib/graph/collector';
-import { managerKindOf } from '@/lib/model/managers';
-import type { Change } from '@/lib/model/managers/manager-kind';
-import { toResume, toSuspend } from '@/lib/model/managers/suspension';
+import { managerKindOf } from '@/lib/model/manager';
+import type { Change } from '@/lib/model/manager-kind';
 import { ANNOTATION } from '@/lib/model/marks';
+import { asPatch } from '@/lib/model/patches';
 import { pauseMarkerOf, type PauseMarker } from '@/lib/model/pause-marker';
 import { isProblem, messageOf } from '@/lib/model/problem';
-import type { Ref } from '@/lib/model/ref';
+import { label, type Ref } from '@/lib/model/ref';
 import { annotationOf, type Resource } from '@/lib/model/resource';
+import { toResume, toSuspend } from '@/lib/model/suspension';
 import type { RunEntry } from '../events';
 import type { Action } from './actions';
-import { asPatch } from './suspensions';
 
 export interface Actor {
   cluster: Cluster;
@@ -35,7 +35,8 @@ export function intentOf({ type, resource }: Action): RunEntry | undefined {
     const previous = managerKindOf(resource)?.switch.read(resource);
     return { type: 'intent', action: type, ref: resource.ref, previous: JSON.stringify(previous) };
   }
-  const replaced = { pause: ANNOTATION.paused, disarm: ANNOTATION.deletionAttempt }[type as string];
+  const { pauseSwitch, refusedDelete } = resource.traits;
+  const replaced = { pause: pauseSwitch, disarm: refusedDelete }[type as string]?.annotation;
   return {
     type: 'intent',
     action: type,
@@ -60,6 +61,7 @@ export async function perform(action: Action, actor: Actor): Promise<Outcome> {
 
 async function send(action: Action, { cluster, clock, runId, user }: Actor): Promise<boolean> {
   const { resource } = action;
+  const { pauseSwitch, refusedDelete } = resource.traits;
   switch (action.type) {
     case 'confirm-absent':
       return (await Promise.all(action.absent.map((ref) => isAbsent(cluster, ref)))).every(Boolean);
@@ -72,20 +74,21 @@ async function send(action: Action, { cluster, clock, runId, user }: Actor): Pro
       );
       break;
     case 'pause': {
+      if (!pauseSwitch) throw new Error(`${label(resource.ref)} cannot be paused.`);
       const marker: PauseMarker = {
         run: runId,
         actor: user,
-        previous: annotationOf(resource, ANNOTATION.paused),
+        previous: annotationOf(resource, pauseSwitch.annotation),
       };
       await annotateAsSeen(cluster, resource, {
-        [ANNOTATION.paused]: 'true',
+        [pauseSwitch.annotation]: 'true',
         [ANNOTATION.pausedBy]: JSON.stringify(marker),
       });
       break;
     }
     case 'unpause':
       await annotateAsSeen(cluster, resource, {
-        [ANNOTATION.paused]: pauseMarkerOf(resource)?.previous ?? null,
+        ...(pauseSwitch && { [pauseSwitch.annotation]: pauseMarkerOf(resource)?.previous ?? null }),
         [ANNOTATION.pausedBy]: null,
         [ANNOTATION.touchedAt]: null,
       });
@@ -99,7 +102,7 @@ async function send(action: Action, { cluster, clock, runId, user }: Actor): Pro
       await changeAsSeen(cluster, resource, toResume(resource));
       break;
     case 'disarm':
-      await annotateAsSeen(cluster, resource, { [ANNOTATION.deletionAttempt]: null });
+      if (refusedDelete) await annotateAsSeen(cluster, resource, { [refusedDelete.annotation]: null });
       break;
     case 'touch':
       await cluster.patch(resource.ref, {

@@ -1,10 +1,9 @@
 import type { End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
-import { hasRefusedDelete, hasUnrulyReplay, showsPausedCondition } from '@/lib/model/crossplane';
-import { isActive, pendingWorkOf } from '@/lib/model/managers/suspension';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import { nameKey, type Ref } from '@/lib/model/ref';
-import { isTerminating, type Resource } from '@/lib/model/resource';
+import { hasRefusedDelete, hasUnrulyReplay, isTerminating, type Resource } from '@/lib/model/resource';
+import { isActive, pendingWorkOf } from '@/lib/model/suspension';
 import type { Step, Wait } from '@/lib/plan/plan';
 import { partsBelow } from '@/lib/plan/stack';
 
@@ -71,7 +70,7 @@ export class Progress {
     const resource = this.graph.get(step.ref.uid);
     if (!resource || isTerminating(resource) || !hasRefusedDelete(resource)) return false;
     const guards = this.graph.edgesTo(step.ref.uid, 'protects');
-    if (!guards.some(({ from }) => this.graph.get(from.id)?.spec?.replayDeletion)) return false;
+    if (!guards.some(({ from }) => this.graph.get(from.id)?.traits.guard?.replays)) return false;
     const wouldBeEarly = !step.replayHeld && this.openWaits(step).some(({ reason }) => reason !== 'protects');
     return wouldBeEarly || hasUnrulyReplay(resource);
   }
@@ -103,7 +102,7 @@ export class Progress {
         !resource ||
         !this.needsPause(step, resource) ||
         (pauseMarkerOf(resource) !== undefined &&
-          showsPausedCondition(resource) &&
+          resource.traits.pauseSwitch?.isAcknowledged === true &&
           this.unconfirmedAbsences(step).length === 0);
       this.settled.set(step.ref.uid, isSettled);
     }

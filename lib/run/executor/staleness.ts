@@ -2,7 +2,6 @@ import type { KindEntry } from '@/lib/graph/catalog';
 import type { Graph } from '@/lib/graph/graph';
 import { qualifiedPlural, type Kind } from '@/lib/model/kind';
 import { typeKey } from '@/lib/model/ref';
-import { roleOfKind } from '@/lib/model/role';
 import { listOf } from '@/lib/model/wording';
 import { isOver, type Run } from '../run';
 
@@ -11,13 +10,13 @@ import { isOver, type Run } from '../run';
  * Only a kind that the cluster has stopped serving is not waited for, unless the run turns on it: the run may
  * itself have removed its server, and a plan would only warn of it.
  */
-export function staleKindsOf({ catalog }: Graph, { steps }: Run): KindEntry[] {
+export function staleKindsOf({ catalog, ecosystems }: Graph, { steps }: Run): KindEntry[] {
   const stale = catalog.entries().filter(({ state, kind }) => state === 'stale' && typeKey(kind) !== 'Event');
   if (stale.length === 0) return [];
   const planned = new Set(steps.filter((step) => !isOver(step)).map(({ ref }) => typeKey(ref)));
   const decides = (kind: Kind): boolean =>
     planned.has(typeKey(kind)) ||
-    roleOfKind(kind) === 'usage' ||
+    ecosystems.roleOfKind(kind) === 'usage' ||
     (planned.has('Namespace') && kind.namespaced);
   return stale.filter(({ kind, isUnserved }) => !isUnserved || decides(kind));
 }

@@ -1,10 +1,8 @@
-import { reconcileError } from '@/lib/model/crossplane';
 import { extend } from '@/lib/model/extend';
-import { isActive, pendingWorkOf } from '@/lib/model/managers/suspension';
-import { ANNOTATION } from '@/lib/model/marks';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import { label } from '@/lib/model/ref';
-import { annotationOf, conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { isActive, pendingWorkOf } from '@/lib/model/suspension';
 import { listOf } from '@/lib/model/wording';
 import { mostTellingFirst } from '@/lib/plan/describe';
 import type { RunEntry } from '../events';
@@ -17,7 +15,6 @@ type Standing = Pick<RunStep, 'state' | 'detail' | 'paused' | 'refused'>;
 
 /** The namespace controller waits 5 s, sweeps, and only then sets its first conditions. */
 const NAMESPACE_SILENCE_MS = 20_000;
-const CREATION_GRACE_MS = 30_000;
 const UNANSWERED_TOUCHES = 2;
 const UNDONE_SUSPENSIONS = 4;
 
@@ -108,11 +105,7 @@ function beforeDelete(
     attempt.tries >= UNANSWERED_TOUCHES &&
     progress.missingHold(step) === step
   ) {
-    const detail =
-      conditionOf(resource, 'Responsive')?.status === 'False'
-        ? 'Crossplane is throttling this XR, so it can take a minute to acknowledge the pause.'
-        : 'Crossplane has not acknowledged the pause. Check that it is running.';
-    return { state: 'stuck', detail };
+    return { state: 'stuck', detail: resource.traits.pauseSwitch?.whySilent };
   }
   const awaited = progress.graph.get(mostTellingFirst(progress.openWaits(step))[0]?.uid ?? '');
   if (awaited) return { state: 'waiting', detail: `Waiting for ${label(awaited.ref)}` };
@@ -131,7 +124,7 @@ function whileDeleting(progress: Progress, step: RunStep, resource: Resource, no
   const trouble =
     resource.role === 'namespace' ? namespaceTrouble(progress, step, resource, now) : deletionError(resource);
   if (trouble) return { state: 'stuck', detail: trouble };
-  if (now - Date.parse(annotationOf(resource, ANNOTATION.createSucceeded) ?? '') < CREATION_GRACE_MS) {
+  if (now < (resource.traits.external?.deletableAt ?? 0)) {
     return {
       state: 'deleting',
       detail: 'It is new, and a provider cannot finish deleting a resource until 30 s after it created it',
@@ -143,7 +136,7 @@ function whileDeleting(progress: Progress, step: RunStep, resource: Resource, no
 
 /** An XR only drops its finalizer, so any error that it shows is from before its deletion. */
 function deletionError(resource: Resource): string | undefined {
-  return resource.role === 'composite' ? undefined : reconcileError(resource);
+  return resource.role === 'composite' ? undefined : resource.traits.error;
 }
 
 function namespaceTrouble(

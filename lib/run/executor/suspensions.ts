@@ -1,17 +1,12 @@
-import type { MergePatch } from '@/lib/cluster/cluster';
 import { inContext, kubectl, target, type KubeconfigChoice } from '@/lib/diagnose/remedies/commands';
 import type { Graph } from '@/lib/graph/graph';
-import type { Change } from '@/lib/model/managers/manager-kind';
-import { isActive, isSuspendedByUs, lastMarkerOf, toResume } from '@/lib/model/managers/suspension';
+import { asPatch } from '@/lib/model/patches';
 import type { Resource } from '@/lib/model/resource';
+import { isActive, isSuspendedByUs, lastMarkerOf, toResume } from '@/lib/model/suspension';
 import { suspensionsOf } from '@/lib/plan/describe';
 import type { RunEntry } from '../events';
 import type { Run } from '../run';
 import { mayHaveLanded, type Attempts } from './attempts';
-
-export function asPatch({ spec, annotations }: Change, precondition: Record<string, unknown>): MergePatch {
-  return { metadata: { ...precondition, annotations }, ...(spec && { spec }) };
-}
 
 /** What the journal lacks about which managers are suspended now. */
 export function suspensionChanges(

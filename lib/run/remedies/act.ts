@@ -2,10 +2,10 @@ import { isApiError, isConflict } from '@/lib/cluster/api-error';
 import type { Cluster } from '@/lib/cluster/cluster';
 import type { DirectAction } from '@/lib/diagnose/finding';
 import { changeFor } from '@/lib/diagnose/remedies/change';
-import type { Webhook } from '@/lib/model/allowlist';
+import type { Graph } from '@/lib/graph/graph';
+import type { Webhook } from '@/lib/model/kept-fields';
 import { isRecord } from '@/lib/model/kube-object';
-import { ANNOTATION } from '@/lib/model/marks';
-import { annotationOf, isTerminating, toResource, type Resource } from '@/lib/model/resource';
+import { fieldsOf, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Intent, Outcome } from './journal';
 
 /** A failing controller rewrites its status often, and each write is a conflict. */
@@ -13,6 +13,7 @@ const MOST_TRIES = 5;
 
 export interface Act {
   cluster: Cluster;
+  graph: Graph;
   action: DirectAction;
   /** The object as the remedy was worked out for it. */
   shown: Resource;
@@ -35,19 +36,18 @@ export async function act(request: Act): Promise<Outcome> {
 }
 
 /** Returns why nothing was sent, if nothing was. */
-async function tryOnce({ cluster, action, shown, announce }: Act): Promise<string | undefined> {
+async function tryOnce({ cluster, graph, action, shown, announce }: Act): Promise<string | undefined> {
   const { ref } = shown;
   const object = await cluster.get(ref);
   if (!object) return 'It is already gone.';
   if (object.metadata.uid !== ref.uid) return 'It is gone, and another object has taken its name.';
-  const current = toResource(object);
-  const intent = { ref, action, externalName: annotationOf(current, ANNOTATION.externalName) };
+  const current = graph.ecosystems.toResource(object, graph.catalog.kindOf(ref));
+  const intent = { ref, action, externalName: current.traits.external?.id };
 
   if (action.type === 'delete') {
     // A second DELETE would change how someone else's deletion cascades.
     if (isTerminating(current) && !isTerminating(shown)) return 'It is already being deleted.';
-    const { ref: itsRef, role, ...keptFields } = current;
-    await announce({ ...intent, replaced: keptFields });
+    await announce({ ...intent, replaced: fieldsOf(current) });
     await cluster.delete(ref, action.propagation);
     return undefined;
   }

@@ -41,6 +41,7 @@ export async function applyRemedy(
   return pLimit(OBJECTS_AT_ONCE).map(objects, async (shown) => {
     const outcome = await act({
       cluster,
+      graph: source.graph,
       action,
       shown,
       announce: (intent) => journal({ type: 'intent', ...heading(), ...intent }),

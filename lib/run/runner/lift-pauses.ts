@@ -1,9 +1,9 @@
 import { sleep } from '@/lib/cluster/clock';
-import { lastMarkerOf, suspensionMarkerOf } from '@/lib/model/managers/suspension';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import { Problem } from '@/lib/model/problem';
 import { label, type ExactRef } from '@/lib/model/ref';
-import { toResource, type Resource } from '@/lib/model/resource';
+import type { Resource } from '@/lib/model/resource';
+import { lastMarkerOf, suspensionMarkerOf } from '@/lib/model/suspension';
 import { suspensionsOf } from '@/lib/plan/describe';
 import type { ClusterSource } from '@/lib/source/source';
 import { intentOf, perform } from '../executor/perform';
@@ -60,7 +60,7 @@ async function lift(
   for (let tries = 1; tries <= MOST_TRIES; tries += 1) {
     // Not from the graph, which may not show a pause that was sent a moment ago.
     const object = await cluster.get(ref);
-    const resource = object && toResource(object, graph.catalog.kindOf(ref));
+    const resource = object && graph.ecosystems.toResource(object, graph.catalog.kindOf(ref));
     if (resource?.ref.uid !== ref.uid) return undefined;
     if (!isOurs(resource)) return resource;
     const action = { type, resource };

@@ -1,5 +1,5 @@
 import type { Graph } from '@/lib/graph/graph';
-import { listingOf } from '@/lib/model/managers';
+import { listingOf } from '@/lib/model/manager';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import type { ExactRef, Ref } from '@/lib/model/ref';
 import { isTerminating } from '@/lib/model/resource';

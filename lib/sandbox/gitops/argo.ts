@@ -1,10 +1,9 @@
-import { refOf, type KubeObject } from '@/lib/model/kube-object';
-import { isPermitted } from '@/lib/model/managers/argo-project';
+import type { KubeObject } from '@/lib/model/kube-object';
 import { groupOf } from '@/lib/model/ref';
-import { toResource } from '@/lib/model/resource';
 import { mergePatch } from '../json';
 import { BUILT_IN, isOfKind, refTo } from '../kinds';
 import { controllingOwner, finalizersOf, isTerminating, ownersOf, uidOf } from '../objects';
+import { projectPermits } from './argo-project';
 import { GITOPS } from './kinds';
 import { annotationOf, HELM_POLICY, versionOf, type Tool } from './tool';
 
@@ -110,7 +109,7 @@ export const application: Tool = {
     const rules = get(projectRef);
     const doomed = live
       .filter((object) => !isSpared(app, object))
-      .filter((object) => !rules || isPermitted(toResource(rules), toResource(app), refOf(object)));
+      .filter((object) => !rules || projectPermits(rules, object));
     const asksFirst = (object: KubeObject): boolean => deleteOptionOf(app, object) === 'Delete=confirm';
     if (doomed.length === 0) await draft.removeFinalizer(finalizer);
     if (doomed.some(asksFirst) && !annotationOf(app, 'argocd.argoproj.io/deletion-approved')) return false;

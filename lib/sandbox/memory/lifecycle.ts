@@ -1,5 +1,4 @@
 import type { Propagation } from '@/lib/cluster/cluster';
-import { withoutSecretData } from '@/lib/model/annotations';
 import { extend } from '@/lib/model/extend';
 import type { KubeObject, ObjectMeta } from '@/lib/model/kube-object';
 import { BUILT_IN, isOfKind } from '../kinds';
@@ -34,9 +33,15 @@ function withFinalizer(object: KubeObject, finalizer: string): KubeObject {
   return withMetadata(object, { finalizers: [...new Set([...finalizersOf(object), finalizer])] });
 }
 
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
 /** The port never shows a Secret's data, so it is not even stored. */
 export function withoutSecrets(object: KubeObject): KubeObject {
-  return isOfKind(object, BUILT_IN.secret) ? withoutSecretData(object) : object;
+  if (!isOfKind(object, BUILT_IN.secret)) return object;
+  const { apiVersion, kind, metadata } = object;
+  if (metadata.annotations?.[LAST_APPLIED] === undefined) return { apiVersion, kind, metadata };
+  const { [LAST_APPLIED]: copyOfData, ...annotations } = metadata.annotations;
+  return { apiVersion, kind, metadata: { ...metadata, annotations } };
 }
 
 export function asCreated({ status, ...object }: KubeObject): KubeObject {

@@ -1,14 +1,14 @@
-import type { Edge, End, Relation } from '@/lib/graph/edge';
+import type { Edge, End } from '@/lib/graph/edge';
 import { Graph, type Changes } from '@/lib/graph/graph';
 import { absentId } from '@/lib/graph/lookup';
+import { PARENTAL, relationsThat, type Relation } from '@/lib/graph/relations';
 import type { ExactRef, Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { SeenCatalog } from './seen-catalog';
 import type { Withholder } from './withholder';
 
 /** A hidden object shows, without its name, only where it blocks a visible one or would make it again. */
-const BLOCKING: Relation[] = ['uses', 'protects'];
-const PARENTAL: Relation[] = ['owns', 'composes', 'claims', 'manages'];
+const BLOCKING = relationsThat(({ enforcedBy }) => enforcedBy === 'webhook');
 
 /**
  * A window on a graph, which copies nothing. Its own base is empty, so a method that is added to Graph
@@ -22,7 +22,7 @@ export class SeenGraph extends Graph {
     private readonly whole: Graph,
     readonly withhold: Withholder,
   ) {
-    super(new SeenCatalog(whole, withhold));
+    super(whole.ecosystems, new SeenCatalog(whole, withhold));
   }
 
   override get size(): number {

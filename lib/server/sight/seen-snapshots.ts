@@ -1,7 +1,8 @@
 import { parentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { tiedToHidden } from '@/lib/graph/hidden-ties';
-import { needsOn } from '@/lib/plan/needs';
+import { needsOn } from '@/lib/graph/needs';
+import { PARENTAL } from '@/lib/graph/relations';
 import type { ListedSnapshot } from '../snapshot-shelf';
 import type { Viewer } from '../viewer';
 import type { SeenSource } from './seen-source';
@@ -40,7 +41,7 @@ export function isTiedToHidden(whole: Graph, seen: Graph, uid: string): boolean 
     parentOf(whole, resource),
     ...needsOn(whole, resource).flatMap(({ user, inferred }) => (inferred ? [] : [user])),
     ...whole.edgesTo(uid, 'manages').map(({ from }) => from),
-    ...whole.edgesFrom(uid, 'owns', 'composes', 'claims', 'contains', 'manages').map(({ to }) => to),
+    ...whole.edgesFrom(uid, ...PARENTAL, 'contains').map(({ to }) => to),
   ];
   return tiedToHidden(whole).has(uid) || ends.some((end) => end?.presence === 'present' && !seen.get(end.id));
 }

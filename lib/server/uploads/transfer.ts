@@ -1,4 +1,5 @@
-import type { KeptFields } from '@/lib/model/allowlist';
+import { SHIPPED } from '@/lib/ecosystems';
+import type { KeptFields } from '@/lib/model/kept-fields';
 import type { Problem } from '@/lib/model/problem';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
 import { addObject, snapshotSource } from '@/lib/snapshot/snapshot-source';
@@ -19,7 +20,7 @@ export async function sourceFrom(
   { snapshot }: Heading,
   lines: AsyncIterable<string> | Iterable<string>,
 ): Promise<Source> {
-  const source = snapshotSource(snapshot);
+  const source = snapshotSource(snapshot, SHIPPED);
   for await (const line of lines) addObject(source.graph, JSON.parse(line) as KeptFields);
   return source;
 }

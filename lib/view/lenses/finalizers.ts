@@ -1,6 +1,6 @@
+import { Diagnosis } from '@/lib/diagnose/diagnosis';
 import { describeFinalizer, type FinalizerDescription } from '@/lib/diagnose/finalizers/describe-finalizer';
 import type { ControllerState } from '@/lib/diagnose/finalizers/health';
-import { Scene as Diagnosis } from '@/lib/diagnose/scene';
 import type { Graph } from '@/lib/graph/graph';
 import { label } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
@@ -95,8 +95,8 @@ function controllerNode(
     id,
     type: 'controller',
     kind: 'Controller',
-    // The catalogue only says "its Crossplane provider", and the revision says which.
-    name: controller?.kind === 'ProviderRevision' ? controller.name : (removedBy ?? 'not known'),
+    // The catalogue does not say which package it is, and its revision does.
+    name: controller?.kind.endsWith('Revision') ? controller.name : (removedBy ?? 'not known'),
     state: STATE_OF_CONTROLLER[state],
     note: evidence ?? (removedBy ? whereabouts : 'Nothing says who removes this finalizer.'),
   };

@@ -1,6 +1,7 @@
-import type { Edge, End, Relation } from '@/lib/graph/edge';
+import type { Edge, End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
 import { endOf } from '@/lib/graph/lookup';
+import { relationsThat } from '@/lib/graph/relations';
 import { groupBy } from '../group-by';
 import { groupNode, openGroup } from '../groups';
 import { nodeOfEnd } from '../nodes';
@@ -13,16 +14,7 @@ interface Need extends Omit<Edge, 'relation'> {
   relation: ViewRelation;
 }
 
-const NEEDS: Relation[] = [
-  'uses',
-  'protects',
-  'configured-by',
-  'reads',
-  'refers-to',
-  'mounts',
-  'binds',
-  'runs-under',
-];
+const DRAWN = relationsThat(({ isNeed, isUbiquitous }) => isNeed && !isUbiquitous);
 /** A config with more users than this would tie the whole drawing into a knot. */
 const MOST_USERS_DRAWN = 4;
 
@@ -76,11 +68,11 @@ function follow(starts: End[], direction: 'from' | 'to', next: (id: string) => N
 }
 
 function needsOf(graph: Graph, id: string): Need[] {
-  return toNeeds(graph, [...graph.edgesFrom(id, ...NEEDS), ...graph.edgesTo(id, 'writes')]);
+  return toNeeds(graph, [...graph.edgesFrom(id, ...DRAWN), ...graph.edgesTo(id, 'writes')]);
 }
 
 function needsFor(graph: Graph, id: string): Need[] {
-  return toNeeds(graph, [...graph.edgesTo(id, ...NEEDS), ...graph.edgesFrom(id, 'writes')]);
+  return toNeeds(graph, [...graph.edgesTo(id, ...DRAWN), ...graph.edgesFrom(id, 'writes')]);
 }
 
 function toNeeds(graph: Graph, edges: Edge[]): Need[] {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ANNOTATION } from '@/lib/model/marks';
+import { ANNOTATION } from '../../support/marks';
 import { BUILT_IN, crdOf } from '@/lib/sandbox/kinds';
 import { controllingOwner, nameRefOf } from '@/lib/sandbox/objects';
 import { claim, composite, managed, manifest } from '@/lib/sandbox/platforms/builders';

@@ -1,7 +1,7 @@
 import { describe, it } from 'vitest';
+import { SHIPPED } from '@/lib/ecosystems';
 import { Graph } from '@/lib/graph/graph';
 import { refOf } from '@/lib/model/kube-object';
-import { toResource } from '@/lib/model/resource';
 import { BUILT_IN } from '@/lib/sandbox/kinds';
 import { manifest } from '@/lib/sandbox/platforms/builders';
 import { separateRoots } from '@/lib/sandbox/platforms/topologies';
@@ -48,8 +48,8 @@ export function describeChecks(plane: ControlPlane) {
         manifest(BUILT_IN.configMap, { name: 'lagging-changed' }),
         manifest(BUILT_IN.configMap, { name: 'lagging-absent' }),
       ]);
-      const graph = new Graph();
-      for (const object of [kept!, changed!]) graph.upsert(toResource(object));
+      const graph = new Graph(SHIPPED);
+      for (const object of [kept!, changed!]) graph.upsert(SHIPPED.toResource(object));
       await plane.admin.delete(refOf(kept!));
       await plane.admin.patch(refOf(changed!), { data: { key: 'value' } });
 

@@ -3,7 +3,7 @@ import { createServer } from 'node:https';
 import { json } from 'node:stream/consumers';
 import { describe, it } from 'vitest';
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
-import { LABEL } from '@/lib/model/marks';
+import { LABEL } from '../../support/marks';
 import { crdOf, defineKind } from '@/lib/sandbox/kinds';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { manifest } from '@/lib/sandbox/platforms/builders';

@@ -1,5 +1,5 @@
 import type { KubeObject } from '@/lib/model/kube-object';
-import { ANNOTATION, FINALIZER } from '@/lib/model/marks';
+import { ANNOTATION, FINALIZER } from '../../support/marks';
 import { GITOPS } from '@/lib/sandbox/gitops/kinds';
 import { defineKind } from '@/lib/sandbox/kinds';
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { refOf } from '@/lib/model/kube-object';
-import { ANNOTATION } from '@/lib/model/marks';
+import { ANNOTATION } from '../../support/marks';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { scratchFolder } from '../../support/cli';
 import { eventually } from '../../support/control-plane';

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { toResource } from '@/lib/model/resource';
+import { SHIPPED } from '@/lib/ecosystems';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
 import type { ControlPlane } from '../control-plane';
 import { expectFreshGraph, type Comparison } from './fresh-graph';
@@ -7,7 +7,7 @@ import { expectFreshGraph, type Comparison } from './fresh-graph';
 /** The graph of another process is compared with a fresh list through its snapshots. */
 
 function graphIn({ objects }: Snapshot) {
-  const resources = objects.map((object) => toResource(object));
+  const resources = objects.map((object) => SHIPPED.toResource(object));
   return { resources: () => resources.values() };
 }
 

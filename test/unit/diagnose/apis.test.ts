@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { diagnose } from '@/lib/diagnose/diagnose';
-import { FINALIZER } from '@/lib/model/marks';
+import { FINALIZER } from '../../support/marks';
 import {
   brief,
   core,

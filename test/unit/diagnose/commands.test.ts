@@ -5,8 +5,8 @@ import { diagnose } from '@/lib/diagnose/diagnose';
 import { describeFinalizer } from '@/lib/diagnose/finalizers/describe-finalizer';
 import { changeFor } from '@/lib/diagnose/remedies/change';
 import { quote } from '@/lib/diagnose/remedies/commands';
-import { destroysExternalResource } from '@/lib/model/crossplane';
-import { toResource } from '@/lib/model/resource';
+import { SHIPPED } from '@/lib/ecosystems';
+import { destroysExternalResource } from '@/lib/model/resource';
 import { deleted, deployment, held, liveGraph, managed, NOW, object, widget, withMeta } from './objects';
 
 /** The words that a shell makes of a command line. */
@@ -53,8 +53,8 @@ describe('orphaning', () => {
     ['shop/d', { managementPolicies: ['*'] }],
     ['shop/d', { managementPolicies: ['Delete'] }],
   ])('keeps the external resource of %s with %j, without pausing it', (path, spec) => {
-    const { patch } = changeFor({ type: 'orphan' }, toResource(managed('Disk', path, spec)))!;
-    const after = toResource(managed('Disk', path, { ...spec, ...(patch.spec as object) }));
+    const { patch } = changeFor({ type: 'orphan' }, SHIPPED.toResource(managed('Disk', path, spec)))!;
+    const after = SHIPPED.toResource(managed('Disk', path, { ...spec, ...(patch.spec as object) }));
     expect(destroysExternalResource(after)).toBe(false);
     expect(after.spec?.managementPolicies).not.toEqual([]);
     if (path.includes('/')) expect(after.spec?.deletionPolicy).toBeUndefined();

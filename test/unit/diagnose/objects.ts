@@ -1,10 +1,10 @@
 import { kindsOf } from '@/lib/cluster/dump/kinds';
 import { diagnose } from '@/lib/diagnose/diagnose';
 import type { Finding } from '@/lib/diagnose/finding';
+import { SHIPPED } from '@/lib/ecosystems';
 import { Graph } from '@/lib/graph/graph';
 import type { KubeObject } from '@/lib/model/kube-object';
-import { ANNOTATION, FINALIZER, LABEL } from '@/lib/model/marks';
-import { toResource } from '@/lib/model/resource';
+import { ANNOTATION, FINALIZER, LABEL } from '../../support/marks';
 import { dumpSource } from '@/lib/source/dump-source';
 
 /** Small builders for the states that a cluster gets stuck in. Each returns a changed copy. */
@@ -146,9 +146,9 @@ export function event(about: KubeObject, reason: string, message: string, second
 
 /** A fully read cluster that has only these objects. */
 export function liveGraph(objects: KubeObject[]): Graph {
-  const graph = new Graph();
+  const graph = new Graph(SHIPPED);
   for (const kind of kindsOf(objects)) graph.catalog.set(kind, 'read');
-  for (const one of objects) graph.upsert(toResource(one, graph.catalog.kindOf(one)));
+  for (const one of objects) graph.upsert(SHIPPED.toResource(one, graph.catalog.kindOf(one)));
   return graph;
 }
 

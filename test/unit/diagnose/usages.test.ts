@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ANNOTATION, FINALIZER } from '@/lib/model/marks';
+import { ANNOTATION, FINALIZER } from '../../support/marks';
 import {
   ago,
   annotated,

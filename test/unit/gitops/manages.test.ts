@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { SHIPPED } from '@/lib/ecosystems';
 import { Graph } from '@/lib/graph/graph';
 import type { KubeObject } from '@/lib/model/kube-object';
-import { toResource } from '@/lib/model/resource';
 import { GITOPS } from '@/lib/sandbox/gitops/kinds';
 import { BUILT_IN } from '@/lib/sandbox/kinds';
 import { manifest, namespace, providerConfig, secret } from '@/lib/sandbox/platforms/builders';
@@ -34,15 +34,15 @@ const here = providerConfig(GITOPS.objectConfig, { name: 'here' });
 const there = providerConfig(GITOPS.objectConfig, { name: 'there' }, inOps('kubeconfig'));
 
 function graphOf(objects: KubeObject[]) {
-  const graph = new Graph();
+  const graph = new Graph(SHIPPED);
   for (const kind of [...GITOPS_KINDS, ...Object.values(BUILT_IN)]) graph.catalog.set(kind, 'read');
-  for (const object of objects) graph.upsert(toResource(object));
+  for (const object of objects) graph.upsert(SHIPPED.toResource(object));
   return graph;
 }
 
 function managersIn(graph: Graph, object: KubeObject) {
   return graph
-    .edgesTo(toResource(object).ref.uid, 'manages')
+    .edgesTo(SHIPPED.toResource(object).ref.uid, 'manages')
     .map(({ from }) => `${from.presence} ${from.ref.kind}`);
 }
 
@@ -129,12 +129,12 @@ describe('who manages an object', () => {
   it('follows a change to nothing but a status or an annotation', () => {
     const graph = graphOf([labelled, app()]);
     expect(managersIn(graph, labelled)).toEqual([]);
-    graph.upsert(toResource(listing));
+    graph.upsert(SHIPPED.toResource(listing));
     expect(managersIn(graph, labelled)).toEqual(['present Application']);
-    graph.upsert(toResource(app()));
+    graph.upsert(SHIPPED.toResource(app()));
     expect(managersIn(graph, labelled)).toEqual([]);
     graph.upsert(
-      toResource({
+      SHIPPED.toResource({
         ...labelled,
         metadata: { ...labelled.metadata, annotations: tracked.metadata.annotations },
       }),
@@ -161,8 +161,8 @@ describe('what is kept of a manager', () => {
     kubernetesObject({ name: 'o' }, here, secret(inOps('token'))),
     here,
   ])('has no secret of a $kind, and stays the same when parsed again', (object) => {
-    const kept = toResource(object);
+    const kept = SHIPPED.toResource(object);
     expect(JSON.stringify(kept)).not.toContain(hidden);
-    expect(toResource(JSON.parse(JSON.stringify(kept)), undefined).spec).toEqual(kept.spec);
+    expect(SHIPPED.toResource(JSON.parse(JSON.stringify(kept)), undefined).spec).toEqual(kept.spec);
   });
 });

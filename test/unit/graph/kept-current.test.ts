@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, it, vi } from 'vitest';
 import { diagnose } from '@/lib/diagnose/diagnose';
+import { SHIPPED } from '@/lib/ecosystems';
 import { Graph } from '@/lib/graph/graph';
 import { selection } from '@/lib/graph/kept-current';
-import { toResource, type Resource } from '@/lib/model/resource';
+import type { Resource } from '@/lib/model/resource';
 import { databaseNamespace, nestedPlatform } from '@/lib/sandbox/platforms/topologies';
 import { buildView } from '@/lib/view/build-view';
 import { graphOf, object, settled, times } from '../view/support';
@@ -19,7 +20,7 @@ it('looks again only at what changed, and at what that owns', () => {
   const services = selection(test);
   expect(services(graph)).toHaveLength(1);
   test.mockClear();
-  graph.upsert(toResource({ ...owner, status: { phase: 'Changed' } }));
+  graph.upsert(SHIPPED.toResource({ ...owner, status: { phase: 'Changed' } }));
   expect(services(graph).map(({ status }) => status?.phase)).toEqual(['Changed']);
   expect(test.mock.calls.map(([{ ref }]) => ref.name)).toEqual(['web', 'owned']);
 });
@@ -29,8 +30,8 @@ it('misses nothing when more has changed than the log keeps', () => {
   const services = selection(({ ref }) => ref.kind === 'Service');
   const [first] = services(graph);
   graph.remove(first.ref.uid);
-  graph.upsert(toResource(object('Service', 'second')));
-  const busy = toResource(object('Pod', 'busy'));
+  graph.upsert(SHIPPED.toResource(object('Service', 'second')));
+  const busy = SHIPPED.toResource(object('Pod', 'busy'));
   times(20_000, () => graph.upsert(busy));
   expect(services(graph).map(({ ref }) => ref.name)).toEqual(['second']);
 });
@@ -54,7 +55,7 @@ it('a graph that is asked after every change answers as a new one does', async (
       graph.upsert(withMetadata(resource, { deletionTimestamp: '2020-01-01T00:00:00Z' })),
   ];
   const copyOf = (resources: Iterable<Resource>) => {
-    const graph = new Graph(world.graph.catalog);
+    const graph = new Graph(SHIPPED, world.graph.catalog);
     for (const resource of resources) graph.upsert(resource);
     return graph;
   };

@@ -1,6 +1,6 @@
 import { expect, it, vi } from 'vitest';
+import { SHIPPED } from '@/lib/ecosystems';
 import { memoize } from '@/lib/graph/memoize';
-import { toResource } from '@/lib/model/resource';
 import { BUILT_IN } from '@/lib/sandbox/kinds';
 import { graphOf, object } from '../view/support';
 
@@ -9,7 +9,7 @@ it('asks again after any change to the graph, and not before', () => {
   const question = vi.fn(() => ({}));
   const ask = memoize(question);
   const changes = [
-    () => graph.upsert(toResource(object('Pod', 'a', undefined, { status: { phase: 'Failed' } }))),
+    () => graph.upsert(SHIPPED.toResource(object('Pod', 'a', undefined, { status: { phase: 'Failed' } }))),
     () => graph.catalog.set(BUILT_IN.pod, 'read'),
     () => graph.remove('a'),
   ];

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseAllDocuments } from 'yaml';
+import { SHIPPED } from '@/lib/ecosystems';
 import { Graph } from '@/lib/graph/graph';
-import { toResource } from '@/lib/model/resource';
-import { nestedPlatform } from '@/lib/sandbox/platforms/topologies';
 import { defineKind } from '@/lib/sandbox/kinds';
+import { nestedPlatform } from '@/lib/sandbox/platforms/topologies';
 import { inMemory } from '../../support/memory';
 
 function edgesIn(graph: Graph) {
@@ -17,8 +17,8 @@ function edgesIn(graph: Graph) {
 }
 
 function graphOf(yaml: string) {
-  const graph = new Graph();
-  for (const document of parseAllDocuments(yaml)) graph.upsert(toResource(document.toJS()));
+  const graph = new Graph(SHIPPED);
+  for (const document of parseAllDocuments(yaml)) graph.upsert(SHIPPED.toResource(document.toJS()));
   return graph;
 }
 
@@ -145,7 +145,7 @@ it('has the same edges after any deltas as a graph that is built afresh', async 
   );
   fc.assert(
     fc.property(deltas, fc.boolean(), (changes, isDiscovered) => {
-      const graph = new Graph();
+      const graph = new Graph(SHIPPED);
       for (const { kind } of isDiscovered ? whole.catalog.entries() : []) graph.catalog.set(kind, 'loading');
       for (const { index, change } of changes) {
         const resource = resources[index]!;
@@ -160,7 +160,7 @@ it('has the same edges after any deltas as a graph that is built afresh', async 
           );
         graph.edgesFrom(resource.ref.uid);
       }
-      const fresh = new Graph(graph.catalog);
+      const fresh = new Graph(SHIPPED, graph.catalog);
       for (const resource of graph.resources()) fresh.upsert(resource);
       expect(edgesIn(graph)).toEqual(edgesIn(fresh));
     }),

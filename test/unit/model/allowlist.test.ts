@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { destroysExternalResource } from '@/lib/model/crossplane';
-import { toResource } from '@/lib/model/resource';
+import { SHIPPED } from '@/lib/ecosystems';
+import { destroysExternalResource } from '@/lib/model/resource';
 
 const MARKER = 'MARKER-SECRET';
 const metadata = {
@@ -43,7 +43,7 @@ describe('the allowlist', () => {
       spec: { of: MARKER, credentials: MARKER, references: [MARKER], volumes: { password: MARKER } },
     },
   ])('keeps no secret of a $kind', (object) => {
-    expect(JSON.stringify(toResource({ ...object, metadata }))).not.toContain(MARKER);
+    expect(JSON.stringify(SHIPPED.toResource({ ...object, metadata }))).not.toContain(MARKER);
   });
 });
 
@@ -57,7 +57,7 @@ describe('whether the external resource is destroyed', () => {
   ] as const)('%j: %s', ([spec, isDestroyed]) => {
     expect(
       destroysExternalResource(
-        toResource({ apiVersion: 'a.example.org/v1', kind: 'Bucket', metadata, spec }),
+        SHIPPED.toResource({ apiVersion: 'a.example.org/v1', kind: 'Bucket', metadata, spec }),
       ),
     ).toBe(isDestroyed);
   });

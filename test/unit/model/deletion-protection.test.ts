@@ -1,8 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import { toResource } from '@/lib/model/resource';
+import { SHIPPED } from '@/lib/ecosystems';
 
 const managed = (forProvider: object, kind = 'Instance') =>
-  toResource({ apiVersion: 'rds.aws.upbound.io/v1', kind, metadata: { name: 'db' }, spec: { forProvider } });
+  SHIPPED.toResource({
+    apiVersion: 'rds.aws.upbound.io/v1',
+    kind,
+    metadata: { name: 'db' },
+    spec: { forProvider },
+  });
 
 describe('cloud deletion protection', () => {
   it.for([
@@ -17,7 +22,7 @@ describe('cloud deletion protection', () => {
   ] as const)('is found in %j, and kept when parsed again', ([forProvider, field]) => {
     const resource = managed(forProvider);
     expect(resource.spec?.deletionProtection).toBe(`spec.forProvider.${field}`);
-    expect(toResource(resource).spec).toEqual(resource.spec);
+    expect(SHIPPED.toResource(resource).spec).toEqual(resource.spec);
   });
 
   it.for([

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { ApiError } from '@/lib/cluster/api-error';
+import { SHIPPED } from '@/lib/ecosystems';
 import { maskPasswords } from '@/lib/model/passwords';
-import { toResource } from '@/lib/model/resource';
 
 /** Each has its password between ‹ and ›. */
 it.each([
@@ -59,8 +59,8 @@ it('keeps a password out of conditions, Events and refusals, even where the mess
   const metadata = { name: 'db' };
   const conditions = [message, long].map((text) => ({ type: 'Synced', reason: text, message: text }));
   const entered = JSON.stringify([
-    toResource({ apiVersion: 'example.org/v1', kind: 'Database', metadata, status: { conditions } }),
-    toResource({ apiVersion: 'v1', kind: 'Event', metadata, message }),
+    SHIPPED.toResource({ apiVersion: 'example.org/v1', kind: 'Database', metadata, status: { conditions } }),
+    SHIPPED.toResource({ apiVersion: 'v1', kind: 'Event', metadata, message }),
     new ApiError(500, 'InternalError', message).message,
   ]);
   expect(entered).not.toContain('hunter');

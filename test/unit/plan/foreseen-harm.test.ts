@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ApiError } from '@/lib/cluster/api-error';
-import { toResource } from '@/lib/model/resource';
+import { SHIPPED } from '@/lib/ecosystems';
 import { outline } from '@/lib/plan/outline';
 import { allowsRestOf } from '@/lib/run/resumption';
 import { BUILT_IN } from '@/lib/sandbox/kinds';
@@ -36,7 +36,7 @@ describe('deletion protection', () => {
   it('blocks until switching it off has synced', async () => {
     const db = resource('db', { forProvider: { deletionProtection: false } });
     const { graph } = dumpSource([{ ...db, status: { atProvider: { deletionProtection: true } } }], 'dump');
-    expect(outline(graph, [toResource(db).ref]).blockers).toMatchObject([
+    expect(outline(graph, [SHIPPED.toResource(db).ref]).blockers).toMatchObject([
       { message: expect.stringContaining('status.atProvider.deletionProtection') },
     ]);
   });
@@ -44,7 +44,7 @@ describe('deletion protection', () => {
   it('blocks in a dump in which nothing else shows a managed resource', () => {
     const spec = { forProvider: { deletionProtection: true } };
     const db = { apiVersion: 'sql.example.org/v1', kind: 'Database', metadata: { name: 'db' }, spec };
-    const { blockers } = outline(dumpSource([db], 'dump').graph, [toResource(db).ref]);
+    const { blockers } = outline(dumpSource([db], 'dump').graph, [SHIPPED.toResource(db).ref]);
     expect(codesOf(blockers)).toEqual(['deletion-protection']);
   });
 
@@ -73,7 +73,10 @@ describe('what Kubernetes runs on', () => {
   };
   function blockedIn(target, ...others) {
     const { graph } = dumpSource([target, ...others], 'dump');
-    return outline(graph, [toResource(target).ref]).blockers.map(({ code, subject }) => [code, subject?.uid]);
+    return outline(graph, [SHIPPED.toResource(target).ref]).blockers.map(({ code, subject }) => [
+      code,
+      subject?.uid,
+    ]);
   }
 
   it.for([

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { toResource } from '@/lib/model/resource';
+import { SHIPPED } from '@/lib/ecosystems';
 import { DraftStep } from '@/lib/plan/sequence/draft-step';
 import { addAllOrNone, addWait, assignWaves, precedes } from '@/lib/plan/sequence/order';
 
@@ -9,7 +9,7 @@ const index = fc.nat(STEPS - 1);
 const batches = fc.array(fc.array(fc.tuple(index, index), { maxLength: 3 }), { maxLength: 20, size: 'max' });
 
 function stepsOf(count: number) {
-  const resource = toResource({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'any' } });
+  const resource = SHIPPED.toResource({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'any' } });
   return Array.from({ length: count }, () => new DraftStep(resource));
 }
 

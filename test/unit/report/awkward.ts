@@ -1,9 +1,10 @@
 import type { Finding } from '@/lib/diagnose/finding';
+import { SHIPPED } from '@/lib/ecosystems';
+import { Graph } from '@/lib/graph/graph';
 import type { Plan, Step } from '@/lib/plan/plan';
 import { findingsReport } from '@/lib/report/content/findings';
 import { planReport } from '@/lib/report/content/plan';
 import { runReport } from '@/lib/report/content/run';
-import { Graph } from '@/lib/graph/graph';
 import type { Run } from '@/lib/run/run';
 
 /** A ClusterRole's name, an external name and a controller's message can each be nearly anything. */
@@ -84,5 +85,9 @@ export function reportsWith(text: string) {
     startedAt: '2030-01-01T00:00:00Z',
     steps: steps.map((step) => ({ ...step, state: 'stuck', detail: text })),
   };
-  return [findingsReport([finding], origin, new Graph()), planReport(plan, origin), runReport(run, origin)];
+  return [
+    findingsReport([finding], origin, new Graph(SHIPPED)),
+    planReport(plan, origin),
+    runReport(run, origin),
+  ];
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { diagnose } from '@/lib/diagnose/diagnose';
+import { SHIPPED } from '@/lib/ecosystems';
 import { Graph } from '@/lib/graph/graph';
 import { findingsReport } from '@/lib/report/content/findings';
 import { planReport } from '@/lib/report/content/plan';
@@ -71,7 +72,8 @@ it.for(FORMATS)('reports a stuck run as %s, with or without what its controller 
 });
 
 it('does not call the cluster clear for a person who sees only a part of it', () => {
-  const verdictOf = (isPartial: boolean) => findingsReport([], { ...ORIGIN, isPartial }, new Graph()).verdict;
+  const verdictOf = (isPartial: boolean) =>
+    findingsReport([], { ...ORIGIN, isPartial }, new Graph(SHIPPED)).verdict;
   expect([verdictOf(false), verdictOf(true)]).toEqual([
     { tone: 'good', text: 'Nothing is stuck.' },
     { tone: 'warn', text: 'Nothing that its author may see is stuck.' },

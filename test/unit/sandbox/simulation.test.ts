@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { keptFields } from '@/lib/model/allowlist';
+import { SHIPPED } from '@/lib/ecosystems';
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
 import type { CrossplaneOptions } from '@/lib/sandbox/crossplane';
 import { nameRefOf, uidOf } from '@/lib/sandbox/objects';
@@ -15,7 +15,9 @@ const HOUR_MS = 3_600_000;
 async function copyOf(manifests: KubeObject[], crossplane?: CrossplaneOptions): Promise<Copy> {
   const { apply, simulation, cluster } = await virtualWorld({ crossplane, uidSeed: 7 });
   await apply(manifests);
-  const objects = simulation.objects().map((object) => JSON.parse(JSON.stringify(keptFields.parse(object))));
+  const objects = simulation
+    .objects()
+    .map((object) => JSON.parse(JSON.stringify(SHIPPED.allowlist.keep(object))));
   return { objects, kinds: (await cluster.discover()).kinds };
 }
 

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import type { Permission } from '@/lib/cluster/cluster';
 import { ApiError } from '@/lib/cluster/api-error';
+import type { Permission } from '@/lib/cluster/cluster';
+import { SHIPPED } from '@/lib/ecosystems';
 import { Graph } from '@/lib/graph/graph';
 import { defineKind } from '@/lib/sandbox/kinds';
 import { MOST_REVIEWS, Rights, RIGHTS_KEPT_MS } from '@/lib/server/sight/rights';
@@ -16,7 +17,7 @@ const SCOPES = range(30_000).map((n) => ({ ...KINDS[n % 1000]!, namespace: `ns-$
 
 function rightsBy(rule: (asked: Permission) => boolean, boundIn?: Record<string, [string, string]>) {
   const world = { now: 0, asked: [] as Permission[] };
-  const graph = new Graph();
+  const graph = new Graph(SHIPPED);
   for (const kind of [...KINDS, NODE]) graph.catalog.set(kind, 'read');
   const cluster = {
     permits: async (_, asked: Permission) => world.asked.push(asked) > 0 && rule(asked),

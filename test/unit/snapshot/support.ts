@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { parseDump } from '@/lib/cluster/dump/read-dump';
 import { diagnose } from '@/lib/diagnose/diagnose';
+import { SHIPPED } from '@/lib/ecosystems';
 import { Catalog } from '@/lib/graph/catalog';
 import { Graph } from '@/lib/graph/graph';
 import type { Resource } from '@/lib/model/resource';
@@ -12,14 +13,18 @@ import { startSandbox } from '@/lib/sandbox/demo';
 import { formatSnapshot, parseSnapshot } from '@/lib/snapshot/file';
 import { snapshotSource } from '@/lib/snapshot/snapshot-source';
 import { takeSnapshot, type SnapshotOptions } from '@/lib/snapshot/take';
-import { dumpSource, frozenSource } from '@/lib/source/dump-source';
+import { dumpSource } from '@/lib/source/dump-source';
+import { frozenSource } from '@/lib/source/frozen-source';
 import type { Source } from '@/lib/source/source';
 import { WatchedSource } from '@/lib/source/watched-source';
 import { detailsOf } from '@/lib/view/details';
 
 /** What a teammate has, once the file has been written and opened. */
 export function throughFile(source: Source, options?: SnapshotOptions) {
-  return snapshotSource(parseSnapshot(formatSnapshot(takeSnapshot(source, options)), 'snapshot.json'));
+  return snapshotSource(
+    parseSnapshot(formatSnapshot(takeSnapshot(source, options)), 'snapshot.json'),
+    SHIPPED,
+  );
 }
 
 /** The sandbox with its incidents, standing still. */
@@ -36,7 +41,7 @@ export async function sandboxSource(): Promise<Source> {
 /** A dump's objects as if they were a whole cluster, an hour later. */
 export function clusterOf(file: string): Source {
   const dump = dumpSource(parseDump(readFileSync(file), file), file);
-  const graph = new Graph(new Catalog());
+  const graph = new Graph(SHIPPED, new Catalog());
   for (const { kind } of dump.graph.catalog.entries()) graph.catalog.set(kind, 'read');
   for (const resource of dump.graph.resources()) graph.upsert(resource);
   return frozenSource(dump.identity, graph, dump.clock.now() + 3_600_000);

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parseDump } from '@/lib/cluster/dump/read-dump';
 import { diagnose } from '@/lib/diagnose/diagnose';
+import { SHIPPED } from '@/lib/ecosystems';
 import { formatSnapshot, parseSnapshot } from '@/lib/snapshot/file';
 import { snapshotSource } from '@/lib/snapshot/snapshot-source';
 import { takeSnapshot } from '@/lib/snapshot/take';
@@ -56,7 +57,7 @@ describe('a snapshot without messages', () => {
       /"message":"(\\.|[^"])*"/g,
       '"message":"delete failed: (left out of this snapshot)"',
     );
-    const source = snapshotSource(parseSnapshot(earlier, 'earlier.json'));
+    const source = snapshotSource(parseSnapshot(earlier, 'earlier.json'), SHIPPED);
     for (const copy of [source, throughFile(source, { messages: false })])
       expect(causesIn(copy)).toMatchObject([{ code: 'external-refused', certainty: 'likely' }]);
   });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { toResource } from '@/lib/model/resource';
+import { SHIPPED } from '@/lib/ecosystems';
 import { resource } from '../../support/manifests';
 import { cluster } from '../../support/runs';
 
@@ -17,7 +17,7 @@ async function beforeAndAfter(patch: Record<string, unknown>) {
   await world.clock.advance(1000);
   const after = world.graph.get(world.uidOf(subnet))!;
   expect(before).toEqual(copy);
-  expect(after).toEqual({ ...toResource(world.simulation.get(subnet)!), role: 'managed' });
+  expect(after).toEqual({ ...SHIPPED.toResource(world.simulation.get(subnet)!), role: 'managed' });
   return { before, after };
 }
 
@@ -51,5 +51,5 @@ it('objects of one list share the parts that they have in common, and no others'
   const [first, second] = objects.map((object) => world.graph.get(world.uidOf(object))!);
   expect(second.spec!.providerConfigRef).toEqual({ name: 'default' });
   expect(second.spec!.providerConfigRef).toBe(first.spec!.providerConfigRef);
-  expect(second).toEqual({ ...toResource(world.simulation.get(objects[1])!), role: 'managed' });
+  expect(second).toEqual({ ...SHIPPED.toResource(world.simulation.get(objects[1])!), role: 'managed' });
 });

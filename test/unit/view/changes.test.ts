@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { SHIPPED } from '@/lib/ecosystems';
 import type { KubeObject } from '@/lib/model/kube-object';
-import { toResource } from '@/lib/model/resource';
 import { BUILT_IN } from '@/lib/sandbox/kinds';
 import type { ServerEvent } from '@/lib/server/event-stream';
 import { followView } from '@/lib/server/handlers/graph-feed';
@@ -24,7 +24,7 @@ function changingSource() {
     },
   };
   function add(added: KubeObject) {
-    source.graph.upsert(toResource(added));
+    source.graph.upsert(SHIPPED.toResource(added));
     for (const listener of listeners) listener();
   }
   function watch(query: ViewQuery = {}) {

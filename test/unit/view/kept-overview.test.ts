@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
+import { SHIPPED } from '@/lib/ecosystems';
 import { Catalog } from '@/lib/graph/catalog';
 import { Graph } from '@/lib/graph/graph';
-import { toResource, type Resource } from '@/lib/model/resource';
-import { roleOfKind } from '@/lib/model/role';
+import type { Resource } from '@/lib/model/resource';
 import { namespace, secret } from '@/lib/sandbox/platforms/builders';
 import { applicationSet, argoApplication } from '@/lib/sandbox/platforms/gitops';
 import { buildView, viewBuilder } from '@/lib/view/build-view';
@@ -38,7 +38,8 @@ const CHANGES: Record<string, Change> = {
     graph.upsert(withMetadata(other, ownedBy(resource)));
   },
   // A role that follows from an object's shape can change, and one that follows from its kind cannot.
-  changeRole: (graph, resource) => graph.upsert({ ...resource, role: roleOfKind(resource) ?? 'composite' }),
+  changeRole: (graph, resource) =>
+    graph.upsert({ ...resource, role: SHIPPED.roleOfKind(resource) ?? 'composite' }),
   loseSight: (graph, { ref }) => graph.catalog.set(graph.catalog.kindOf(ref)!, 'unread'),
 };
 
@@ -68,14 +69,14 @@ it.for([
   const actors = [...source.resources()].filter(({ role }) => role !== 'crd' && role !== 'config-usage');
   // Each is of a kind of its own, so that the actors are folded in with them.
   const extras = times(crowd, (n) => ({
-    ...toResource(object(n % 2 && expand.length ? 'Namespace' : `Kind${n}`, `extra-${n}`)),
+    ...SHIPPED.toResource(object(n % 2 && expand.length ? 'Namespace' : `Kind${n}`, `extra-${n}`)),
     role: 'composite' as const,
   }));
   const anActor = fc.nat(actors.length - 1);
   const aChange = fc.tuple(fc.constantFrom(...Object.keys(CHANGES)), anActor, anActor);
   const looks = fc.array(fc.array(aChange, { minLength: 1, maxLength: 2 }), { minLength: 12 });
   const property = fc.property(looks, (batches) => {
-    const graph = new Graph(new Catalog());
+    const graph = new Graph(SHIPPED, new Catalog());
     for (const entry of source.catalog.entries()) graph.catalog.put(entry);
     for (const one of [...actors, ...extras]) graph.upsert(one);
     const build = viewBuilder({ expand });

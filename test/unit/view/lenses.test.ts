@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { SHIPPED } from '@/lib/ecosystems';
 import { Catalog } from '@/lib/graph/catalog';
 import { Graph } from '@/lib/graph/graph';
 import { namespace, usage } from '@/lib/sandbox/platforms/builders';
@@ -115,7 +116,7 @@ describe('the Ownership lens', () => {
   ])('draws an absent owner as %s', (state, isComplete) => {
     const graph = graphOf(
       [object('Pod', 'leftover', object('Service', 'absent'))],
-      new Graph(new Catalog(isComplete)),
+      new Graph(SHIPPED, new Catalog(isComplete)),
     );
     expect(card(buildView(graph, { lens: 'ownership' }, 0), 'Service/absent')?.state).toBe(state);
   });

@@ -1,6 +1,6 @@
+import { SHIPPED } from '@/lib/ecosystems';
 import { Graph } from '@/lib/graph/graph';
 import type { KubeObject } from '@/lib/model/kube-object';
-import { toResource } from '@/lib/model/resource';
 import { buildView } from '@/lib/view/build-view';
 import type { View, ViewNode, ViewQuery } from '@/lib/view/view';
 import { inMemory } from '../../support/memory';
@@ -26,8 +26,8 @@ export function object(kind: string, name: string, owner?: KubeObject, content =
   return { apiVersion: 'v1', kind, metadata: { name, uid: name, ownerReferences }, ...content };
 }
 
-export function graphOf(objects: KubeObject[], graph = new Graph()): Graph {
-  for (const one of objects) graph.upsert(toResource(one));
+export function graphOf(objects: KubeObject[], graph = new Graph(SHIPPED)): Graph {
+  for (const one of objects) graph.upsert(SHIPPED.toResource(one));
   return graph;
 }
 

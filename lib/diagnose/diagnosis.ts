@@ -1,0 +1,63 @@
+import type { Graph } from '@/lib/graph/graph';
+import type { Resource } from '@/lib/model/resource';
+import { findCycles, type Cycle } from './cycles';
+import { Evidence, type Question } from './evidence';
+import { scopeOf } from './scope';
+import type { WaitMemory } from './wait-memory';
+import { readWaits } from './waits';
+import type { Wait } from './waits/wait';
+
+/** The evidence, and what waits for what. */
+export class Diagnosis extends Evidence {
+  readonly targets?: Resource[];
+  /** The targets and all below them. Empty when the question is about the whole source. */
+  readonly asked: ReadonlySet<Resource>;
+  /** What is being deleted or was asked about, and all that this waits for. */
+  readonly awaited: ReadonlySet<Resource>;
+  private readonly memory?: WaitMemory;
+  private readonly waits = new Map<Resource, Wait[]>();
+  private readonly cycles: Map<Resource, Cycle>;
+
+  constructor(graph: Graph, question: Question) {
+    super(graph, question);
+    const { now, targets, memory } = question;
+    this.targets = targets;
+    this.memory = memory;
+    this.asked = scopeOf(graph, targets ?? []);
+
+    const awaited = new Set(targets ? this.asked : this.deletions.underWay);
+    for (const resource of awaited) {
+      for (const { on } of this.openWaitsOf(resource)) awaited.add(on);
+    }
+    this.awaited = awaited;
+    this.cycles = findCycles(awaited, (resource) => this.waitsOf(resource));
+    const waiting = [...awaited].filter((resource) => this.openWaitsOf(resource).length > 0);
+    memory?.note(
+      waiting.map(({ ref }) => ref.uid),
+      now,
+    );
+  }
+
+  /** All that has to go before this object can. */
+  waitsOf(resource: Resource): Wait[] {
+    const known = this.waits.get(resource);
+    if (known) return known;
+    const waits = readWaits(resource, this);
+    this.waits.set(resource, waits);
+    return waits;
+  }
+
+  /** The waits that lead further. A wait for something that nobody is deleting ends where it is. */
+  openWaitsOf(resource: Resource): Wait[] {
+    return this.waitsOf(resource).filter(({ on }) => on.role === 'usage' || this.deletions.isGoing(on));
+  }
+
+  /** Its last wait ended so lately that its controller may not have tried again yet. */
+  isJustFreed(resource: Resource): boolean {
+    return this.memory?.hasWaitedLately(resource.ref.uid) === true && this.waitsOf(resource).length === 0;
+  }
+
+  cycleOf(resource: Resource): Cycle | undefined {
+    return this.cycles.get(resource);
+  }
+}

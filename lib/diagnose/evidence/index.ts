@@ -1,0 +1,52 @@
+import { parentOf, presentParentOf } from '@/lib/graph/family';
+import type { Graph } from '@/lib/graph/graph';
+import { selection } from '@/lib/graph/kept-current';
+import { objectsTo } from '@/lib/graph/neighbours';
+import type { Resource } from '@/lib/model/resource';
+import { Deletions } from '../deletions';
+import { ControllerFinder } from '../finalizers/controller-finder';
+import type { WaitMemory } from '../wait-memory';
+import { Absence } from './absence';
+import { Reports } from './reports';
+import { Timing } from './timing';
+import { Webhooks } from './webhooks';
+
+export interface Question {
+  /** Milliseconds since the epoch, by the source's clock. */
+  now: number;
+  /** Asks only what holds up these and all below them, or would if they were deleted. */
+  targets?: Resource[];
+  /** For a caller that asks about one source again and again. */
+  memory?: WaitMemory;
+}
+
+/** What the graph shows at one moment. All that the waits and the causes share is worked out only once. */
+export class Evidence {
+  readonly deletions: Deletions;
+  readonly absence: Absence;
+  readonly reports: Reports;
+  readonly timing: Timing;
+  readonly controllers: ControllerFinder;
+  readonly webhooks: Webhooks;
+  /** Those that want an object whose parent is missing. It spares a look at all that every healthy XR lists. */
+  readonly heirs: ReadonlySet<Resource>;
+
+  constructor(
+    readonly graph: Graph,
+    { now, targets }: Question,
+  ) {
+    this.absence = new Absence(graph);
+    this.reports = new Reports(graph);
+    this.timing = new Timing(graph, now, targets !== undefined);
+    this.controllers = new ControllerFinder(graph, now);
+    this.webhooks = new Webhooks(graph, this.absence);
+    this.deletions = new Deletions(graph, this.absence);
+    this.heirs = new Set(
+      withParentMissing(graph).flatMap((orphan) => objectsTo(graph, orphan, 'composes', 'writes')),
+    );
+  }
+}
+
+const withParentMissing = selection(
+  (resource, graph) => !presentParentOf(graph, resource) && parentOf(graph, resource)?.presence === 'missing',
+);

@@ -1,0 +1,49 @@
+import { groupOf, typeKey } from '@/lib/model/ref';
+import { finalizersOf } from '@/lib/model/resource';
+import type { Pause } from '@/lib/model/traits';
+import type { Ecosystem } from '../ecosystem';
+import { approvalPending, reconcileSkipped } from './causes';
+import { fields } from './fields';
+import { FINALIZERS } from './finalizers';
+import { application, applicationSet, keepsApplications, skipsReconcile } from './managers';
+import { ANNOTATION, APP_PROJECT, APPLICATION, APPLICATION_SET } from './marks';
+import { indexKeysOf, manages, runsUnder } from './relations';
+import { keepMarkOf } from './sync-options';
+import { forApplications, forPruned } from './waits';
+
+const MANAGERS = new Map([
+  [typeKey(APPLICATION), application],
+  [typeKey(APPLICATION_SET), applicationSet],
+]);
+
+const SKIPPED: Pause = {
+  note: `has the annotation ${ANNOTATION.skipReconcile}`,
+  toLift: `remove its annotation ${ANNOTATION.skipReconcile}`,
+};
+
+export const argocd: Ecosystem = {
+  name: 'argocd',
+  fields,
+  kinds: [APPLICATION, APPLICATION_SET, APP_PROJECT],
+  traitsOf: (resource) => ({
+    manager: MANAGERS.get(typeKey(resource)),
+    keepMark: keepMarkOf(resource),
+    paused: skipsReconcile(resource) ? SKIPPED : undefined,
+    orphansDependents: keepsApplications(resource) || undefined,
+  }),
+  indexKeysOf,
+  relations: [manages, runsUnder],
+  tool: {
+    title: 'Argo CD',
+    names: ['argocd', 'argocd-application-controller'],
+    usualNamespace: 'argocd',
+    finalizes: (resource) => groupOf(resource) === groupOf(APPLICATION) && finalizersOf(resource).length > 0,
+  },
+  unseenUsersOf: ({ ref }, unseen) =>
+    typeKey(ref) === typeKey(APP_PROJECT)
+      ? unseen((kind) => typeKey(kind) === typeKey(APPLICATION), ref.namespace)
+      : [],
+  finalizers: FINALIZERS,
+  waits: [forPruned, forApplications],
+  causes: { pause: [reconcileSkipped], dependent: [approvalPending] },
+};

@@ -1,0 +1,36 @@
+import { ControllerFinder } from '@/lib/diagnose/finalizers/controller-finder';
+import type { Graph } from '@/lib/graph/graph';
+import { label, nameKey, typeKey } from '@/lib/model/ref';
+import type { Resource } from '@/lib/model/resource';
+import type { Warning } from '@/lib/plan/plan';
+import type { Reach } from '@/lib/plan/reach';
+import { FINALIZER } from '../marks';
+
+/** Only its provider can finish a managed resource, so with the provider down a run stops there. */
+export function unhealthyProviders(graph: Graph, reach: Reach): Warning[] {
+  const controllers = new ControllerFinder(graph);
+  const byProvider = new Map<string, Warning>();
+  for (const member of oneOfEachKind(reach)) {
+    const { state, ref, note = 'is not running' } = controllers.of(member, FINALIZER.managed);
+    if (!ref || (state !== 'down' && state !== 'gone') || byProvider.has(nameKey(ref))) continue;
+    byProvider.set(nameKey(ref), {
+      code: 'provider-unhealthy',
+      message: `${label(ref)} ${note}, so nothing would finish deleting ${label(member.ref)}, or anything else of that provider.`,
+      hint: 'Repair the provider first. Otherwise the run waits there until it is back.',
+      subject: member.ref,
+      cause: ref,
+    });
+  }
+  return [...byProvider.values()];
+}
+
+/** All managed resources of a kind have the same provider. */
+function oneOfEachKind({ members }: Reach): Iterable<Resource> {
+  const byType = new Map<string, Resource>();
+  for (const member of members) {
+    const type = typeKey(member.ref);
+    if (!byType.has(type) && member.metadata.finalizers?.includes(FINALIZER.managed))
+      byType.set(type, member);
+  }
+  return byType.values();
+}

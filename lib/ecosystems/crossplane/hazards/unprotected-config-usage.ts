@@ -1,0 +1,58 @@
+import { rootOf } from '@/lib/graph/family';
+import type { Graph } from '@/lib/graph/graph';
+import { by } from '@/lib/graph/index-keys';
+import { label } from '@/lib/model/ref';
+import { finalizersOf, type Resource } from '@/lib/model/resource';
+import type { Hazard, HazardCheck, Stack } from '@/lib/view/hazards';
+import { FINALIZER } from '../marks';
+import { canBeStranded, isOrdered, usersOfConfig } from './guards';
+import { usagesAsYaml } from './usage-yaml';
+
+/** Without its finalizer, a ProviderConfigUsage can go before the resource that cannot connect without it. */
+export const unprotectedConfigUsage: HazardCheck = (stack) =>
+  stack.top.role === 'namespace' ? sweptWithNamespace(stack) : collectedInForeground(stack);
+
+function sweptWithNamespace({ graph, top, members }: Stack): Hazard[] {
+  const exposed = [...members].filter(
+    (member) =>
+      member.ref.namespace === top.ref.name && canBeStranded(member) && isUnprotected(graph, member),
+  );
+  if (exposed.length === 0) return [];
+  return [
+    {
+      code: 'unprotected-config-usage',
+      message: `The ProviderConfigUsages in ${label(top.ref)} have no finalizer. Deleting the namespace sweeps them, and their providers cannot write them again, so the managed resources have to be gone first.`,
+      needed: top.ref,
+      stranded: exposed.map(({ ref }) => ref),
+    },
+  ];
+}
+
+function collectedInForeground({ graph, top, members }: Stack): Hazard[] {
+  // Only its own policy decides how a claim's XR is deleted.
+  const root = rootOf(graph, top);
+  if (root.role === 'claim' && !root.traits.deletesInForeground) return [];
+  return [...members]
+    .filter(({ role }) => role === 'config')
+    .flatMap((config): Hazard[] => {
+      const exposed = usersOfConfig(graph, config).filter(
+        (user) => members.has(user) && isUnprotected(graph, user) && !isOrdered(graph, config, user),
+      );
+      if (exposed.length === 0) return [];
+      return [
+        {
+          code: 'unprotected-config-usage',
+          message: `The ProviderConfigUsages of ${label(config.ref)} have no finalizer. Foreground deletion takes them first, and then nothing keeps the config for its users.`,
+          needed: config.ref,
+          stranded: exposed.map(({ ref }) => ref),
+          fix: usagesAsYaml(graph, [config], exposed),
+        },
+      ];
+    });
+}
+
+function isUnprotected(graph: Graph, { ref }: Resource): boolean {
+  return graph
+    .all(by.owner(ref.uid))
+    .some((owned) => owned.role === 'config-usage' && !finalizersOf(owned).includes(FINALIZER.configUsage));
+}

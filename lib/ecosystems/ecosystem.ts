@@ -1,0 +1,27 @@
+import type { CauseKnowledge } from '@/lib/diagnose/cause';
+import type { FinalizerKnowledge } from '@/lib/diagnose/finalizers/entry';
+import type { WaitKnowledge } from '@/lib/diagnose/waits/wait';
+import type { SnapshotKnowledge } from '@/lib/graph/knowledge';
+import type { RelationKnowledge } from '@/lib/graph/lookup';
+import type { NeedKnowledge } from '@/lib/graph/needs';
+import type { ObjectKnowledge } from '@/lib/model/ecosystems';
+import type { CheckKnowledge } from '@/lib/plan/check';
+import type { PlanKnowledge } from '@/lib/plan/knowledge';
+import type { HazardKnowledge } from '@/lib/view/hazards';
+
+/**
+ * All that Teardown knows about one tool. Only `name` is required. Each part is declared beside the code that asks for it,
+ * so that the core never has to import this folder.
+ */
+export interface Ecosystem
+  extends
+    ObjectKnowledge,
+    RelationKnowledge,
+    NeedKnowledge,
+    PlanKnowledge,
+    CheckKnowledge,
+    FinalizerKnowledge,
+    WaitKnowledge,
+    CauseKnowledge,
+    SnapshotKnowledge,
+    HazardKnowledge {}

@@ -1,0 +1,37 @@
+import { groupOf, typeKey } from '@/lib/model/ref';
+import { finalizersOf } from '@/lib/model/resource';
+import type { Ecosystem } from '../ecosystem';
+import { fields } from './fields';
+import { FINALIZERS } from './finalizers';
+import { helmRelease, kustomization } from './managers';
+import { ANNOTATION, hasFluxMark, HELM_RELEASE, isFluxManager, KUSTOMIZATION } from './marks';
+import { manages, runsUnder } from './relations';
+import { forPruned } from './waits';
+
+export const flux: Ecosystem = {
+  name: 'flux',
+  fields,
+  kinds: [KUSTOMIZATION, HELM_RELEASE],
+  traitsOf: (resource) => ({
+    manager: isFluxManager(resource)
+      ? resource.kind === KUSTOMIZATION.kind
+        ? kustomization
+        : helmRelease
+      : undefined,
+    keepMark: hasFluxMark(resource, ANNOTATION.prune, 'disabled')
+      ? `${ANNOTATION.prune}: disabled`
+      : undefined,
+  }),
+  relations: [manages, runsUnder],
+  tool: {
+    title: 'Flux',
+    names: ['flux', 'kustomize-controller', 'helm-controller', 'source-controller'],
+    usualNamespace: 'flux-system',
+    finalizes: (resource) =>
+      groupOf(resource).endsWith('.toolkit.fluxcd.io') && finalizersOf(resource).length > 0,
+  },
+  unseenUsersOf: ({ ref }, unseen) =>
+    ['Secret', 'ServiceAccount'].includes(typeKey(ref)) ? unseen(isFluxManager, ref.namespace) : [],
+  finalizers: FINALIZERS,
+  waits: [forPruned],
+};

@@ -1,0 +1,70 @@
+import type { End } from '@/lib/graph/edge';
+import {
+  elsewhere,
+  endOf,
+  findNamed,
+  listersOf,
+  resolve,
+  type Lookup,
+  type RelationReader,
+} from '@/lib/graph/lookup';
+import { deploysHere } from '@/lib/model/manager';
+import { groupOf, secretRef, typeKey, type Ref } from '@/lib/model/ref';
+import type { Resource } from '@/lib/model/resource';
+import { specOf, statusOf } from './fields';
+import { HELM_RELEASE, isFluxManager, KUSTOMIZATION } from './marks';
+
+const ORIGIN_LABELS = [KUSTOMIZATION, HELM_RELEASE].map((type) => ({
+  type,
+  nameLabel: `${groupOf(type)}/name`,
+  namespaceLabel: `${groupOf(type)}/namespace`,
+}));
+
+/** The Kustomization and the HelmRelease that an object's labels name. Labels get copied, so this is no proof. */
+export function fluxOriginsOf({ metadata: { labels } }: Resource): Ref[] {
+  const origins: Ref[] = [];
+  for (const { type, nameLabel, namespaceLabel } of ORIGIN_LABELS) {
+    const [name, namespace] = [labels?.[nameLabel], labels?.[namespaceLabel]];
+    if (name && namespace) origins.push({ ...type, name, namespace });
+  }
+  return origins;
+}
+
+/** Read from the managed object's side, so that a change to it does not have its manager's whole list read again. */
+export const manages: RelationReader = (object, lookup) =>
+  fluxManagersOf(object, lookup).map((from) => ({ relation: 'manages', from, to: endOf(object) }));
+
+/** A manager cannot prune without its account or its kubeconfig. */
+export const runsUnder: RelationReader = (manager, lookup) => {
+  const { serviceAccountName, kubeConfig } = specOf(manager);
+  if (!(serviceAccountName ?? kubeConfig) || !isFluxManager(manager.ref)) return [];
+  const from = endOf(manager);
+  const { namespace } = manager.ref;
+  // With a kubeconfig, the account is one of the other cluster.
+  const secret = kubeConfig?.secretRef?.name;
+  if (secret) return [{ relation: 'reads', from, to: resolve(secretRef(secret, namespace), lookup) }];
+  if (kubeConfig || !serviceAccountName) return [];
+  const account = { apiVersion: 'v1', kind: 'ServiceAccount', name: serviceAccountName, namespace };
+  return [{ relation: 'runs-under', from, to: resolve(account, lookup) }];
+};
+
+function fluxManagersOf(object: Resource, lookup: Lookup): End[] {
+  return fluxOriginsOf(object).flatMap((origin) => {
+    // Two Kustomizations can apply one object, and its labels name only the last.
+    const listing = listersOf(object, lookup, origin.kind).map(endOf);
+    const named = findNamed(origin, lookup);
+    const isHere = named !== undefined && deploysHere(named);
+    if ((isHere && statusOf(named).inventory) || mayHaveCopiedLabels(object)) return listing;
+    // An older HelmRelease keeps no inventory.
+    return [...listing, isHere ? endOf(named) : elsewhere(origin)];
+  });
+}
+
+/** Controllers pass labels on: a claim to its XR, a Service to its Endpoints. */
+function mayHaveCopiedLabels({ ref, role, metadata, spec }: Resource): boolean {
+  return (
+    typeKey(ref) === 'Endpoints' ||
+    (role === 'composite' && spec?.claimRef !== undefined) ||
+    (metadata.ownerReferences?.some(({ controller }) => controller) ?? false)
+  );
+}

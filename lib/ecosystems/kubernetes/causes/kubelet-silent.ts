@@ -1,0 +1,54 @@
+import type { Cause } from '@/lib/diagnose/cause';
+import { PATIENCE } from '@/lib/diagnose/evidence/timing';
+import type { Remedy } from '@/lib/diagnose/finding';
+import { describe, kubectl, target } from '@/lib/diagnose/remedies/commands';
+import { instructions } from '@/lib/diagnose/remedies/remedy';
+import { label, typeKey, type Ref } from '@/lib/model/ref';
+import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
+
+/** A Pod needs no finalizer to hang: it stays until its node's kubelet confirms that it has stopped. */
+export const kubeletSilent: Cause = (pod, { graph, absence, timing }) => {
+  const name = pod.spec?.nodeName;
+  if (!name || typeKey(pod.ref) !== 'Pod' || finalizersOf(pod).length > 0) return [];
+  // A Pod's deletionTimestamp is the end of its grace period.
+  if (!timing.hasLasted(pod.metadata.deletionTimestamp, PATIENCE.controller)) return [];
+  const end = graph.resolve({ apiVersion: 'v1', kind: 'Node', name });
+  const node = graph.get(end.id);
+  const ready = node && conditionOf(node, 'Ready');
+  const isDown = node ? ready !== undefined && ready.status !== 'True' : absence.of(end) !== undefined;
+  const note = isDown ? (node ? 'is not ready' : 'is gone') : 'has not confirmed that the Pod has stopped';
+  return [
+    {
+      code: 'controller-missing',
+      certainty: isDown && node ? 'certain' : 'likely',
+      cause: end.ref,
+      summary: `${label(pod.ref)} is past its grace period, and ${label(end.ref)} ${note}.`,
+      proof: [
+        { ref: pod.ref, note: 'waits for its kubelet' },
+        { ref: end.ref, note },
+      ],
+      message: isDown ? ready?.message : undefined,
+      remedies: (pods) => [checkNode(end.ref), force(pods)],
+    },
+  ];
+};
+
+function checkNode(node: Ref): Remedy {
+  const wording = {
+    id: 'revive',
+    title: 'Get the kubelet working again, or delete the Node if its machine is gone',
+    consequence: 'Either way, its terminating Pods are then removed.',
+  };
+  return instructions(wording, [describe(node)]);
+}
+
+function force(pods: Resource[]): Remedy {
+  const wording = {
+    id: 'force',
+    title: 'Remove the Pod without waiting',
+    consequence:
+      'Its containers may still be running, and writing to its volumes, when a replacement starts.',
+  };
+  const commands = pods.map(({ ref }) => kubectl('delete', ...target(ref), '--grace-period=0', '--force'));
+  return { ...instructions(wording, commands), type: 'remove-finalizer' };
+}

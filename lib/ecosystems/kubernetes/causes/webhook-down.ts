@@ -1,0 +1,85 @@
+import type { Cause, Verdict } from '@/lib/diagnose/cause';
+import type { Diagnosis } from '@/lib/diagnose/diagnosis';
+import { isCloudDeleting } from '@/lib/diagnose/evidence/managed';
+import { PHRASES } from '@/lib/diagnose/evidence/phrases';
+import { serviceOf, VALIDATING, type InstalledWebhook } from '@/lib/diagnose/evidence/webhooks';
+import type { Remedy } from '@/lib/diagnose/finding';
+import { describe, kubectl } from '@/lib/diagnose/remedies/commands';
+import { confirmed, instructions, offer } from '@/lib/diagnose/remedies/remedy';
+import { label, type Ref } from '@/lib/model/ref';
+import { isTerminating, type Resource } from '@/lib/model/resource';
+
+/** A dead admission webhook rejects the DELETE itself, or the update that would remove a finalizer. */
+export const webhookDown: Cause = (resource, diagnosis) => {
+  if (!diagnosis.deletions.underWay.has(resource)) return [];
+  const reported = fromMessages(resource, diagnosis);
+  return reported.length > 0 ? reported : fromRules(resource, diagnosis);
+};
+
+function fromMessages(resource: Resource, { graph, reports, webhooks }: Diagnosis): Verdict[] {
+  return reports.complaintsAbout(resource).flatMap(({ message }) =>
+    [...message.matchAll(PHRASES.webhookFailed)].flatMap(([, name = '']): Verdict[] => {
+      const installed = webhooks.named(name);
+      // The webhook has been removed since, and the controller has yet to try again.
+      if (!installed && graph.catalog.isComplete && graph.catalog.showsAbsence(VALIDATING)) return [];
+      return [
+        { ...verdict(resource, name, installed), certainty: installed ? 'certain' : 'likely', message },
+      ];
+    }),
+  );
+}
+
+function fromRules(resource: Resource, diagnosis: Diagnosis): Verdict[] {
+  const dead = diagnosis.webhooks.deadFor(isTerminating(resource) ? 'UPDATE' : 'DELETE', resource);
+  if (dead.length === 0 || diagnosis.waitsOf(resource).length > 0 || isCloudDeleting(resource)) return [];
+  const isSilent = diagnosis.reports.complaintsAbout(resource).length === 0;
+  const needsUpdate = !isTerminating(resource) || Boolean(resource.metadata.finalizers?.length);
+  const since = resource.metadata.deletionTimestamp ?? diagnosis.deletions.dueSince(resource);
+  if (!isSilent || !needsUpdate || !diagnosis.timing.hasStalled(since)) return [];
+  return dead.map((installed) => verdict(resource, installed.webhook.name, installed));
+}
+
+function verdict(resource: Resource, name: string, installed?: InstalledWebhook): Verdict {
+  // Without the configuration, the webhook's name is the best name for it.
+  const cause = installed?.configuration.ref ?? { ...VALIDATING, name };
+  return {
+    code: 'api-unavailable',
+    certainty: 'likely',
+    cause,
+    key: `webhook ${name}`,
+    summary: `The admission webhook "${name}" does not answer, so the API server rejects what ${label(resource.ref)} needs to finish deleting.`,
+    proof: [
+      { ref: resource.ref, note: 'needs a request that this webhook must admit' },
+      {
+        ref: cause,
+        note: installed ? `has the dead webhook "${name}"` : 'was not read, and may go by another name',
+      },
+    ],
+    remedies: () => [mend(cause, installed), ...(installed ? [remove(installed)] : [])],
+  };
+}
+
+function mend(configuration: Ref, installed?: InstalledWebhook): Remedy {
+  const backend = serviceOf(installed?.webhook.clientConfig?.service);
+  const wording = {
+    id: 'mend',
+    title: backend
+      ? `Bring back the server behind ${label(backend)}`
+      : 'Bring back the server behind the webhook',
+    consequence: 'The deletion goes on by itself, and nothing is lost.',
+  };
+  const search = kubectl('get', 'validatingwebhookconfigurations,mutatingwebhookconfigurations');
+  return instructions(wording, [installed ? describe(backend ?? configuration) : search]);
+}
+
+function remove({ configuration, webhook }: InstalledWebhook): Remedy {
+  const isForUsages = webhook.name.startsWith('nousages.');
+  const wording = {
+    id: 'remove-webhook',
+    title: 'Remove this one webhook, if its server is gone for good',
+    consequence: isForUsages
+      ? 'No Usage in the cluster protects anything after that, and every refused delete can go through.'
+      : 'What it checked or changed goes unchecked, in the whole cluster. The other webhooks stay.',
+  };
+  return confirmed(offer(wording, { type: 'remove-webhook', webhook: webhook.name }, [configuration]));
+}

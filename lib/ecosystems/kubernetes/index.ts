@@ -1,0 +1,50 @@
+import { isBuiltIn, type Kind } from '@/lib/model/kind';
+import { typeKey } from '@/lib/model/ref';
+import type { Resource } from '@/lib/model/resource';
+import type { ExternalResource } from '@/lib/model/traits';
+import type { Ecosystem } from '../ecosystem';
+import { apiServiceDown } from './causes/api-service-down';
+import { conversionWebhookDown } from './causes/conversion-webhook-down';
+import { kubeletSilent } from './causes/kubelet-silent';
+import { webhookDown } from './causes/webhook-down';
+import { controllerManagerHealth } from './controller-manager';
+import { FINALIZERS } from './finalizers';
+import { systemObject } from './guard-rail';
+import { contains } from './relations/contains';
+import { definedBy } from './relations/defined-by';
+import { owns } from './relations/owns';
+import { binds, mounts } from './relations/storage';
+import { FLOW_CONTROL_UPDATE, systemPartOf } from './system-objects';
+import { forContent, forInstances, forPods, forVolumeClaim } from './waits';
+
+export const kubernetes: Ecosystem = {
+  name: 'kubernetes',
+  fields: { annotations: [FLOW_CONTROL_UPDATE] },
+  kinds: [
+    { apiVersion: 'v1', kind: 'Namespace', role: 'namespace' },
+    { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', role: 'crd' },
+  ],
+  roleOfKind: (kind) => (isBuiltIn(kind) ? 'plain' : undefined),
+  traitsOf: (resource) =>
+    typeKey(resource) === 'PersistentVolume' ? { external: diskOf(resource) } : undefined,
+  relations: [owns, definedBy, contains, mounts, binds],
+  unseenUsersOf({ ref, spec, status }, unseen) {
+    const ofType = (type: string) => (kind: Kind) => typeKey(kind) === type;
+    if (typeKey(ref) === 'PersistentVolumeClaim') return unseen(ofType('Pod'), ref.namespace);
+    const isBound = typeKey(ref) === 'PersistentVolume' && status?.phase === 'Bound';
+    return isBound ? unseen(ofType('PersistentVolumeClaim'), spec?.claimRef?.namespace) : [];
+  },
+  isFoundation: (graph, resource) => systemPartOf(graph, resource) !== undefined,
+  blockers: [systemObject],
+  finalizers: FINALIZERS,
+  locators: { 'api-server': () => ({ state: 'running' }), 'controller-manager': controllerManagerHealth },
+  waits: [forContent, forInstances, forPods, forVolumeClaim],
+  causes: { api: [apiServiceDown, conversionWebhookDown, webhookDown], silence: [kubeletSilent] },
+};
+
+function diskOf({ spec }: Resource): ExternalResource {
+  return {
+    id: spec?.csi?.volumeHandle,
+    fate: spec?.persistentVolumeReclaimPolicy === 'Delete' ? 'destroyed' : 'kept',
+  };
+}

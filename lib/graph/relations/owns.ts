@@ -1,8 +1,0 @@
-import { endOf, resolveOwner, type RelationReader } from '../lookup';
-
-export const owns: RelationReader = (resource, lookup) =>
-  (resource.metadata.ownerReferences ?? []).map((owner) => ({
-    relation: 'owns',
-    from: resolveOwner(resource, owner, lookup),
-    to: endOf(resource),
-  }));

@@ -1,0 +1,106 @@
+import * as z from 'zod';
+import { amount, flag, maybe, message, pointer, text, texts, type Shape } from './fields';
+import type { ManagedFields } from './managed-fields';
+
+/** The fields of Kubernetes' own kinds that are kept, in the shape that Kubernetes gives them. Ecosystems add theirs. */
+
+const condition = z.object({
+  type: z.string(),
+  status: text,
+  reason: message,
+  message,
+  lastTransitionTime: text,
+});
+
+const ownerReference = z.object({
+  apiVersion: z.string(),
+  kind: z.string(),
+  name: z.string(),
+  uid: z.string(),
+  controller: flag,
+  blockOwnerDeletion: flag,
+});
+
+export const metadataFields = {
+  name: z.string(),
+  namespace: text,
+  uid: text,
+  resourceVersion: text,
+  generation: amount,
+  creationTimestamp: text,
+  deletionTimestamp: text,
+  labels: maybe(z.record(z.string(), z.string())),
+  finalizers: texts,
+  ownerReferences: maybe(z.array(ownerReference)),
+};
+
+const storageSpec = {
+  volumes: maybe(z.array(z.object({ persistentVolumeClaim: maybe(z.object({ claimName: z.string() })) }))),
+  volumeName: text,
+  claimRef: maybe(pointer),
+  persistentVolumeReclaimPolicy: text,
+  csi: maybe(z.object({ driver: text, volumeHandle: text })),
+};
+
+const namespaceSpec = { finalizers: texts };
+
+/** Whether a controller is running: a workload, a Pod's node, a Lease, and the Service behind an API. */
+const healthSpec = { replicas: amount, nodeName: text, renewTime: text, service: maybe(pointer) };
+
+const labelSelector = z.object({
+  matchLabels: maybe(z.record(z.string(), z.string())),
+  matchExpressions: maybe(z.array(z.object({ key: z.string(), operator: z.string(), values: texts }))),
+});
+
+const webhook = z.object({
+  name: z.string(),
+  failurePolicy: text,
+  clientConfig: maybe(z.object({ service: maybe(pointer) })),
+  rules: maybe(z.array(z.object({ operations: texts, apiGroups: texts, resources: texts }))),
+  namespaceSelector: maybe(labelSelector),
+  objectSelector: maybe(labelSelector),
+});
+
+const eventFields = {
+  involvedObject: maybe(pointer),
+  type: text,
+  reason: message,
+  message,
+  lastTimestamp: text,
+};
+
+const definitionSpec = { group: text, names: maybe(z.object({ kind: z.string(), plural: text })) };
+
+export const specFields = { ...definitionSpec, ...storageSpec, ...namespaceSpec, ...healthSpec };
+
+export const statusFields = {
+  conditions: maybe(z.array(condition)),
+  phase: text,
+  readyReplicas: amount,
+  numberReady: amount,
+  observedGeneration: amount,
+};
+
+export const topFields = {
+  ...eventFields,
+  webhooks: maybe(z.array(webhook)),
+  // Of an EndpointSlice.
+  endpoints: maybe(z.array(z.object({ conditions: maybe(z.object({ ready: flag })) }))),
+};
+
+type Values<Kept extends Shape> = z.output<z.ZodObject<Kept>>;
+
+export type KeptFields = Values<typeof topFields> & {
+  apiVersion: string;
+  kind: string;
+  metadata: Values<typeof metadataFields> & {
+    annotations?: Record<string, string>;
+    managedFields?: ManagedFields[];
+  };
+  spec?: Values<typeof specFields>;
+  status?: Values<typeof statusFields>;
+};
+
+export type Condition = z.infer<typeof condition>;
+export type Webhook = z.infer<typeof webhook>;
+export type LabelSelector = z.infer<typeof labelSelector>;
