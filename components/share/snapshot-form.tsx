@@ -2,7 +2,7 @@ import { Camera, Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { listOf } from '@/lib/model/wording';
 import type { SourceInfo } from '@/lib/server/handlers/source';
-import type { ListedSnapshot } from '@/lib/server/snapshot-shelf';
+import type { ListedSnapshot } from '@/lib/server/stored-snapshots';
 import { LONGEST_NOTE } from '@/lib/snapshot/snapshot';
 import { post } from '../api/request';
 import { useAction } from '../api/use-action';

@@ -2,7 +2,7 @@ import { digest } from '@/lib/diagnose/digest';
 import { refOf } from '@/lib/model/kube-object';
 import { nameKey, type Ref } from '@/lib/model/ref';
 import type { PlanOptions } from '@/lib/plan/plan';
-import { rootsOnTrail, type Trail } from '@/lib/run/trail';
+import { rootsMarkedBy, type MarkedCommand } from '@/lib/run/command-marks';
 import type { OpenSource } from '@/lib/server/sources';
 import { excludedBy, parseExclusions } from './targets/exclude';
 import type { TargetOptions } from './options';
@@ -18,7 +18,7 @@ export interface PlanTargets {
   /** A key for a call that searches for its targets, and so finds other ones each time. */
   selection?: string;
   /** For a call that could not find all of its work again by names alone. */
-  trail?: Trail;
+  markedCommand?: MarkedCommand;
 }
 
 /** The call's targets, with those that an earlier attempt of it began and that the call no longer finds. */
@@ -35,16 +35,16 @@ export async function parsePlanTargets(
     const home = options.allNamespaces ? '' : (options.namespace ?? source.identity.defaultNamespace);
     // From what was asked, since what is found changes as the teardown goes on.
     const call = [words, manifests.map(refOf).map(nameKey).sort(), options.selector, home];
-    const trail = trailOf(call, selection !== undefined, options);
+    const markedCommand = markedCommandOf(call, selection !== undefined, options);
     const begun = [
       ...(selection === undefined ? [] : await teardowns.unfinishedTargets(selection)),
-      ...(trail ? rootsOnTrail(source.graph, trail.call) : []),
+      ...(markedCommand ? rootsMarkedBy(source.graph, markedCommand.call) : []),
     ];
     const all = withBegun(found, begun, options);
     if (all.length === 0) tell(`warning: nothing matches ${safe(selection ?? 'in the files')}.`);
     const excluded = excludedBy(source.graph, exclusions, all);
     const names = new Set(excluded.map(nameKey));
-    return { targets: all.filter((ref) => !names.has(nameKey(ref))), excluded, selection, trail };
+    return { targets: all.filter((ref) => !names.has(nameKey(ref))), excluded, selection, markedCommand };
   };
 }
 
@@ -58,11 +58,11 @@ function selectionOf(
   return [...words, ...(selector === undefined ? [] : ['-l', selector]), ...scope].join(' ');
 }
 
-function trailOf(
+function markedCommandOf(
   call: unknown[],
   isSearch: boolean,
   { includeUsers = false }: PlanOptions,
-): Trail | undefined {
+): MarkedCommand | undefined {
   return isSearch || includeUsers
     ? { call: digest(JSON.stringify([...call, includeUsers])), isSearch }
     : undefined;

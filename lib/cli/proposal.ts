@@ -6,7 +6,7 @@ import { resolveTarget } from '@/lib/plan/targets';
 import { splitOffBlocked, type Split } from '@/lib/run/independent';
 import { allowsRestOf } from '@/lib/run/resumption';
 import { isOver, type Run } from '@/lib/run/run';
-import type { Trail } from '@/lib/run/trail';
+import type { MarkedCommand } from '@/lib/run/command-marks';
 import { remainsOfTarget } from '@/lib/run/unfinished';
 import type { OpenSource } from '@/lib/server/sources';
 import { excludedAnyway, withHintForExcluded } from './targets/exclude';
@@ -27,7 +27,7 @@ export interface Proposal extends Split {
   /** For all of the targets, before any were left out as blocked. */
   whole: Plan;
   excluded: Ref[];
-  trail?: Trail;
+  markedCommand?: MarkedCommand;
   /** The unfinished run that `plan` is the rest of. */
   resumes?: Run;
 }
@@ -59,7 +59,7 @@ export async function parseProposal(
   return async (opened) => {
     const { source, teardowns } = opened;
     const { graph } = source;
-    const { targets, excluded, selection, trail } = await findTargets(opened);
+    const { targets, excluded, selection, markedCommand } = await findTargets(opened);
     if (excluded.length > 0) tell(safe(`Excluded: ${listOf(excluded.map(label), 10)}.`));
     const plan = async (wanted: Ref[]): Promise<Plan> => {
       const made = await teardowns.plan(wanted, planOptionsOf(options), { selection });
@@ -87,7 +87,7 @@ export async function parseProposal(
       if (split.plan.removes.length === 0) split = { plan: whole, left: split.left, blockers: [] };
     }
     const capped = withBlockers(split.plan, tooMany(split.plan.removes, options));
-    return { ...split, plan: capped, whole, excluded, trail, resumes };
+    return { ...split, plan: capped, whole, excluded, markedCommand, resumes };
   };
 }
 

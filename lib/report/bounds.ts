@@ -62,11 +62,11 @@ function leftOut(amount: number, noun: string): string[] {
 }
 
 /** What is in trouble is the last to be cut. */
-const URGENCY: Record<Tone, number> = { bad: 0, warn: 1, busy: 2, neutral: 3, good: 4 };
+const SEVERITY: Record<Tone, number> = { bad: 0, warn: 1, busy: 2, neutral: 3, good: 4 };
 
 function boundedDiagram(diagram: Diagram, bounds: Bounds): Diagram {
-  const urgentFirst = diagram.cards.toSorted((a, b) => URGENCY[a.tone] - URGENCY[b.tone]);
-  const kept = new Set(urgentFirst.slice(0, bounds.cards).map(({ id }) => id));
+  const worstFirst = diagram.cards.toSorted((a, b) => SEVERITY[a.tone] - SEVERITY[b.tone]);
+  const kept = new Set(worstFirst.slice(0, bounds.cards).map(({ id }) => id));
   const cards = diagram.cards.filter(({ id }) => kept.has(id));
   const arrows = diagram.arrows
     .filter(({ from, to }) => kept.has(from) && kept.has(to))

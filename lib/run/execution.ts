@@ -8,7 +8,7 @@ import type { InFlightLimit } from './executor/in-flight-limit';
 import { watchForStall } from './executor/stall-watch';
 import type { Journal } from './journal/journal';
 import type { Run } from './run';
-import { leaveTrail, type Trail } from './trail';
+import { markStacks, type MarkedCommand } from './command-marks';
 
 export interface RunOptions {
   timeoutMs?: number;
@@ -16,7 +16,7 @@ export interface RunOptions {
   stallMs?: number;
   /** Drift stops only the stacks that it touches. */
   keepGoing?: boolean;
-  trail?: Trail;
+  markedCommand?: MarkedCommand;
   inFlightLimit?: InFlightLimit;
   /** Who every change is made as. Without one, it is the source's own identity. */
   person?: Person;
@@ -34,7 +34,7 @@ export interface Execution {
 }
 
 export function execute(source: ClusterSource, journal: Journal, options: RunOptions): Execution {
-  const { timeoutMs, stallMs, keepGoing, trail, inFlightLimit } = options;
+  const { timeoutMs, stallMs, keepGoing, markedCommand, inFlightLimit } = options;
   const fates = new Fates(source.graph, journal.run.steps);
   const executor = new Executor(source, journal, fates, keepGoing, inFlightLimit);
   const lastWorkFor = new Map<Ending, LastWork | undefined>();
@@ -50,7 +50,7 @@ export function execute(source: ClusterSource, journal: Journal, options: RunOpt
       timeoutMs === undefined ? undefined : clock.after(timeoutMs, () => stop({ status: 'timed-out' }));
     let cancelStallWatch: (() => void) | undefined;
     try {
-      if (trail) await leaveTrail(source, journal, trail, stopping.signal);
+      if (markedCommand) await markStacks(source, journal, markedCommand, stopping.signal);
       if (stallMs !== undefined) cancelStallWatch = watchForStall(journal, clock, stallMs, stop);
       const ending = await executor.run();
       await lastWorkFor.get(ending)?.(journal);

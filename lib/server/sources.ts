@@ -8,7 +8,7 @@ import type { SnapshotSummary } from '@/lib/snapshot/snapshot';
 import type { SnapshotStore } from '@/lib/snapshot/store';
 import type { Source } from '@/lib/source/source';
 import { Contexts, type Kubeconfig } from './contexts';
-import { SnapshotShelf } from './snapshot-shelf';
+import { StoredSnapshots } from './stored-snapshots';
 
 /** `taken` is from this server's own store. An `uploaded` one says whatever its author liked. */
 export type SnapshotOrigin = 'taken' | 'uploaded';
@@ -41,7 +41,7 @@ interface Options {
 
 /** The sources that this server offers. `?source=` picks one, and the first is the default. */
 export class Sources {
-  readonly snapshots: SnapshotShelf;
+  readonly snapshots: StoredSnapshots;
   readonly contexts?: Contexts;
   /** The first, and uploads. They have nowhere to be opened from again. */
   private readonly held = new Map<string, OpenSource>();
@@ -51,7 +51,7 @@ export class Sources {
     { snapshots = new MemorySnapshotStore(), kubeconfig, replicas, clock = realClock }: Options = {},
   ) {
     this.held.set(first.id, first);
-    this.snapshots = new SnapshotShelf(snapshots, clock, replicas);
+    this.snapshots = new StoredSnapshots(snapshots, clock, replicas);
     this.contexts = kubeconfig && new Contexts(kubeconfig, clock);
   }
 

@@ -1,9 +1,10 @@
-import { FileStore } from '@/lib/run/file-store';
-import { fileJournal, type RemedyJournal } from '@/lib/run/remedies/journal';
+import type { RemedyJournal } from '@/lib/run/remedies/journal';
 import type { RunStore } from '@/lib/run/store';
-import { FileSnapshotStore } from '@/lib/snapshot/file-store';
 import type { SnapshotStore } from '@/lib/snapshot/store';
+import { folderRemedies } from './folder-remedies';
+import { FolderRuns } from './folder-runs';
 import { folderSignOuts } from './folder-sign-outs';
+import { FolderSnapshots } from './folder-snapshots';
 import type { SignOuts } from './sign-outs';
 import { stateDir } from './state-dir';
 
@@ -23,9 +24,9 @@ export interface State {
 
 export function folderState(folder = stateDir()): State {
   return {
-    runs: new FileStore(folder),
-    snapshots: new FileSnapshotStore(folder),
-    remedies: fileJournal(folder),
+    runs: new FolderRuns(folder),
+    snapshots: new FolderSnapshots(folder),
+    remedies: folderRemedies(folder),
     openSignOuts: () => folderSignOuts(folder),
     isShared: false,
     close: () => undefined,

@@ -3,7 +3,7 @@ import type { Relation } from '@/lib/graph/relations';
 import { fold } from './fold';
 import { groupNode } from './groups';
 import { linkToManagers } from './lenses/managers';
-import { StackCensus } from './lenses/stack-census';
+import { StackCounts } from './lenses/stack-counts';
 import { isStack, stacksAndUsages } from './lenses/stacks';
 import { nodeOf } from './nodes';
 import type { Scene } from './scene';
@@ -16,7 +16,7 @@ const DRAWN_RELATIONS: Relation[] = ['uses', 'protects', 'manages'];
  * a count, and to find and fold a thousand stacks again after each would take most of the server's time.
  */
 export class KeptOverview {
-  private readonly census: StackCensus;
+  private readonly stackCounts: StackCounts;
   private readonly whole: Scene;
   private readonly folded: Scene;
   /** The cards that count what is below them. One that is only there as a manager does not. */
@@ -33,12 +33,13 @@ export class KeptOverview {
   ) {
     this.mark = graph.changesSince().mark;
     this.arrowsVersion = graph.versionOf(...DRAWN_RELATIONS);
-    this.census = new StackCensus(graph);
-    this.whole = stacksAndUsages(graph, query, this.census);
+    this.stackCounts = new StackCounts(graph);
+    this.whole = stacksAndUsages(graph, query, this.stackCounts);
     this.counting = new Set(this.whole.nodes.keys());
     linkToManagers(this.whole, graph);
     this.folded = fold(this.whole, query);
-    for (const root of this.census.roots) this.wasStack.set(root.ref.uid, isStack(root, this.census));
+    for (const root of this.stackCounts.roots)
+      this.wasStack.set(root.ref.uid, isStack(root, this.stackCounts));
     for (const { id, members = [] } of this.folded.nodes.values()) {
       for (const member of members) this.groupOf.set(member, id);
     }
@@ -61,7 +62,7 @@ export class KeptOverview {
   private keepsOutline(changed: ReadonlySet<string>): boolean {
     return (
       this.graph.versionOf(...DRAWN_RELATIONS) === this.arrowsVersion &&
-      this.census.catchUp(changed) &&
+      this.stackCounts.catchUp(changed) &&
       [...changed].every((uid) => this.keepsItsPlace(uid))
     );
   }
@@ -69,7 +70,7 @@ export class KeptOverview {
   private keepsItsPlace(uid: string): boolean {
     if (!this.wasStack.has(uid)) return true;
     const root = this.graph.get(uid);
-    return root !== undefined && isStack(root, this.census) === this.wasStack.get(uid);
+    return root !== undefined && isStack(root, this.stackCounts) === this.wasStack.get(uid);
   }
 
   private redrawGroupsOf(changed: ReadonlySet<string>): void {
@@ -90,6 +91,6 @@ export class KeptOverview {
   private redraw({ nodes }: Scene, id: string): void {
     const resource = this.graph.get(id);
     if (!resource) return;
-    nodes.set(id, nodeOf(resource, this.counting.has(id) ? this.census.below(resource) : undefined));
+    nodes.set(id, nodeOf(resource, this.counting.has(id) ? this.stackCounts.below(resource) : undefined));
   }
 }

@@ -25,10 +25,10 @@ export async function call(
   const [words, filename] = typeof targets === 'string' ? [targets.split(' ')] : [[], [fileOf(...targets)]];
   const propose = await parseProposal(words, { filename, ...options }, { mayResume: true });
   const proposal = await wait(propose(process));
-  const { plan, resumes, trail } = proposal;
+  const { plan, resumes, markedCommand } = proposal;
   const { teardowns } = process;
   const start = async (limits: RunOptions = {}) => {
-    const runOptions = { timeoutMs: 1_800_000, keepGoing: options.keepGoing, trail, ...limits };
+    const runOptions = { timeoutMs: 1_800_000, keepGoing: options.keepGoing, markedCommand, ...limits };
     await wait<unknown>(
       resumes ? teardowns.resume(plan.id, runOptions) : teardowns.start(plan.id, runOptions),
     );

@@ -23,7 +23,7 @@ export async function carryOut(
   stop: AbortSignal,
 ): Promise<Run | undefined> {
   const { teardowns } = opened;
-  const { plan, resumes, trail } = proposal;
+  const { plan, resumes, markedCommand } = proposal;
   // With -o, standard output is for the answer alone.
   const stream = options.output ? process.stderr : process.stdout;
   if (resumes) tell(`Resuming run ${resumes.id}, which was ${resumes.status}.`);
@@ -37,7 +37,7 @@ export async function carryOut(
     timeoutMs: timeout || undefined,
     stallMs: stallTimeout || undefined,
     keepGoing,
-    trail,
+    markedCommand,
     signal: stop,
     onNotice: (message) => tell(safe(message)),
   };

@@ -7,7 +7,7 @@ import { Attempts } from './attempts';
 import { MOST_IN_FLIGHT, type InFlightLimit } from './in-flight-limit';
 import { perform, type Actor } from './perform';
 import { absenceKey } from './progress';
-import { Urgency } from './urgency';
+import { Priorities } from './priorities';
 
 /** Probing the watches takes about a second, and changes nothing in the graph if all is well. */
 const RECHECK_WATCHES_MS = 100;
@@ -25,7 +25,7 @@ export class Sender {
   readonly accountedFor: Set<string>;
   private readonly inFlight = new Map<string, Promise<void>>();
   private readonly actor: Actor;
-  private readonly urgency: Urgency;
+  private readonly priorities: Priorities;
   private stopChecking?: () => void;
 
   constructor(
@@ -37,7 +37,7 @@ export class Sender {
     const { cluster, clock, identity } = source;
     this.actor = { cluster, clock, runId: id, user: identity.user };
     this.accountedFor = new Set(steps.flatMap(({ ref }) => [ref.uid, nameKey(ref)]));
-    this.urgency = new Urgency(steps);
+    this.priorities = new Priorities(steps);
   }
 
   get isBusy(): boolean {
@@ -57,9 +57,9 @@ export class Sender {
       });
   }
 
-  /** As many of these as there is room for, the most urgent first. */
+  /** As many of these as there is room for, the highest priority first. */
   admit(actions: readonly Action[], now: number): Action[] {
-    const { leading, others } = this.urgency.rank(actions, this.source.graph);
+    const { leading, others } = this.priorities.rank(actions, this.source.graph);
     const underWay = this.inFlight.size;
     const limit = this.limit.at(now, underWay + leading.length + others.length);
     const room = Math.min(Math.max(leading.length, limit - underWay), MOST_IN_FLIGHT - underWay);

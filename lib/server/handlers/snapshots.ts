@@ -7,7 +7,7 @@ import { readJson, type RouteContext } from '../route';
 import { isTiedToHidden, seenListing, seenSummary } from '../sight/seen-snapshots';
 import { see } from '../sight/seen-source';
 import { snapshotOf } from '../snapshot-of';
-import { noSuchSnapshot, type ListedSnapshot } from '../snapshot-shelf';
+import { noSuchSnapshot, type ListedSnapshot } from '../stored-snapshots';
 
 export const MOST_FOR_ONE_PERSON = 25;
 

@@ -10,13 +10,13 @@ import { Scene } from '../scene';
 import { scopeOf } from '../scope';
 import type { ViewQuery } from '../view';
 import { linkToManagers } from './managers';
-import { StackCensus } from './stack-census';
+import { StackCounts } from './stack-counts';
 
 const STACK_ROLES: Role[] = ['claim', 'composite', 'package', 'namespace'];
 
 /** The tops of what people take down, each with all below it folded in, and the Usages between them. */
 export function stacksLens(graph: Graph, query: ViewQuery): Scene {
-  const scene = stacksAndUsages(graph, query, new StackCensus(graph));
+  const scene = stacksAndUsages(graph, query, new StackCounts(graph));
   linkToManagers(scene, graph);
   return scene;
 }
@@ -25,12 +25,12 @@ export function isNarrowed({ focus, filter }: ViewQuery): boolean {
   return focus !== undefined || filter !== undefined;
 }
 
-export function stacksAndUsages(graph: Graph, query: ViewQuery, census: StackCensus): Scene {
+export function stacksAndUsages(graph: Graph, query: ViewQuery, stackCounts: StackCounts): Scene {
   const scene = new Scene();
   const addStack = (root: Resource): string =>
-    scene.nodes.has(root.ref.uid) ? root.ref.uid : scene.add(nodeOf(root, census.below(root)));
+    scene.nodes.has(root.ref.uid) ? root.ref.uid : scene.add(nodeOf(root, stackCounts.below(root)));
   const topOf = (end: End): End => {
-    const root = census.rootOf(end.id);
+    const root = stackCounts.rootOf(end.id);
     return root ? endOf(root) : end;
   };
   const addTop = (end: End): string => {
@@ -40,9 +40,9 @@ export function stacksAndUsages(graph: Graph, query: ViewQuery, census: StackCen
 
   const roots = isNarrowed(query)
     ? new Set(scopeOf(graph, query).map((resource) => rootOf(graph, resource)))
-    : census.roots;
+    : stackCounts.roots;
   for (const root of roots) {
-    if (isStack(root, census)) addStack(root);
+    if (isStack(root, stackCounts)) addStack(root);
   }
 
   const inScope = new Set([...roots].map(({ ref }) => ref.uid));
@@ -58,9 +58,9 @@ export function stacksAndUsages(graph: Graph, query: ViewQuery, census: StackCen
 }
 
 /** With no namespace card to be in, a managed resource, and anything on its way out, would be seen nowhere. */
-export function isStack(root: Resource, census: StackCensus): boolean {
+export function isStack(root: Resource, stackCounts: StackCounts): boolean {
   if (STACK_ROLES.includes(root.role)) return true;
-  return !census.isInKnownNamespace(root) && (root.role === 'managed' || isTerminating(root));
+  return !stackCounts.isInKnownNamespace(root) && (root.role === 'managed' || isTerminating(root));
 }
 
 function userOf(graph: Graph, usage: Resource, used: End): End | undefined {

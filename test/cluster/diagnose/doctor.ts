@@ -8,10 +8,10 @@ import { diagnose } from '@/lib/diagnose/diagnose';
 import type { Finding, FindingCode, Remedy } from '@/lib/diagnose/finding';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { applyRemedy } from '@/lib/run/remedies/apply-remedy';
-import { fileJournal } from '@/lib/run/remedies/journal';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import type { Source } from '@/lib/source/source';
 import { WatchedSource } from '@/lib/source/watched-source';
+import { folderRemedies } from '@/lib/state/folder-remedies';
 import { scratchFolder } from '@/test/support/cli';
 import { eventually, type ControlPlane } from '@/test/support/control-plane';
 
@@ -56,7 +56,7 @@ export function doctorOn(plane: ControlPlane) {
       });
     },
 
-    apply(finding: Finding, id: string, { on = source as Source, journal = fileJournal(stateDir) } = {}) {
+    apply(finding: Finding, id: string, { on = source as Source, journal = folderRemedies(stateDir) } = {}) {
       const { id: remedyId, objects, confirmation } = remedyOf(finding, id);
       const approval = {
         findingId: finding.id,

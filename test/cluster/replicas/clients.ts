@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { afterAll, beforeAll, describe, it } from 'vitest';
-import { FileStore } from '@/lib/run/file-store';
+import { FolderRuns } from '@/lib/state/folder-runs';
 import { hold } from '../../browser/support/holds';
 import { scratchFolder } from '../../support/cli';
 import { eventually, type ControlPlane } from '../../support/control-plane';
@@ -20,7 +20,7 @@ async function storeLongRun(plane: ControlPlane, folder: string) {
   Object.assign(started.plan, { id: 'long', cluster: await plane.admin.identify() });
   const chatter = { type: 'status', status: 'running', message: 'x'.repeat(100_000) };
   const entries = [started, ...Array(LONG_RUN_MB * 10).fill(chatter), { type: 'status', status: 'done' }];
-  const writer = await new FileStore(folder).open('long');
+  const writer = await new FolderRuns(folder).open('long');
   await writer.append(entries.map((entry, index) => ({ ...entry, seq: index + 1, at: started.at })));
   await writer.close();
 }

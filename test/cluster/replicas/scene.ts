@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { FileStore } from '@/lib/run/file-store';
+import { FolderRuns } from '@/lib/state/folder-runs';
 import { nestedPlatform } from '@/lib/sandbox/platforms/topologies';
 import { expectFreshServer, expectFreshSnapshot } from '../../support/checks/fresh-snapshot';
 import { expectSafe } from '../../support/checks/safety';
@@ -24,7 +24,7 @@ export async function setUp(plane: ControlPlane, prefix: string, folder = scratc
   const platform = nestedPlatform({ prefix, claim: 'Background', timeScale: 0.1 });
   const live = await plane.apply(platform.objects);
   const runs = path.join(folder, 'runs');
-  const store = new FileStore(folder);
+  const store = new FolderRuns(folder);
   const env = { TEARDOWN_STATE_DIR: folder, KUBECONFIG: plane.kubeconfig };
   const args = ['delete', ...targetsOf(platform.top), '--yes'];
 

@@ -2,8 +2,8 @@ import { stat, utimes, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { FileStore } from '@/lib/run/file-store';
-import { tryLock } from '@/lib/run/process-lock';
+import { FolderRuns } from '@/lib/state/folder-runs';
+import { tryLock } from '@/lib/state/process-lock';
 import { scratchFolder } from '../../support/cli';
 
 const note = (message: string) =>
@@ -28,7 +28,7 @@ describe('a lock in the state folder', () => {
 
   it('keeps a writer that was suspended from harming the work of its successor', async () => {
     const folder = scratchFolder();
-    const store = new FileStore(folder);
+    const store = new FolderRuns(folder);
     const suspended = await store.open('one');
     await utimes(path.join(folder, 'runs', 'one.jsonl.lock'), 0, 0);
     const successor = await store.open('one');

@@ -5,30 +5,30 @@ import type { Step } from '@/lib/plan/plan';
 import { stepUidOf, type Action } from './actions';
 
 /** Deletion times are not known beforehand, so the best guess is that a run's end hangs on its longest chains of waits. */
-export class Urgency {
+export class Priorities {
   private readonly chains: ReadonlyMap<string, number>;
-  private readonly urgencies: ReadonlyMap<string, number>;
+  private readonly byUid: ReadonlyMap<string, number>;
   /** Longest chain first. */
   private readonly heads: readonly string[];
 
   constructor(steps: readonly Step[]) {
     this.chains = chainLengths(steps);
-    this.urgencies = passedUpwards(this.chains, steps);
+    this.byUid = passedUpwards(this.chains, steps);
     this.heads = steps.map(({ ref }) => ref.uid).sort((a, b) => this.chainOf(b) - this.chainOf(a));
   }
 
-  /** One for each object, the most urgent first. An action leads if no step with a longer chain is still to be deleted. */
+  /** One for each object, the highest priority first. An action leads if no step with a longer chain is still to be deleted. */
   rank(actions: readonly Action[], graph: Graph): { leading: Action[]; others: Action[] } {
     const next = this.heads.find((uid) => {
       const resource = graph.get(uid);
       return resource && !isTerminating(resource);
     });
     const lead = next === undefined ? 0 : this.chainOf(next);
-    const urgency = (action: Action): number => this.urgencies.get(stepUidOf(action)) ?? 0;
-    const ranked = firstForEachObject(actions.toSorted((a, b) => urgency(b) - urgency(a)));
+    const priorityOf = (action: Action): number => this.byUid.get(stepUidOf(action)) ?? 0;
+    const ranked = firstForEachObject(actions.toSorted((a, b) => priorityOf(b) - priorityOf(a)));
     return {
-      leading: ranked.filter((action) => urgency(action) >= lead),
-      others: ranked.filter((action) => urgency(action) < lead),
+      leading: ranked.filter((action) => priorityOf(action) >= lead),
+      others: ranked.filter((action) => priorityOf(action) < lead),
     };
   }
 
@@ -57,7 +57,7 @@ function chainLengths(steps: readonly Step[]): ReadonlyMap<string, number> {
   return chains;
 }
 
-/** A pause, or the delete that starts a cascade, is as urgent as anything below it. */
+/** A pause, or the delete that starts a cascade, has the priority of anything below it. */
 function passedUpwards(
   chains: ReadonlyMap<string, number>,
   steps: readonly Step[],

@@ -4,23 +4,23 @@ import { describe, expect, it } from 'vitest';
 import { Plans } from '@/lib/run/plans';
 import type { Replicas } from '@/lib/run/store';
 import { VirtualClock } from '@/lib/sandbox/clocks/virtual-clock';
-import { MOST_OPEN, RECHECK_MS, SnapshotShelf } from '@/lib/server/snapshot-shelf';
+import { MOST_OPEN, RECHECK_MS, StoredSnapshots } from '@/lib/server/stored-snapshots';
 import { parseSnapshot } from '@/lib/snapshot/file';
-import { FileSnapshotStore } from '@/lib/snapshot/file-store';
+import { FolderSnapshots } from '@/lib/state/folder-snapshots';
 import { MemorySnapshotStore } from '@/lib/snapshot/memory-store';
 import { scratchFolder } from '../../support/cli';
 
 const SNAPSHOT = parseSnapshot(readFileSync('test/fixtures/snapshots/format-1.json', 'utf8'), 'fixture');
 
-const inFolder = (folder: string) => new SnapshotShelf(new FileSnapshotStore(folder), new VirtualClock());
+const inFolder = (folder: string) => new StoredSnapshots(new FolderSnapshots(folder), new VirtualClock());
 
 describe.each([
-  ['files', () => new FileSnapshotStore(scratchFolder())],
+  ['files', () => new FolderSnapshots(scratchFolder())],
   ['memory', () => new MemorySnapshotStore()],
 ])('snapshots in %s', (_, newStore) => {
   it('are listed newest first, and opened by another server, until they are removed', async () => {
     const [store, clock] = [newStore(), new VirtualClock()];
-    const [one, other] = [new SnapshotShelf(store, clock), new SnapshotShelf(store, clock)];
+    const [one, other] = [new StoredSnapshots(store, clock), new StoredSnapshots(store, clock)];
     expect(await other.list()).toEqual([]);
     const older = await one.add({ ...SNAPSHOT, takenAt: '2020-01-01T00:00:00.000Z' });
     const newer = await one.add(SNAPSHOT);
@@ -37,14 +37,14 @@ describe.each([
   });
 });
 
-describe('the shelf', () => {
+describe('stored snapshots', () => {
   it('keeps only so many open, and opens the others again', async () => {
-    const shelf = new SnapshotShelf(new MemorySnapshotStore(), new VirtualClock());
+    const snapshots = new StoredSnapshots(new MemorySnapshotStore(), new VirtualClock());
     const opened = [];
     for (let index = 0; index <= MOST_OPEN; index += 1)
-      opened.push(await shelf.open((await shelf.add(SNAPSHOT)).id));
+      opened.push(await snapshots.open((await snapshots.add(SNAPSHOT)).id));
     expect(opened.filter(({ closed }) => closed.aborted)).toEqual([opened[0]]);
-    expect((await shelf.open(opened[0]!.id)).closed.aborted).toBe(false);
+    expect((await snapshots.open(opened[0]!.id)).closed.aborted).toBe(false);
   });
 
   it("lets another replica find a snapshot's plan, which the cluster itself never takes for its own", async () => {
@@ -54,7 +54,7 @@ describe('the shelf', () => {
       findPlan: async (id: string) => plans.get(id),
     } as Replicas;
     const store = new MemorySnapshotStore();
-    const [one, other] = [1, 2].map(() => new SnapshotShelf(store, new VirtualClock(), replicas));
+    const [one, other] = [1, 2].map(() => new StoredSnapshots(store, new VirtualClock(), replicas));
     const [first, second] = [await one!.add(SNAPSHOT), await one!.add(SNAPSHOT)];
     const { teardowns, source } = await one!.open(first.id);
     const plan = await teardowns.plan(first.targets!);
@@ -77,12 +77,12 @@ describe('the shelf', () => {
 
   it('explains a damaged one, which can still be removed', async () => {
     const folder = scratchFolder();
-    const shelf = inFolder(folder);
-    const { id } = await shelf.add(SNAPSHOT);
+    const snapshots = inFolder(folder);
+    const { id } = await snapshots.add(SNAPSHOT);
     writeFileSync(path.join(folder, 'snapshots', id.replace('snapshot-', ''), 'snapshot.json'), '{"type"');
-    await expect(shelf.open(id)).rejects.toThrow('is a damaged snapshot');
-    await shelf.remove(id);
-    expect(await shelf.list()).toEqual([]);
+    await expect(snapshots.open(id)).rejects.toThrow('is a damaged snapshot');
+    await snapshots.remove(id);
+    expect(await snapshots.list()).toEqual([]);
   });
 
   it('says when its folder cannot be written', async () => {

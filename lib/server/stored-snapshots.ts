@@ -18,7 +18,7 @@ export const RECHECK_MS = 60_000;
 export type ListedSnapshot = SnapshotSummary & { id: string };
 
 /** The snapshots that were taken here, by their source ids. Each is read from the store when it is opened. */
-export class SnapshotShelf {
+export class StoredSnapshots {
   readonly opened: OnDemand;
   private checkedAt: number;
 

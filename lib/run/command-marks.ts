@@ -20,7 +20,7 @@ import { isIncludedUser } from './resumption';
  * user is tied to nothing once its Usage is. So before it starts, a run writes on such stacks which call
  * takes them down, and the same call on another machine reads that.
  */
-export interface Trail {
+export interface MarkedCommand {
   /** The same for the same command, wherever it is given. */
   call: string;
   /** Whether the targets were found by a search. Otherwise only included users need marks. */
@@ -31,10 +31,10 @@ const markSchema = z.object({ call: z.string(), root: exactRefSchema });
 const PATCHES_AT_ONCE = 32;
 
 /** The run does not depend on its marks, so one that is refused is done without. */
-export async function leaveTrail(
+export async function markStacks(
   { graph, cluster }: ClusterSource,
   journal: Journal,
-  { call, isSearch }: Trail,
+  { call, isSearch }: MarkedCommand,
   stopping: AbortSignal,
 ): Promise<void> {
   const steps = indexSteps(journal.run.steps);
@@ -59,7 +59,7 @@ export async function leaveTrail(
 }
 
 /** The roots whose teardown this call began, and did not finish. A mark on a stack that is whole means nothing. */
-export function rootsOnTrail(graph: Graph, call: string): ExactRef[] {
+export function rootsMarkedBy(graph: Graph, call: string): ExactRef[] {
   const roots = new Map<string, ExactRef>();
   for (const resource of graph.resources()) {
     const mark = markOf(resource);

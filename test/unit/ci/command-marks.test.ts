@@ -56,7 +56,7 @@ describe('the same call, on a machine without the journal', () => {
   });
 });
 
-describe('a trail', () => {
+describe('the mark of a command', () => {
   it('that is copied onto another object gets no stack deleted', async () => {
     const [walkedRoot, gone, mine] = [walked().root, xr('gone', slow('leftover')), resource('mine')];
     const world = await cluster([walkedRoot, gone, mine]);
@@ -64,9 +64,9 @@ describe('a trail', () => {
     await (await call(world, world, [walkedRoot, gone])).run({ timeoutMs: 2000 });
     const other = await world.startProcess();
     const search = () => call(world, other, 'xapp', { selector: 'env=a' });
-    const { trail } = await search();
+    const { markedCommand } = await search();
     for (const root of roots) {
-      const annotations = { 'kube-teardown/trail': JSON.stringify({ call: trail!.call, root }) };
+      const annotations = { 'kube-teardown/trail': JSON.stringify({ call: markedCommand!.call, root }) };
       await world.patch(mine, { metadata: { annotations } });
       expect((await search()).names).toEqual([]);
     }

@@ -1,18 +1,18 @@
 import { mkdir, open, readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isProblem, messageOf, Problem } from '@/lib/model/problem';
-import type { RunEvent } from './events';
-import { formatLines, parseLines } from './journal/lines';
+import type { RunEvent } from '@/lib/run/events';
+import { formatLines, parseLines } from '@/lib/run/journal/lines';
 import { isLocked, tryLock, waitForLock, type Lock } from './process-lock';
-import { sharingReads } from './sharing-reads';
-import { alreadyExecuting, noLongerWriter, type RunStore, type RunWriter } from './store';
+import { sharingReads } from '@/lib/run/sharing-reads';
+import { alreadyExecuting, noLongerWriter, type RunStore, type RunWriter } from '@/lib/run/store';
 
 const SUFFIX = '.jsonl';
 /** An id comes from a URL and becomes a file name. */
 const SAFE_ID = /^[\w-]{1,64}$/;
 
 /** One file of JSON lines for each run. */
-export class FileStore implements RunStore {
+export class FolderRuns implements RunStore {
   readonly read = sharingReads((id) => this.readNow(id));
   private readonly folder: string;
 

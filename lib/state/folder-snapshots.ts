@@ -2,13 +2,13 @@ import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promise
 import path from 'node:path';
 import * as z from 'zod';
 import { messageOf, Problem } from '@/lib/model/problem';
-import type { SnapshotStore, StoredSnapshot } from './store';
+import type { SnapshotStore, StoredSnapshot } from '@/lib/snapshot/store';
 
 const CONTENT = 'snapshot.json';
 const SUMMARY = 'summary.json';
 
 /** One folder for each snapshot, which gets its name only once it is whole. */
-export class FileSnapshotStore implements SnapshotStore {
+export class FolderSnapshots implements SnapshotStore {
   private readonly folder: string;
 
   constructor(stateDir: string) {

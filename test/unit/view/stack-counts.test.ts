@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { namespace, secret } from '@/lib/sandbox/platforms/builders';
 import { databaseNamespace, nestedPlatform } from '@/lib/sandbox/platforms/topologies';
 import { buildView } from '@/lib/view/build-view';
-import { StackCensus } from '@/lib/view/lenses/stack-census';
+import { StackCounts } from '@/lib/view/lenses/stack-counts';
 import { tallyOf } from '@/lib/view/nodes';
 import { allBelow } from '@/lib/view/scope';
 import { xr } from '../../support/manifests';
@@ -18,11 +18,11 @@ it('counts below every object what a walk down from it finds', async () => {
   ]);
   await world.tryDelete(database.schema);
   await world.clock.advance(0);
-  const census = new StackCensus(world.graph);
+  const stackCounts = new StackCounts(world.graph);
   for (const resource of world.graph.resources()) {
-    expect(census.below(resource), resource.ref.name).toEqual(tallyOf(allBelow(world.graph, resource)));
+    expect(stackCounts.below(resource), resource.ref.name).toEqual(tallyOf(allBelow(world.graph, resource)));
   }
-  expect(census.below(world.graph.get(world.uidOf(database.namespace))!).deleting).toBe(1);
+  expect(stackCounts.below(world.graph.get(world.uidOf(database.namespace))!).deleting).toBe(1);
 });
 
 it('shows a managed resource on the Overview if its namespace cannot be seen', () => {

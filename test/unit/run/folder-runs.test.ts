@@ -4,7 +4,7 @@ import { appendFile, cp, readFile, rename, rm, truncate, writeFile } from 'node:
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { FileStore } from '@/lib/run/file-store';
+import { FolderRuns } from '@/lib/state/folder-runs';
 import { History } from '@/lib/run/history';
 import { scratchFolder } from '../../support/cli';
 
@@ -13,7 +13,7 @@ const STORED = 'test/fixtures/state/format-1';
 async function storedState() {
   const folder = scratchFolder();
   await cp(STORED, folder, { recursive: true });
-  const store = new FileStore(folder);
+  const store = new FolderRuns(folder);
   return {
     store,
     history: new History(store, 'simulation'),
@@ -120,7 +120,7 @@ describe('stored runs', () => {
 
   it('says what to do when the folder cannot be written', async () => {
     const { file } = await storedState();
-    await expect(new FileStore(file('stored.jsonl')).open('new')).rejects.toMatchObject({
+    await expect(new FolderRuns(file('stored.jsonl')).open('new')).rejects.toMatchObject({
       code: 'storage',
       hint: expect.stringContaining('TEARDOWN_STATE_DIR'),
     });
