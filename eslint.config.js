@@ -1,9 +1,11 @@
 import nextWebVitals from 'eslint-config-next/core-web-vitals';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
+import { noImportCycles } from './scripts/no-import-cycles.js';
 
 /** What each folder of lib/ may import from the others. docs/architecture.md has the picture. */
-const PURE = ['model', 'graph', 'plan', 'diagnose', 'view'];
+const CORE = ['model', 'graph', 'plan', 'diagnose', 'view'];
+const PURE = [...CORE, 'ecosystems'];
 const SERVICES = ['cluster', 'source', 'sandbox', 'run', 'rehearse', 'snapshot', 'report', 'state'];
 const LAYERS = {
   model: [],
@@ -11,47 +13,61 @@ const LAYERS = {
   plan: ['model', 'graph', 'diagnose'],
   diagnose: ['model', 'graph'],
   view: ['model', 'graph', 'plan', 'diagnose'],
-  cluster: ['model'],
+  ecosystems: CORE,
+  cluster: ['model', 'ecosystems'],
   // The stand-in for Crossplane judges the planner, so it may share no logic with it.
   sandbox: ['model', 'cluster'],
-  source: ['model', 'graph', 'cluster'],
-  run: [...PURE, 'cluster', 'source'],
+  source: ['model', 'graph', 'ecosystems', 'cluster'],
+  run: [...CORE, 'cluster', 'source'],
   rehearse: [...PURE, 'cluster', 'source', 'sandbox', 'run'],
-  snapshot: [...PURE, 'cluster', 'source', 'rehearse'],
-  report: [...PURE, 'source', 'run'],
+  snapshot: [...CORE, 'cluster', 'source', 'rehearse'],
+  report: [...CORE, 'source', 'run'],
   state: ['model', 'graph', 'cluster', 'source', 'run', 'snapshot'],
   server: [...PURE, ...SERVICES],
   cli: [...PURE, ...SERVICES, 'server'],
+};
+
+/** These are handed a list of ecosystems, and know none of them. */
+const GENERAL = [...CORE, 'run', 'snapshot'];
+/** The API groups, labels and annotations of Crossplane, Argo CD, Flux and Helm. In a regex, the dot is escaped. */
+const ECOSYSTEM_NAME = String.raw`/(crossplane|upbound|argoproj|fluxcd)\W{1,3}io|helm\W{1,3}sh\b/i`;
+
+const NAMES_AN_ECOSYSTEM = {
+  selector: `Literal[raw=${ECOSYSTEM_NAME}], TemplateElement[value.raw=${ECOSYSTEM_NAME}]`,
+  message: "A tool's API groups, labels and annotations belong in its folder of lib/ecosystems.",
+};
+const READS_THE_CLOCK = {
+  selector:
+    "NewExpression[callee.name='Date'][arguments.length=0], MemberExpression[object.name='Date'][property.name='now']",
+  message: 'This layer reads no clock: take the time as an argument.',
 };
 
 function layerRules([layer, allowed]) {
   const others = Object.keys(LAYERS).filter((name) => name !== layer && !allowed.includes(name));
   const patterns = [
     {
-      group: [...others.map((name) => `@/lib/${name}/*`), '@/app/*', '@/components/*', 'react', 'react-*'],
+      group: [...others.map((name) => `@/lib/${name}`), '@/app/*', '@/components/*', 'react', 'react-*'],
       message: 'Imports point one way: see docs/architecture.md.',
     },
     {
-      regex: `^(\\.\\./)+(${Object.keys(LAYERS).join('|')})/`,
+      regex: `^(\\.\\./)+(${Object.keys(LAYERS).join('|')})(/|$)`,
       message: 'Import another layer as @/lib/<layer>/..., so that the direction can be checked.',
     },
   ];
-  const purity = {};
+  const syntax = GENERAL.includes(layer) ? [NAMES_AN_ECOSYSTEM] : [];
+  const globals = [];
   if (PURE.includes(layer)) {
     patterns.push({ group: ['node:*', '@kubernetes/*', 'next/*'], message: 'This layer does no I/O.' });
-    purity['no-restricted-globals'] = ['error', 'fetch', 'process', 'performance', 'setTimeout'];
-    purity['no-restricted-syntax'] = [
-      'error',
-      {
-        selector:
-          "NewExpression[callee.name='Date'][arguments.length=0], MemberExpression[object.name='Date'][property.name='now']",
-        message: 'This layer reads no clock: take the time as an argument.',
-      },
-    ];
+    globals.push('fetch', 'process', 'performance', 'setTimeout');
+    syntax.push(READS_THE_CLOCK);
   }
   return {
     files: [`lib/${layer}/**`],
-    rules: { 'no-restricted-imports': ['error', { patterns }], ...purity },
+    rules: {
+      'no-restricted-imports': ['error', { patterns }],
+      'no-restricted-globals': ['error', ...globals],
+      'no-restricted-syntax': ['error', ...syntax],
+    },
   };
 }
 
@@ -74,6 +90,27 @@ export default defineConfig(
     },
   },
   Object.entries(LAYERS).map(layerRules),
+  {
+    files: ['components/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: '^@/lib/server/(?!api-types$)',
+              message: 'Pages know the server only by lib/server/api-types.ts.',
+            },
+          ],
+        },
+      ],
+    },
+  },
+  {
+    files: ['{app,components,lib}/**/*.{ts,tsx}'],
+    plugins: { local: { rules: { 'no-import-cycles': noImportCycles } } },
+    rules: { 'local/no-import-cycles': 'error' },
+  },
   {
     files: ['test/**', '**/*.js', '**/*.mjs'],
     extends: [tseslint.configs.disableTypeChecked],

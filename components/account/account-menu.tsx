@@ -1,7 +1,7 @@
 import { CircleUser, LogOut } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
-import type { Account } from '@/lib/server/viewer';
+import type { Account } from '@/lib/server/api-types';
 import { Button } from '../ui/button';
 import { Facts } from '../ui/facts';
 import { MenuPanel } from '../ui/menu-panel';

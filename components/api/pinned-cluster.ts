@@ -1,4 +1,4 @@
-import type { SourceInfo } from '@/lib/server/handlers/source';
+import type { SourceInfo } from '@/lib/server/api-types';
 
 /** What a tab was opened on. It is kept through a reload, since signing in again after a restart is one. */
 export interface PinnedCluster {

@@ -1,5 +1,5 @@
 import { CLUSTER_HEADER } from '@/lib/model/cluster-header';
-import type { ErrorBody } from '@/lib/server/answers';
+import type { ErrorBody } from '@/lib/server/api-types';
 import { pinnedCluster } from './pinned-cluster';
 
 /** What the server said went wrong, or that it said nothing. */

@@ -1,5 +1,5 @@
 import { createContext, use } from 'react';
-import type { SourceInfo } from '@/lib/server/handlers/source';
+import type { SourceInfo } from '@/lib/server/api-types';
 
 export const SourceContext = createContext<SourceInfo | undefined>(undefined);
 

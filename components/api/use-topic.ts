@@ -1,6 +1,6 @@
 import { createContext, use } from 'react';
 import type { SWRResponse } from 'swr';
-import type { Topic } from '@/lib/server/handlers/topics';
+import type { Topic } from '@/lib/server/api-types';
 import type { RequestError } from './request';
 import { useApi } from './use-api';
 

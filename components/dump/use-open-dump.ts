@@ -1,5 +1,5 @@
 import { useRouter } from 'next/navigation';
-import type { DumpResponse } from '@/lib/server/handlers/dumps';
+import type { DumpResponse } from '@/lib/server/api-types';
 import { request } from '../api/request';
 import { useAction, type Action } from '../api/use-action';
 import { useUrl } from '../navigation/use-url';

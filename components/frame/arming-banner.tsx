@@ -1,7 +1,7 @@
 import { Lock, LockOpen } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { mutate } from 'swr';
-import type { SourceInfo } from '@/lib/server/handlers/source';
+import type { SourceInfo } from '@/lib/server/api-types';
 import { post } from '../api/request';
 import { useAction } from '../api/use-action';
 import { useApiUrl } from '../api/use-api';

@@ -1,7 +1,7 @@
 import { Clock, EyeOff, LoaderCircle, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { listOf } from '@/lib/model/wording';
-import type { SourceInfo } from '@/lib/server/handlers/source';
+import type { SourceInfo } from '@/lib/server/api-types';
 import { DumpBanner } from '../dump/dump-banner';
 import { SnapshotBanner } from '../share/snapshot-banner';
 import { Progress } from '../ui/progress';

@@ -3,7 +3,7 @@ import Image from 'next/image';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import type { SourceInfo } from '@/lib/server/handlers/source';
+import type { SourceInfo } from '@/lib/server/api-types';
 import { AccountMenu } from '../account/account-menu';
 import { DumpOpener } from '../dump/dump-opener';
 import { useUrl } from '../navigation/use-url';

@@ -1,6 +1,6 @@
 import { ArrowLeftRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SourceInfo } from '@/lib/server/handlers/source';
+import type { SourceInfo } from '@/lib/server/api-types';
 import { pinCluster, type PinnedCluster } from '../api/pinned-cluster';
 import { useUrl } from '../navigation/use-url';
 import { Button } from '../ui/button';

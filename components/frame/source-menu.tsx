@@ -1,8 +1,8 @@
 import { Camera, ChevronDown, Clock, FileText, LoaderCircle, Radio, Unplug } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
-import type { SourceInfo } from '@/lib/server/handlers/source';
 import { count } from '@/lib/model/wording';
+import type { SourceInfo } from '@/lib/server/api-types';
 import type { SourceStatus } from '@/lib/source/source-status';
 import { Facts } from '../ui/facts';
 import { MarkLabel, type Mark } from '../ui/mark';

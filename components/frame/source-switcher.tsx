@@ -2,7 +2,7 @@ import { Camera, Check, FileText, FlaskConical, Server, type LucideIcon } from '
 import Link from 'next/link';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
-import type { ListedSource, SourcesResponse } from '@/lib/server/handlers/contexts';
+import type { ListedSource, SourcesResponse } from '@/lib/server/api-types';
 import { useApi } from '../api/use-api';
 import { useUrl } from '../navigation/use-url';
 import { titleOfSnapshot } from '../share/snapshot-title';

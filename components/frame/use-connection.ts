@@ -1,5 +1,5 @@
 import useSWR from 'swr';
-import type { SourceInfo } from '@/lib/server/handlers/source';
+import type { SourceInfo } from '@/lib/server/api-types';
 import { pinCluster, pinnedCluster, type PinnedCluster } from '../api/pinned-cluster';
 import { request, type RequestError } from '../api/request';
 import { retryIfTransient, useApiUrl } from '../api/use-api';

@@ -1,7 +1,6 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import { mutate } from 'swr';
-import type { SourceInfo } from '@/lib/server/handlers/source';
-import type { Topic } from '@/lib/server/handlers/topics';
+import type { SourceInfo, Topic } from '@/lib/server/api-types';
 import type { SourceStatus } from '@/lib/source/source-status';
 import { applyDelta, type ViewDelta } from '@/lib/view/delta';
 import type { View, ViewQuery } from '@/lib/view/view';

@@ -3,7 +3,7 @@ import dynamic from 'next/dynamic';
 import { usePathname } from 'next/navigation';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
-import type { SourceInfo } from '@/lib/server/handlers/source';
+import type { SourceInfo } from '@/lib/server/api-types';
 import { useUrl, withParams } from '../navigation/use-url';
 import { Button } from '../ui/button';
 import { MenuPanel } from '../ui/menu-panel';

@@ -1,8 +1,7 @@
 import { Camera, Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { listOf } from '@/lib/model/wording';
-import type { SourceInfo } from '@/lib/server/handlers/source';
-import type { ListedSnapshot } from '@/lib/server/stored-snapshots';
+import type { ListedSnapshot, SourceInfo } from '@/lib/server/api-types';
 import { LONGEST_NOTE } from '@/lib/snapshot/snapshot';
 import { post } from '../api/request';
 import { useAction } from '../api/use-action';

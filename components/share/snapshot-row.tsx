@@ -2,7 +2,7 @@ import { Download, Trash2 } from 'lucide-react';
 import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { count } from '@/lib/model/wording';
-import type { ListedSnapshot } from '@/lib/server/stored-snapshots';
+import type { ListedSnapshot } from '@/lib/server/api-types';
 import { request } from '../api/request';
 import { useAction } from '../api/use-action';
 import { useApiUrl } from '../api/use-api';

@@ -2,7 +2,7 @@ import { Download } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
-import type { ListedSnapshot } from '@/lib/server/stored-snapshots';
+import type { ListedSnapshot } from '@/lib/server/api-types';
 import { useUrl, withParams } from '../navigation/use-url';
 import { Button, ButtonLink } from '../ui/button';
 import { ErrorNotice, Notice } from '../ui/notice';

@@ -1,4 +1,4 @@
-import type { SnapshotsResponse } from '@/lib/server/handlers/snapshots';
+import type { SnapshotsResponse } from '@/lib/server/api-types';
 import type { RequestError } from '../api/request';
 import { useApi } from '../api/use-api';
 

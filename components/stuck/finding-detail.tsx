@@ -3,7 +3,7 @@ import { Network } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Finding } from '@/lib/diagnose/finding';
 import { nameKey } from '@/lib/model/ref';
-import type { SourceInfo } from '@/lib/server/handlers/source';
+import type { SourceInfo } from '@/lib/server/api-types';
 import { useSource } from '../api/use-source';
 import { ExportMenu } from '../export/export-menu';
 import { useUrl } from '../navigation/use-url';

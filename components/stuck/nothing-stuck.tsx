@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { count } from '@/lib/model/wording';
-import type { SourceInfo } from '@/lib/server/handlers/source';
+import type { SourceInfo } from '@/lib/server/api-types';
 import { useSource } from '../api/use-source';
 import { useUrl } from '../navigation/use-url';
 import { useRuns } from '../run/use-runs';

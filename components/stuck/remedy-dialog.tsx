@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Remedy } from '@/lib/diagnose/finding';
 import { label } from '@/lib/model/ref';
 import { count, listOf } from '@/lib/model/wording';
-import type { RemedyRequest, RemedyResponse } from '@/lib/server/handlers/remedies';
+import type { RemedyRequest, RemedyResponse } from '@/lib/server/api-types';
 import { post, RequestError } from '../api/request';
 import { useAction } from '../api/use-action';
 import { useApiUrl } from '../api/use-api';

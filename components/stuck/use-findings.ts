@@ -1,5 +1,5 @@
 import type { Finding } from '@/lib/diagnose/finding';
-import type { FindingsResponse } from '@/lib/server/handlers/findings';
+import type { FindingsResponse } from '@/lib/server/api-types';
 import type { RequestError } from '../api/request';
 import { useApi } from '../api/use-api';
 import { POLL_MS, useTopic } from '../api/use-topic';

@@ -3,10 +3,10 @@ import { refOf } from '@/lib/model/kube-object';
 import { nameKey, type Ref } from '@/lib/model/ref';
 import type { PlanOptions } from '@/lib/plan/plan';
 import { rootsMarkedBy, type MarkedCommand } from '@/lib/run/command-marks';
-import type { OpenSource } from '@/lib/server/sources';
-import { excludedBy, parseExclusions } from './targets/exclude';
+import type { OpenSource } from '@/lib/server/opened';
 import type { TargetOptions } from './options';
 import { parseTargets } from './targets';
+import { excludedBy, parseExclusions } from './targets/exclude';
 import { readManifests } from './targets/manifests';
 import { safe, tell } from './terminal';
 

@@ -3,18 +3,18 @@ import { label, type Ref } from '@/lib/model/ref';
 import { listOf } from '@/lib/model/wording';
 import type { Blocker, Plan } from '@/lib/plan/plan';
 import { resolveTarget } from '@/lib/plan/targets';
+import type { MarkedCommand } from '@/lib/run/command-marks';
 import { splitOffBlocked, type Split } from '@/lib/run/independent';
 import { allowsRestOf } from '@/lib/run/resumption';
 import { isOver, type Run } from '@/lib/run/run';
-import type { MarkedCommand } from '@/lib/run/command-marks';
 import { remainsOfTarget } from '@/lib/run/unfinished';
-import type { OpenSource } from '@/lib/server/sources';
-import { excludedAnyway, withHintForExcluded } from './targets/exclude';
+import type { OpenSource } from '@/lib/server/opened';
 import { parseCap, tooMany, UNSEEN_SEARCH_CAP, type CapOptions } from './max-objects';
-import { assertTargetsExist } from './targets/must-exist';
 import { collect } from './options';
 import { planOptionsOf } from './plan-options';
 import { parsePlanTargets, type PlanTargetOptions } from './plan-targets';
+import { excludedAnyway, withHintForExcluded } from './targets/exclude';
+import { assertTargetsExist } from './targets/must-exist';
 import { safe, tell } from './terminal';
 
 export interface ProposalOptions extends PlanTargetOptions, CapOptions {

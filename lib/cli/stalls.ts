@@ -2,8 +2,8 @@ import type { Finding } from '@/lib/diagnose/finding';
 import type { Step } from '@/lib/plan/plan';
 import { begunSteps } from '@/lib/run/begun';
 import type { RunStep } from '@/lib/run/run';
-import { findingsOf } from '@/lib/server/handlers/findings';
-import type { OpenSource } from '@/lib/server/sources';
+import { findingsOf } from '@/lib/server/findings';
+import type { OpenSource } from '@/lib/server/opened';
 
 export async function findingsAbout(opened: OpenSource, steps: readonly Step[]): Promise<Finding[]> {
   const begun = begunSteps(opened.source.graph, steps);

@@ -11,7 +11,7 @@ import { count } from '@/lib/model/wording';
 import { findingsReport } from '@/lib/report/content/findings';
 import { findingWithoutMessages } from '@/lib/report/messages';
 import { originOf } from '@/lib/report/origin';
-import { findingsOf } from '@/lib/server/handlers/findings';
+import { findingsOf } from '@/lib/server/findings';
 import { withSource } from './connect';
 import { EXIT } from './exit';
 import { withExamples } from './help';

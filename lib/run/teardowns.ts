@@ -5,10 +5,10 @@ import type { Source } from '@/lib/source/source';
 import { followRun, type Follower } from './journal/follow';
 import { Plans, type PlanContext, type Rehearser } from './plans';
 import type { Run, Unpausing } from './run';
-import { cancelRun } from './runner/cancel';
+import { cancelOurs, cancelRun } from './runner/cancel';
 import { previewCancel } from './runner/preview-cancel';
 import { Runner } from './runner/runner';
-import { resumeRun, startRun, type StartOptions } from './runner/start';
+import { resumeRun, startRun, takeOver, type StartOptions } from './runner/start';
 import type { Supervision } from './runner/supervisor';
 import type { RunStore } from './store';
 import { resumableFor, unfinishedTargets } from './unfinished';
@@ -27,7 +27,14 @@ export class Teardowns {
     rehearser?: Rehearser,
   ) {
     this.plans = new Plans(source, store.replicas, rehearser);
-    this.runner = new Runner(source, store, this);
+    this.runner = new Runner(source, store, {
+      witness: {
+        wrote: (write) => this.witness?.wrote(write),
+        tookOver: (run) => this.witness?.tookOver(run),
+      },
+      // If it fails, the replica that asked tries for itself, and tells why.
+      onCancelRequest: (id, person) => void cancelOurs(this.runner, id, person).catch(() => undefined),
+    });
   }
 
   async plan(wanted: readonly Ref[], options: PlanOptions = {}, context: PlanContext = {}): Promise<Plan> {
@@ -96,7 +103,7 @@ export class Teardowns {
 
   /** From now on this process takes over from a server that dies, and another may take over from it. */
   supervise(options: Supervision): void {
-    this.runner.supervise(options);
+    this.runner.supervise(options, (id) => takeOver(this.runner, id));
   }
 
   /** Stops this process's runs, with their pauses in place, so that they can be resumed. */

@@ -1,7 +1,7 @@
 import { Problem } from '@/lib/model/problem';
 import type { App } from './app';
 import { witnessFor, type Change } from './audit';
-import type { OpenSource } from './sources';
+import type { OpenSource } from './opened';
 import type { Viewer } from './viewer';
 
 /** What has to hold before a handler is called. */

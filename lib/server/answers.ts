@@ -1,14 +1,10 @@
 import { isApiError } from '@/lib/cluster/api-error';
 import { isProblem, type Problem, type ProblemCode } from '@/lib/model/problem';
 import { count } from '@/lib/model/wording';
+import type { ErrorBody } from './api-types';
 import { isRefusedImpersonation, MAY_NOT_ACT } from './impersonation';
 import { isTooManyRequests } from './limits';
 import { log } from './log';
-
-export interface ErrorBody {
-  /** `signIn` is where to sign in, if that would help. */
-  error: { code: string; message: string; hint?: string; signIn?: string };
-}
 
 const HTTP_STATUS: Record<ProblemCode, number> = {
   'bad-request': 400,

@@ -2,7 +2,7 @@ import { withControlsEscaped } from '@/lib/model/json-text';
 import type { Person } from '@/lib/model/person';
 import type { Ref } from '@/lib/model/ref';
 import type { Witness, Write } from '@/lib/run/witness';
-import type { OpenSource } from './sources';
+import type { OpenSource } from './opened';
 
 /** What a request can ask to have changed. */
 export type Change =

@@ -1,8 +1,8 @@
 import type { Clock } from '@/lib/cluster/clock';
-import type { KubeContext } from '@/lib/cluster/kube/kubeconfig';
+import type { KubeContext } from '@/lib/cluster/kube/kube-context';
 import { Problem } from '@/lib/model/problem';
 import { OnDemand } from './on-demand';
-import type { OpenSource } from './sources';
+import type { OpenSource } from './opened';
 
 /** The way to a kubeconfig's contexts. */
 export interface Kubeconfig {

@@ -1,6 +1,6 @@
 import { CLUSTER_HEADER } from '@/lib/model/cluster-header';
 import { Problem } from '@/lib/model/problem';
-import type { OpenSource } from './sources';
+import type { OpenSource } from './opened';
 
 /** A page outlives its server, which can come back at the same address on another cluster. */
 export function refuseOtherCluster(request: Request, { source: { identity } }: OpenSource): void {

@@ -1,6 +1,6 @@
 import { getEventListeners } from 'node:events';
 import type { Clock } from '@/lib/cluster/clock';
-import type { OpenSource } from './sources';
+import type { OpenSource } from './opened';
 
 export const IDLE_MS = 10 * 60_000;
 

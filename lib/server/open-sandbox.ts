@@ -2,7 +2,7 @@ import { realClock } from '@/lib/cluster/clock';
 import { startSandbox } from '@/lib/sandbox/demo';
 import { WatchedSource } from '@/lib/source/watched-source';
 import { openSource } from './open-source';
-import type { OpenSource } from './sources';
+import type { OpenSource } from './opened';
 
 /** A fresh sandbox, behind the same source, planner and executor as a live cluster. */
 export async function openSandbox(): Promise<OpenSource> {

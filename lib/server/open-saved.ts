@@ -7,7 +7,7 @@ import { summaryOf, type Snapshot } from '@/lib/snapshot/snapshot';
 import { snapshotSource } from '@/lib/snapshot/snapshot-source';
 import { dumpSource } from '@/lib/source/dump-source';
 import { openSource } from './open-source';
-import type { OpenSource, SnapshotOrigin } from './sources';
+import type { OpenSource, SnapshotOrigin } from './opened';
 
 /** Opens files that were given: one snapshot, or the parts of a dump. */
 export function openSaved(id: string, inputs: Input[]): OpenSource {

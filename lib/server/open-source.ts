@@ -3,7 +3,7 @@ import { withVerdict } from '@/lib/rehearse/verdict';
 import { MemoryStore, type RunStore } from '@/lib/run/store';
 import { Teardowns } from '@/lib/run/teardowns';
 import type { Source } from '@/lib/source/source';
-import type { OpenSource } from './sources';
+import type { OpenSource } from './opened';
 
 /** The name of a Pod's own credentials, which is no context that kubectl would know. */
 const IN_CLUSTER = 'in-cluster';

@@ -1,6 +1,6 @@
 import type { Snapshot } from '@/lib/snapshot/snapshot';
 import { takeSnapshot, type SnapshotOptions } from '@/lib/snapshot/take';
-import type { OpenSource } from './sources';
+import type { OpenSource } from './opened';
 
 /** Waits for the first sync, since half a graph shows owners and users as gone that are not. */
 export async function snapshotOf(

@@ -2,34 +2,11 @@ import { realClock, type Clock } from '@/lib/cluster/clock';
 import { Problem } from '@/lib/model/problem';
 import type { Run } from '@/lib/run/run';
 import type { Replicas } from '@/lib/run/store';
-import type { Teardowns } from '@/lib/run/teardowns';
 import { MemorySnapshotStore } from '@/lib/snapshot/memory-store';
-import type { SnapshotSummary } from '@/lib/snapshot/snapshot';
 import type { SnapshotStore } from '@/lib/snapshot/store';
-import type { Source } from '@/lib/source/source';
 import { Contexts, type Kubeconfig } from './contexts';
+import type { OpenSource } from './opened';
 import { StoredSnapshots } from './stored-snapshots';
-
-/** `taken` is from this server's own store. An `uploaded` one says whatever its author liked. */
-export type SnapshotOrigin = 'taken' | 'uploaded';
-
-export interface OpenSource {
-  id: string;
-  type: 'live' | 'sandbox' | 'dump' | 'snapshot';
-  source: Source;
-  teardowns: Teardowns;
-  /** The kubeconfig context to name in commands. */
-  context?: string;
-  /** The kubeconfig files to name in commands. They are on this machine, so a snapshot leaves them out. */
-  kubeconfig?: readonly string[];
-  /** Only a context besides the first has it. It is read-only until a person arms it. */
-  arming?: { isArmed: boolean };
-  snapshot?: SnapshotSummary & { origin: SnapshotOrigin };
-  uploadedBy?: string;
-  /** Aborts when the source is closed or replaced, so that its streams end. */
-  closed: AbortSignal;
-  close(): Promise<void>;
-}
 
 interface Options {
   snapshots?: SnapshotStore;

@@ -2,20 +2,19 @@ import type { Clock } from '@/lib/cluster/clock';
 import { Problem } from '@/lib/model/problem';
 import type { Replicas } from '@/lib/run/store';
 import { formatSnapshot, parseSnapshot } from '@/lib/snapshot/file';
-import { summaryOf, summarySchema, type Snapshot, type SnapshotSummary } from '@/lib/snapshot/snapshot';
+import { summaryOf, summarySchema, type Snapshot } from '@/lib/snapshot/snapshot';
 import type { SnapshotStore } from '@/lib/snapshot/store';
+import type { ListedSnapshot } from './api-types';
 import { OnDemand } from './on-demand';
 import { openSnapshot } from './open-saved';
+import type { OpenSource } from './opened';
 import { storeForSnapshot } from './snapshot-plans';
-import type { OpenSource } from './sources';
 
 const PREFIX = 'snapshot-';
 /** Each open one is a whole graph in memory. */
 export const MOST_OPEN = 8;
 /** Another server may share the store, and remove a snapshot that is open here. */
 export const RECHECK_MS = 60_000;
-
-export type ListedSnapshot = SnapshotSummary & { id: string };
 
 /** The snapshots that were taken here, by their source ids. Each is read from the store when it is opened. */
 export class StoredSnapshots {

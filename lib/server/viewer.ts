@@ -1,4 +1,5 @@
 import type { Person } from '@/lib/model/person';
+import type { Account } from './api-types';
 
 /** Who a request comes from. */
 export interface Viewer {
@@ -9,10 +10,6 @@ export interface Viewer {
   sessionId?: string;
   /** When the sign-in ends, in milliseconds since the epoch. */
   expiresAt?: number;
-}
-
-export interface Account extends Person {
-  expiresAt: string;
 }
 
 export function accountOf({ person, expiresAt }: Viewer): Account | undefined {

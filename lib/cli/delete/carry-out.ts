@@ -1,12 +1,12 @@
 import type { Run } from '@/lib/run/run';
 import type { StartOptions } from '@/lib/run/runner/start';
-import type { OpenSource } from '@/lib/server/sources';
+import type { OpenSource } from '@/lib/server/opened';
 import { confirm } from '../confirm';
 import type { OutputOptions } from '../output';
 import type { Proposal, ProposalOptions } from '../proposal';
-import { formatProposal } from '../text/proposal';
-import { showProgress } from '../text/progress';
 import { safe, tell } from '../terminal';
+import { showProgress } from '../text/progress';
+import { formatProposal } from '../text/proposal';
 
 export interface CarryOutOptions extends ProposalOptions, OutputOptions {
   timeout?: number;

@@ -8,15 +8,15 @@ import { originOf } from '@/lib/report/origin';
 import type { RunStatus } from '@/lib/run/events';
 import { leftByRun } from '@/lib/run/left';
 import type { Run } from '@/lib/run/run';
-import { findingsOf } from '@/lib/server/handlers/findings';
-import type { OpenSource } from '@/lib/server/sources';
+import { findingsOf } from '@/lib/server/findings';
+import type { OpenSource } from '@/lib/server/opened';
 import { describeError, EXIT } from '../exit';
 import type { Answer, OutputOptions } from '../output';
 import { shownPlan, type Proposal, type ProposalOptions } from '../proposal';
-import { formatLeft } from '../text/proposal';
-import { formatReport } from '../text/run';
 import { findingsAbout } from '../stalls';
 import { formatFindings } from '../text/findings';
+import { formatLeft } from '../text/proposal';
+import { formatReport } from '../text/run';
 
 export type Saveable = Pick<Answer, 'json' | 'report'> & { findings: Finding[] };
 

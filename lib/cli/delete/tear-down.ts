@@ -1,5 +1,5 @@
 import { messageOf } from '@/lib/model/problem';
-import type { OpenSource } from '@/lib/server/sources';
+import type { OpenSource } from '@/lib/server/opened';
 import type { State } from '@/lib/state/state';
 import { connect } from '../connect';
 import { EXIT } from '../exit';

@@ -3,11 +3,11 @@ import { label } from '@/lib/model/ref';
 import { eventWithoutMessages, findingWithoutMessages } from '@/lib/report/messages';
 import type { RunEvent } from '@/lib/run/events';
 import { applyEvents, isOver, type Run } from '@/lib/run/run';
-import type { OpenSource } from '@/lib/server/sources';
-import { formatStep } from './run';
+import type { OpenSource } from '@/lib/server/opened';
 import { stallReporter } from '../stalls';
 import { color, safe } from '../terminal';
 import { formatFindings } from './findings';
+import { formatStep } from './run';
 
 const BAR_WIDTH = 24;
 const MOST_ROWS = 10;

@@ -1,5 +1,5 @@
 import { timeOf } from '@/lib/report/content/parts';
-import type { OpenSource } from '@/lib/server/sources';
+import type { OpenSource } from '@/lib/server/opened';
 import { safe } from '../terminal';
 
 /** What a person has to know of a source that is not a cluster as it is now. */

@@ -3,14 +3,15 @@ import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
 import { maskPasswords } from '@/lib/model/passwords';
-import type { Person } from '@/lib/model/person';
+import { isSystemName, type Person } from '@/lib/model/person';
 import { isProblem, messageOf, Problem } from '@/lib/model/problem';
 import { ApiError, isApiError } from '../api-error';
 import { realClock, sleep } from '../clock';
-import { ConnectionPool, type RawResponse } from './connection-pool';
+import { ConnectionPool } from './connection-pool';
 import { CredentialCache } from './credentials';
 import { impersonating } from './impersonation';
-import type { KubeContext } from './kubeconfig';
+import type { KubeContext } from './kube-context';
+import type { RawResponse } from './raw-request';
 import type { Timing } from './timing';
 
 export interface ApiRequest {
@@ -152,6 +153,18 @@ function contentHeaders({ method, accept }: ApiRequest, body: string | undefined
   // Without a length, a DELETE loses its body and with it its preconditions.
   headers['content-length'] = Buffer.byteLength(body);
   return headers;
+}
+
+/** A client that can only send as this person. Closing it leaves the connections to their owner. */
+export function clientAs(person: Person, client: Requester): Requester {
+  // The server ignores an empty Impersonate-User, and would take the request for our own.
+  const refused = [person.user, ...person.groups].find((name) => name.trim() === '' || isSystemName(name));
+  if (refused !== undefined) throw new Problem('forbidden', `Teardown never acts as "${refused}".`);
+  return {
+    json: (request) => client.json({ ...request, as: person }),
+    exchange: (request, timeoutMs, read) => client.exchange({ ...request, as: person }, timeoutMs, read),
+    close: () => undefined,
+  };
 }
 
 async function errorOf({ status, headers, body }: RawResponse): Promise<ApiError> {

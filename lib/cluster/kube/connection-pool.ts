@@ -1,28 +1,11 @@
-import { once } from 'node:events';
-import http from 'node:http';
 import http2 from 'node:http2';
-import type { Socket } from 'node:net';
-import type { Readable } from 'node:stream';
 import { TLSSocket } from 'node:tls';
 import { messageOf } from '@/lib/model/problem';
 import { closeWhenSilent } from './close-when-silent';
 import type { Credentials } from './credentials';
 import { dial } from './dial';
-import type { KubeContext } from './kubeconfig';
-
-export interface RawRequest {
-  method: string;
-  path: string;
-  headers: http.OutgoingHttpHeaders;
-  body?: string;
-  signal: AbortSignal;
-}
-
-export interface RawResponse {
-  status: number;
-  headers: http.IncomingHttpHeaders;
-  body: Readable;
-}
+import type { KubeContext } from './kube-context';
+import { sendOnSocket, type RawRequest, type RawResponse } from './raw-request';
 
 interface Connection {
   session: http2.ClientHttp2Session;
@@ -153,18 +136,4 @@ async function sendOnStream(connection: Connection, request: RawRequest): Promis
   if (body !== undefined) stream.end(body);
   const headers = await firstEvent<http2.IncomingHttpHeaders>(stream, 'response');
   return { status: Number(headers[':status']), headers, body: stream };
-}
-
-export async function sendOnSocket(
-  socket: Socket,
-  server: string,
-  request: RawRequest,
-): Promise<RawResponse> {
-  const { method, path, body, signal } = request;
-  const headers = { ...request.headers, host: new URL(server).host };
-  const outgoing = http.request({ method, path, headers, signal, createConnection: () => socket });
-  // Once there is a response, its body reports the error.
-  outgoing.on('error', () => undefined).end(body);
-  const [response] = (await once(outgoing, 'response')) as [http.IncomingMessage];
-  return { status: response.statusCode ?? 0, headers: response.headers, body: response };
 }

@@ -4,7 +4,8 @@ import { isProblem, messageOf, Problem } from '@/lib/model/problem';
 import { fileOrData, type TlsSettings } from './dial';
 import { runPlugin, type IssuedCredential } from './exec-plugin';
 import { asBytes } from './impersonation';
-import { withLatestToken, type KubeContext } from './kubeconfig';
+import type { KubeContext } from './kube-context';
+import { withLatestToken } from './kubeconfig';
 import type { UserSettings } from './kubeconfig-file';
 import { oidcToken } from './oidc-token';
 

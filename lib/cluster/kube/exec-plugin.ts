@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as z from 'zod';
-import type { KubeContext } from './kubeconfig';
+import type { KubeContext } from './kube-context';
 import type { ExecSettings } from './kubeconfig-file';
 
 const EXTENSION = 'client.authentication.k8s.io/exec';

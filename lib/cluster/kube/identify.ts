@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { isApiError, isTransient } from '../api-error';
 import type { ClusterIdentity } from '../cluster';
-import type { Requester, ApiRequest } from './api-client';
-import type { KubeContext } from './kubeconfig';
+import type { ApiRequest, Requester } from './api-client';
+import type { KubeContext } from './kube-context';
 
 const namespaceSchema = z.object({ metadata: z.object({ uid: z.string() }) });
 const reviewSchema = z.object({ status: z.object({ userInfo: z.object({ username: z.string() }) }) });

@@ -16,11 +16,10 @@ import type {
   Permission,
   Propagation,
 } from '../cluster';
-import { ApiClient, type ApiRequest, type Requester } from './api-client';
+import { ApiClient, clientAs, type ApiRequest, type Requester } from './api-client';
 import { discover } from './discovery';
 import { identify } from './identify';
-import { clientAs } from './impersonation';
-import type { KubeContext } from './kubeconfig';
+import type { KubeContext } from './kube-context';
 import { listRights } from './list-rights';
 import { TIMING, type Timing } from './timing';
 import { Watches } from './watches';

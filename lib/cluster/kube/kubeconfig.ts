@@ -4,6 +4,8 @@ import path from 'node:path';
 import { Problem } from '@/lib/model/problem';
 import { listOf } from '@/lib/model/wording';
 import { inClusterContext } from './in-cluster';
+import type { KubeContext } from './kube-context';
+import { conflictIn } from './kubeconfig-conflicts';
 import {
   badKubeconfig,
   readKubeconfig,
@@ -11,21 +13,6 @@ import {
   type KubeconfigFile,
   type UserSettings,
 } from './kubeconfig-file';
-import { conflictIn } from './kubeconfig-conflicts';
-
-export interface KubeContext {
-  name: string;
-  namespace: string;
-  server: string;
-  cluster: ClusterSettings;
-  user: UserSettings;
-  /** What the kubeconfig calls that user. */
-  userName?: string;
-  /** The kubeconfig files that it came from. */
-  files?: string[];
-  /** Whether --kubeconfig or KUBECONFIG named those files. */
-  areFilesNamed?: boolean;
-}
 
 export interface KubeconfigOptions {
   kubeconfig?: string;

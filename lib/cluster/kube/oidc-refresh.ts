@@ -1,9 +1,9 @@
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
 import { messageOf, Problem } from '@/lib/model/problem';
-import { sendOnSocket } from './connection-pool';
 import { dial, fileOrData, type TlsSettings } from './dial';
 import type { AuthProviderConfig } from './kubeconfig-file';
+import { sendOnSocket } from './raw-request';
 import { requestToken } from './token-request';
 
 export const REFRESH_TIMEOUT_MS = 20_000;

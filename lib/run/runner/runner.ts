@@ -9,13 +9,13 @@ import { Journal } from '../journal/journal';
 import type { Run } from '../run';
 import type { RunStore } from '../store';
 import { witnessed, type Witness } from '../witness';
-import { cancelOurs } from './cancel';
 import { Executions } from './executions';
-import { takeOver } from './start';
 import { Supervisor, type Supervision } from './supervisor';
 
 interface Hooks {
   witness?: Witness;
+  /** Another replica asks to have a run cancelled that this process is executing. */
+  onCancelRequest: (id: string, person?: Person) => void;
 }
 
 /** What starting, cancelling and taking over have in common. Each decides with the store to itself, from fresh reads. */
@@ -36,13 +36,12 @@ export class Runner {
       this.supervisor ? this.supervisor.adopt(id, events) : CRASH;
     this.history = new History(store, source.identity.id, onAbandoned);
     this.executions = new Executions({
-      // If it fails, the replica that asked tries for itself, and tells why.
-      onCancelRequest: (id, person) => void cancelOurs(this, id, person).catch(() => undefined),
+      onCancelRequest: hooks.onCancelRequest,
       onEnd: () => this.supervisor?.lookAgain(),
     });
   }
 
-  supervise(options: Supervision): void {
+  supervise(options: Supervision, takeOver: (id: string) => Promise<void>): void {
     const { source, history, store } = this;
     this.supervisor = new Supervisor(
       {
@@ -50,7 +49,7 @@ export class Runner {
         history,
         replicas: store.replicas,
         isExecuting: (id) => this.executions.get(id) !== undefined,
-        takeOver: (id) => takeOver(this, id),
+        takeOver,
       },
       options,
     );

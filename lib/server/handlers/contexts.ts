@@ -1,24 +1,9 @@
 import * as z from 'zod';
 import { Problem } from '@/lib/model/problem';
+import type { Arming, ListedSource, SourcesResponse } from '../api-types';
 import { hasLiveRun } from '../on-demand';
+import type { OpenSource } from '../opened';
 import { readJson, type RouteContext } from '../route';
-import type { OpenSource } from '../sources';
-
-type Arming = NonNullable<OpenSource['arming']>;
-
-export interface ListedSource {
-  /** For `?source=`. */
-  id: string;
-  name: string;
-  type: OpenSource['type'];
-  isDefault: boolean;
-  isOpen: boolean;
-  arming?: Arming;
-}
-
-export interface SourcesResponse {
-  sources: ListedSource[];
-}
 
 const armRequest = z.object({ confirmation: z.string() });
 

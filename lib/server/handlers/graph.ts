@@ -2,11 +2,12 @@ import * as z from 'zod';
 import type { Source } from '@/lib/source/source';
 import { buildView } from '@/lib/view/build-view';
 import { LENSES, MOST_EXPANDED, type View, type ViewQuery } from '@/lib/view/view';
+import { TOPICS } from '../api-types';
 import { eventStream } from '../event-stream';
 import { parseInput, type RouteContext } from '../route';
 import { recheck } from '../sight/recheck';
 import { followView } from './graph-feed';
-import { followTopic, TOPICS } from './topics';
+import { followTopic } from './topics';
 
 const viewRequest = z.object({
   lens: z.enum(LENSES).optional(),

@@ -3,11 +3,12 @@ import { Problem } from '@/lib/model/problem';
 import { refSchema } from '@/lib/model/ref-schema';
 import { formatSnapshot } from '@/lib/snapshot/file';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
+import type { ListedSnapshot, SnapshotsResponse } from '../api-types';
 import { readJson, type RouteContext } from '../route';
 import { isTiedToHidden, seenListing, seenSummary } from '../sight/seen-snapshots';
 import { see } from '../sight/seen-source';
 import { snapshotOf } from '../snapshot-of';
-import { noSuchSnapshot, type ListedSnapshot } from '../stored-snapshots';
+import { noSuchSnapshot } from '../stored-snapshots';
 
 export const MOST_FOR_ONE_PERSON = 25;
 
@@ -16,12 +17,6 @@ const snapshotRequest = z.object({
   note: z.string().optional(),
   messages: z.boolean().optional(),
 });
-
-export interface SnapshotsResponse {
-  snapshots: ListedSnapshot[];
-  /** How long each is kept, unless that is for ever. */
-  retentionMs?: number;
-}
 
 export async function listSnapshots({ app, viewer }: RouteContext): Promise<SnapshotsResponse> {
   const { sources, state } = app;

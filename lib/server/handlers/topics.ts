@@ -1,12 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isSameJson } from '@/lib/model/same-json';
+import type { Topic } from '../api-types';
 import type { EventSink } from '../event-stream';
 import type { SeenSource } from '../sight/seen-source';
 import { findingsResponse } from './findings';
-
-/** What a page shows beside its graph. Each is named after the route that gives the same answer. */
-export const TOPICS = ['findings', 'runs'] as const;
-export type Topic = (typeof TOPICS)[number];
 
 const LOOK_EVERY_MS = 2000;
 /** Long enough for the first whole view to be on its way before the first diagnosis holds the server up. */

@@ -3,7 +3,7 @@ import type { Graph } from '@/lib/graph/graph';
 import { tiedToHidden } from '@/lib/graph/hidden-ties';
 import { needsOn } from '@/lib/graph/needs';
 import { PARENTAL } from '@/lib/graph/relations';
-import type { ListedSnapshot } from '../stored-snapshots';
+import type { ListedSnapshot } from '../api-types';
 import type { Viewer } from '../viewer';
 import type { SeenSource } from './seen-source';
 

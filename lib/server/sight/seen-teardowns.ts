@@ -7,7 +7,7 @@ import { rehearse } from '@/lib/rehearse/rehearse';
 import type { Follower } from '@/lib/run/journal/follow';
 import type { Run, RunSummary, Unpausing } from '@/lib/run/run';
 import { isRefusedImpersonation, MAY_NOT_ACT } from '../impersonation';
-import type { OpenSource } from '../sources';
+import type { OpenSource } from '../opened';
 import type { Viewer } from '../viewer';
 import { refuseUnlessEntitled, withholdingErrors } from './entitlement';
 import { recheck } from './recheck';

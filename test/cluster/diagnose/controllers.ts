@@ -8,7 +8,7 @@ import { installedPackage } from '@/lib/sandbox/platforms/packages';
 import type { ControlPlane } from '@/test/support/control-plane';
 import { teardownOn } from '@/test/support/on-plane';
 import type { Doctor } from './doctor';
-import { actsOn, roles } from './scene';
+import { actsOn, roles } from './setup';
 
 export const QUEUE = managedKind('v1', 'sqs.aws.upbound.io', 'Queue');
 

@@ -5,7 +5,7 @@ import { nameRefOf } from '@/lib/sandbox/objects';
 import { manifest, namespace } from '@/lib/sandbox/platforms/builders';
 import { eventually, type ControlPlane } from '@/test/support/control-plane';
 import type { Doctor } from './doctor';
-import { actsOn } from './scene';
+import { actsOn } from './setup';
 
 const ABSENT_SERVICE = { name: 'absent', namespace: 'default' };
 

@@ -8,7 +8,7 @@ import { folderRemedies } from '@/lib/state/folder-remedies';
 import { eventually, type ControlPlane } from '@/test/support/control-plane';
 import { teardownOn } from '@/test/support/on-plane';
 import type { Doctor } from './doctor';
-import { actsOn } from './scene';
+import { actsOn } from './setup';
 
 export function describeLastResorts(plane: ControlPlane, doctor: Doctor) {
   const teardown = teardownOn(plane);

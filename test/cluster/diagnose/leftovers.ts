@@ -5,7 +5,7 @@ import { WIDGET } from '@/lib/sandbox/platforms/catalog';
 import { eventually, type ControlPlane } from '@/test/support/control-plane';
 import { teardownOn } from '@/test/support/on-plane';
 import { doctorOn } from './doctor';
-import { actsOn, roles } from './scene';
+import { actsOn, roles } from './setup';
 
 /** For a control plane with no garbage collector. */
 export function describeLeftovers(plane: ControlPlane) {

@@ -4,7 +4,7 @@ import { CROSSPLANE } from '@/lib/sandbox/platforms/catalog';
 import { eventually, type ControlPlane } from '@/test/support/control-plane';
 import { teardownOn } from '@/test/support/on-plane';
 import type { Doctor } from './doctor';
-import { actsOn, roles } from './scene';
+import { actsOn, roles } from './setup';
 
 export function describeUsages(plane: ControlPlane, doctor: Doctor) {
   const teardown = teardownOn(plane);

@@ -11,7 +11,7 @@ import { hold } from '../../browser/support/holds';
 import { scratchFolder } from '../../support/cli';
 import { eventually, type ControlPlane } from '../../support/control-plane';
 import { targetsOf, teardownOn } from '../../support/on-plane';
-import { applyStack, isUntouched, startProduct, startRun } from './scene';
+import { applyStack, isUntouched, startProduct, startRun } from './setup';
 
 const { managed: kinds, providers } = CATALOG.v1;
 const refusal = { message: 'the account forbids it', until: { field: 'isFreed', value: true } };

@@ -10,7 +10,7 @@ import { expectSafe } from '../../support/checks/safety';
 import type { ControlPlane } from '../../support/control-plane';
 import { targetsOf, teardownOn } from '../../support/on-plane';
 import { everything, grant, grantNamespace } from '../../support/rbac';
-import { isUntouched, startProduct } from './scene';
+import { isUntouched, startProduct } from './setup';
 
 export function describeNarrowRights(plane: ControlPlane) {
   describe.concurrent('a person with rights in one namespace', () => {

@@ -4,7 +4,7 @@ import { managed, ownedBy, providerConfig, usage } from '@/lib/sandbox/platforms
 import { CATALOG } from '@/lib/sandbox/platforms/catalog';
 import { hold } from '../../browser/support/holds';
 import { eventually, type ControlPlane } from '../../support/control-plane';
-import { halfway, isUntouched, startProduct, startRun } from './scene';
+import { halfway, isUntouched, startProduct, startRun } from './setup';
 
 const { managed: kinds, providers, usage: usageKind } = CATALOG.v1;
 

@@ -10,7 +10,7 @@ import { manifest } from '@/lib/sandbox/platforms/builders';
 import { expectFreshGraph } from '../../support/checks/fresh-graph';
 import { eventually, type ControlPlane } from '../../support/control-plane';
 import { listening } from '../../support/proxies';
-import { applyStack, halfway, isUntouched, startProduct, startRun } from './scene';
+import { applyStack, halfway, isUntouched, startProduct, startRun } from './setup';
 
 /** A conversion webhook that answers nothing until it is revived. */
 async function deadConverter(plane: ControlPlane) {

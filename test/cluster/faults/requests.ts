@@ -7,7 +7,7 @@ import { eventually, type ControlPlane } from '../../support/control-plane';
 import { asking, type Exchange, type FaultProxy } from '../../support/fault-proxy';
 import { kubeconfigVia } from '../../support/kubeconfigs';
 import { writesTo } from '../../support/on-plane';
-import { halfway, isUntouched, proxyFor, startProduct } from './scene';
+import { halfway, isUntouched, proxyFor, startProduct } from './setup';
 
 const VPCS = 'ec2.aws.upbound.io/v1beta1/vpcs';
 const throttle = (exchange: Exchange) => exchange.refuse(429, 'Too many requests', { 'retry-after': '1' });

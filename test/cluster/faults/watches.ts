@@ -4,7 +4,7 @@ import { WIDGET } from '@/lib/sandbox/platforms/catalog';
 import { eventually, type ControlPlane } from '../../support/control-plane';
 import { asking, type Exchange, type FaultProxy } from '../../support/fault-proxy';
 import { relay } from '../../support/proxies';
-import { halfway, isUntouched, proxyFor, startProduct } from './scene';
+import { halfway, isUntouched, proxyFor, startProduct } from './setup';
 
 const SUBNETS = 'ec2.aws.upbound.io/v1beta1/subnets';
 const VPCS = 'ec2.aws.upbound.io/v1beta1/vpcs';

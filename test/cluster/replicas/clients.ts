@@ -8,7 +8,7 @@ import { hold } from '../../browser/support/holds';
 import { scratchFolder } from '../../support/cli';
 import { eventually, type ControlPlane } from '../../support/control-plane';
 import { apiOf } from './api';
-import { serve, setUp, type Server } from './scene';
+import { serve, setUp, type Server } from './setup';
 
 const RATE_LIMIT = 200;
 const LONG_RUN_MB = 20;

@@ -5,7 +5,7 @@ import { hold } from '../../browser/support/holds';
 import { eventually, type ControlPlane } from '../../support/control-plane';
 import { run } from '../../support/control-plane/processes';
 import { targetsOf, teardownOn, writesTo } from '../../support/on-plane';
-import { serve, setUp } from './scene';
+import { serve, setUp } from './setup';
 
 const TORN_LINE = '{"seq":999,"type":"int';
 

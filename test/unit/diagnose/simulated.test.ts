@@ -5,7 +5,7 @@ import { VirtualClock } from '@/lib/sandbox/clocks/virtual-clock';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { nestedPlatform } from '@/lib/sandbox/platforms/topologies';
 import { startSimulation } from '@/lib/sandbox/simulation';
-import { findingsOf } from '@/lib/server/handlers/findings';
+import { findingsOf } from '@/lib/server/findings';
 import { openSandbox } from '@/lib/server/open-sandbox';
 import { WatchedSource } from '@/lib/source/watched-source';
 import { brief } from './objects';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import type { KubeContext } from '@/lib/cluster/kube/kubeconfig';
+import type { KubeContext } from '@/lib/cluster/kube/kube-context';
 import { Problem } from '@/lib/model/problem';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { Access } from '@/lib/server/access';

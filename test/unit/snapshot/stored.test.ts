@@ -4,10 +4,11 @@ import { describe, expect, it } from 'vitest';
 import { Plans } from '@/lib/run/plans';
 import type { Replicas } from '@/lib/run/store';
 import { VirtualClock } from '@/lib/sandbox/clocks/virtual-clock';
-import { MOST_OPEN, RECHECK_MS, StoredSnapshots } from '@/lib/server/stored-snapshots';
+import { StoredSnapshots } from '@/lib/server/api-types';
+import { MOST_OPEN, RECHECK_MS } from '@/lib/server/stored-snapshots';
 import { parseSnapshot } from '@/lib/snapshot/file';
-import { FolderSnapshots } from '@/lib/state/folder-snapshots';
 import { MemorySnapshotStore } from '@/lib/snapshot/memory-store';
+import { FolderSnapshots } from '@/lib/state/folder-snapshots';
 import { scratchFolder } from '../../support/cli';
 
 const SNAPSHOT = parseSnapshot(readFileSync('test/fixtures/snapshots/format-1.json', 'utf8'), 'fixture');

@@ -4,7 +4,7 @@ import type { KubeObject } from '@/lib/model/kube-object';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { managed } from '@/lib/sandbox/platforms/builders';
 import { site } from '@/lib/sandbox/platforms/parts';
-import type { ControlPlane } from '@/test/support/control-plane';
+import type { ControlPlane } from '../../support/control-plane';
 
 /** A site of its own, and a way to make managed resources in it. */
 export function roles(prefix: string) {

@@ -1,0 +1,90 @@
+import * as z from 'zod';
+import type { ClusterIdentity } from '@/lib/cluster/cluster';
+import type { Finding } from '@/lib/diagnose/finding';
+import type { Person } from '@/lib/model/person';
+import type { Outcome } from '@/lib/run/remedies/journal';
+import type { SnapshotSummary } from '@/lib/snapshot/snapshot';
+import type { SourceStatus } from '@/lib/source/source-status';
+import type { OpenSource } from './opened';
+
+/** What the routes under /api/v1 take and give, apart from plans, runs, findings and views, which go as they are. */
+
+export interface ErrorBody {
+  /** `signIn` is where to sign in, if that would help. */
+  error: { code: string; message: string; hint?: string; signIn?: string };
+}
+
+export interface Account extends Person {
+  expiresAt: string;
+}
+
+export type Arming = NonNullable<OpenSource['arming']>;
+
+export interface SourceInfo extends Pick<OpenSource, 'id' | 'type' | 'arming' | 'snapshot'> {
+  /** Whether it is the one that the server started on. */
+  isDefault: boolean;
+  cluster: ClusterIdentity;
+  readOnly: boolean;
+  /** Whether the viewer may change anything on this server, as arming and storing a snapshot do. */
+  mayChange: boolean;
+  account?: Account;
+  /** Some of it is hidden from this viewer. */
+  isPartial: boolean;
+  /** Where the clock stands, in a dump or a snapshot. */
+  frozenAt?: string;
+  status: SourceStatus;
+}
+
+export interface ListedSource {
+  /** For `?source=`. */
+  id: string;
+  name: string;
+  type: OpenSource['type'];
+  isDefault: boolean;
+  isOpen: boolean;
+  arming?: Arming;
+}
+
+export interface SourcesResponse {
+  sources: ListedSource[];
+}
+
+export interface DumpResponse {
+  /** For `?source=`. */
+  id: string;
+}
+
+export interface FindingsResponse {
+  findings: Finding[];
+  /** What was not seen, and so may hold more. */
+  caveats: string[];
+}
+
+export const remedyRequest = z.object({
+  findingId: z.string().min(1).max(200),
+  remedyId: z.string().min(1).max(1000),
+  /** The UIDs of the remedy's `objects`, as they were shown. */
+  uids: z.array(z.string()).min(1),
+  confirmation: z.string().optional(),
+  /** The `uid` parameters with which the finding was asked for, if any. */
+  targets: z.array(z.string()).optional(),
+});
+
+export type RemedyRequest = z.infer<typeof remedyRequest>;
+
+export interface RemedyResponse {
+  /** One for each object that the remedy still covers. */
+  outcomes: Outcome[];
+}
+
+export type ListedSnapshot = SnapshotSummary & { id: string };
+
+export interface SnapshotsResponse {
+  snapshots: ListedSnapshot[];
+  /** How long each is kept, unless that is for ever. */
+  retentionMs?: number;
+}
+
+/** What a page shows beside its graph. Each is named after the route that gives the same answer. */
+export const TOPICS = ['findings', 'runs'] as const;
+export type Topic = (typeof TOPICS)[number];

@@ -1,0 +1,37 @@
+import { diagnose } from '@/lib/diagnose/diagnose';
+import type { Finding } from '@/lib/diagnose/finding';
+import { WaitMemory } from '@/lib/diagnose/wait-memory';
+import type { Source } from '@/lib/source/source';
+import type { OpenSource } from './opened';
+
+/** However many pages ask, diagnosing a whole source takes at most about a tenth of the server's time. */
+const REUSE_PER_MS_OF_WORK = 10;
+
+const recent = new WeakMap<Source, { findings: Finding[]; goodUntil: number }>();
+const memories = new WeakMap<Source, WaitMemory>();
+
+/** Waits for the first sync, since half a graph shows owners and users as gone that are not. */
+export async function findingsOf(opened: OpenSource, uids?: string[]): Promise<Finding[]> {
+  await opened.source.synced;
+  return diagnoseNow(opened, uids);
+}
+
+/** For showing, and never for acting on. */
+export async function recentFindingsOf(opened: OpenSource, uids?: string[]): Promise<Finding[]> {
+  await opened.source.synced;
+  const earlier = recent.get(opened.source);
+  if (!uids && earlier && performance.now() < earlier.goodUntil) return earlier.findings;
+  const startedAt = performance.now();
+  const findings = diagnoseNow(opened, uids);
+  const goodUntil = startedAt + (performance.now() - startedAt) * REUSE_PER_MS_OF_WORK;
+  if (!uids) recent.set(opened.source, { findings, goodUntil });
+  return findings;
+}
+
+function diagnoseNow({ source, context, kubeconfig }: OpenSource, uids?: string[]): Finding[] {
+  const { graph, clock } = source;
+  const memory = memories.get(source) ?? new WaitMemory();
+  memories.set(source, memory);
+  const targets = uids?.flatMap((uid) => graph.get(uid) ?? []);
+  return diagnose(graph, { now: clock.now(), targets, context, kubeconfig, memory });
+}
