@@ -17,6 +17,10 @@ export interface Edge {
   to: End;
   /** The Usage behind a `uses` edge. */
   via?: End;
-  /** The kind at the far end is a guess from the name of a field. */
+  /** It is a guess, from the name of a field or a kind. */
   inferred?: boolean;
+  /** Objects may refer to each other and still be deleted, so this gives way where it would close a cycle. */
+  yields?: boolean;
+  /** It was read from what is never stored, so a snapshot has to store the edge itself. */
+  isTransient?: boolean;
 }

@@ -11,6 +11,8 @@ export interface Need {
   reason: NeedRelation;
   /** A guess: it orders the plan where it can, and never blocks it. */
   inferred?: boolean;
+  /** It blocks a plan from outside, but inside one it gives way where it would close a cycle. */
+  yields?: boolean;
   /** The Usage behind a `uses`. */
   via?: End;
 }
@@ -18,6 +20,8 @@ export interface Need {
 export interface NeedKnowledge extends Knowledge {
   /** The objects that only this workload can finalize. They are too many to keep as edges. */
   servedBy?: (graph: Graph, workload: Resource) => End[];
+  /** Needs that follow from the edges of other objects. `outgoing` are the edges of this one. */
+  impliedNeeds?: (graph: Graph, needed: Resource, outgoing: readonly Edge[]) => Need[];
 }
 
 /** Everything that needs this resource, in the plan or not. */
@@ -34,8 +38,10 @@ export function needsAmong(
   outgoing: readonly Edge[],
 ): Need[] {
   const needs: Need[] = [];
-  const add = ({ from: user, relation: reason, inferred, via }: Edge): void => {
-    if (isNeed(reason) && user.id !== needed.ref.uid) needs.push({ user, needed, reason, inferred, via });
+  const add = ({ from: user, relation: reason, inferred, yields, via }: Edge): void => {
+    if (!isNeed(reason) || user.id === needed.ref.uid) return;
+    if (reason === 'protects' && graph.get(user.id)?.traits.guard?.goesByItself) return;
+    needs.push({ user, needed, reason, inferred, yields, via });
   };
   incoming.forEach(add);
   for (const { relation, to } of outgoing) {
@@ -43,7 +49,8 @@ export function needsAmong(
     if (relation === 'writes') graph.edgesTo(to.id, 'reads', 'refers-to').forEach(add);
   }
   const ecosystems: readonly NeedKnowledge[] = graph.ecosystems.list;
-  for (const { servedBy } of ecosystems) {
+  for (const { servedBy, impliedNeeds } of ecosystems) {
+    for (const need of impliedNeeds?.(graph, needed, outgoing) ?? []) needs.push(need);
     for (const user of servedBy?.(graph, needed) ?? []) needs.push({ user, needed, reason: 'run-by' });
   }
   return needs;

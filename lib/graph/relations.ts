@@ -9,6 +9,8 @@ interface RelationFacts {
   enforcedBy?: 'webhook' | 'finalizer';
   /** `from` cannot do its cleanup without `to`. */
   isPrerequisite?: true;
+  /** It is read from a reference that nothing enforces, so a person may override it. */
+  isReference?: true;
   /** `from` made `to`, and may make it again. */
   isParental?: true;
   /** Nearly every object has it, so drawing it would say nothing. */
@@ -30,7 +32,25 @@ const TABLE = {
     enforcedBy: 'finalizer',
     isPrerequisite: true,
   },
-  'refers-to': { verb: 'refers to', headings: { out: 'Refers to', in: 'Referred to by' }, isNeed: true },
+  'refers-to': {
+    verb: 'refers to',
+    headings: { out: 'Refers to', in: 'Referred to by' },
+    isNeed: true,
+    isReference: true,
+  },
+  'depends-on': {
+    verb: 'depends on',
+    headings: { out: 'Depends on', in: 'Depended on by' },
+    isNeed: true,
+    isReference: true,
+  },
+  'relies-on': { verb: 'relies on', headings: { out: 'Relies on', in: 'Relied on by' }, isNeed: true },
+  'runs-on': {
+    verb: 'runs on',
+    headings: { out: 'Runs on', in: 'Hosts' },
+    isNeed: true,
+    enforcedBy: 'finalizer',
+  },
   mounts: {
     verb: 'mounts',
     headings: { out: 'Mounts', in: 'Mounted by' },

@@ -76,6 +76,8 @@ export interface Guard {
   /** It has no user, and stays until a person removes it. */
   isProtection: boolean;
   reason?: string;
+  /** Its controller removes it once nothing uses what it protects, so a run only has to wait. */
+  goesByItself?: boolean;
   /** As it goes, it sends again a delete that it refused. */
   replays?: boolean;
   /** It cannot finish deleting while its user exists. */
