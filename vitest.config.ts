@@ -12,7 +12,11 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/unit/**/*.test.ts'],
-          setupFiles: ['test/support/quiet-audit.ts', 'test/support/unmock.ts'],
+          setupFiles: [
+            'test/support/quiet-audit.ts',
+            'test/support/unmock.ts',
+            'test/support/messages-as-text.ts',
+          ],
           testTimeout: 120_000,
           maxWorkers: '100%',
         },
@@ -23,6 +27,7 @@ export default defineConfig({
           name: 'cluster',
           include: ['test/cluster/**/*.test.ts'],
           testTimeout: 120_000,
+          setupFiles: ['test/support/messages-as-text.ts'],
           hookTimeout: 180_000,
           // These tests mostly wait for controllers, so they need not get a core each.
           maxWorkers: 3,

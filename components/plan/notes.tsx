@@ -1,5 +1,6 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { textOf } from '@/lib/model/message';
 import { nameKey, type Ref } from '@/lib/model/ref';
 import type { Blocker, Warning } from '@/lib/plan/plan';
 import { useUrl } from '../navigation/use-url';
@@ -33,10 +34,10 @@ export function Blockers({ blockers, onInclude }: BlockersProps): ReactNode {
           <li key={index}>
             <Notice
               tone="bad"
-              title={blocker.message}
+              title={textOf(blocker.message)}
               action={onInclude && <WaysOut blocker={blocker} onInclude={onInclude} />}
             >
-              {blocker.hint}
+              {textOf(blocker.hint)}
             </Notice>
           </li>
         )}
@@ -55,12 +56,12 @@ export function Warnings({ warnings }: { warnings: Warning[] }): ReactNode {
           <li key={index}>
             <Notice
               tone="warn"
-              title={message}
+              title={textOf(message)}
               action={
                 finding && <ButtonLink href={href('/stuck', { finding: finding.id })}>See why</ButtonLink>
               }
             >
-              {hint}
+              {textOf(hint)}
             </Notice>
           </li>
         )}

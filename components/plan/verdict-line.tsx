@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { CircleCheck, FlaskConicalOff, OctagonAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { textOf } from '@/lib/model/message';
 import type { Verdict } from '@/lib/plan/plan';
 import { TEXT_OF_TONE, type Mark } from '../ui/mark';
 
@@ -17,7 +18,7 @@ export function VerdictLine({ verdict: { status, message } }: { verdict: Verdict
   return (
     <p className="flex gap-2">
       <Icon className={clsx('mt-0.5 size-4', TEXT_OF_TONE[tone])} />
-      {message}
+      {textOf(message)}
     </p>
   );
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { textOf } from '@/lib/model/message';
 import type { ExactRef } from '@/lib/model/ref';
 import type { Step } from '@/lib/plan/plan';
 import type { Future } from '@/lib/rehearse/rehearsal';
@@ -73,7 +74,7 @@ export function FuturePanel({ title, future, steps, involved }: FuturePanelProps
               <FullRef of={ref} />
               {why && (
                 <span className="text-muted text-xs wrap-anywhere lg:col-start-2">
-                  {withoutNamespace(why, ref.namespace)}
+                  {withoutNamespace(textOf(why), ref.namespace)}
                 </span>
               )}
             </button>

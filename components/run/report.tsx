@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { textOf } from '@/lib/model/message';
 import { count } from '@/lib/model/wording';
 import {
   cameBack,
@@ -44,7 +45,7 @@ export function Report({ run }: { run: Run }): ReactNode {
         tone={isDoneInDoubt(run) ? 'warn' : STATUS_MARKS[run.status].tone}
         title={isDoneInDoubt(run) ? DONE_IN_DOUBT : VERDICTS[run.status]}
       >
-        {run.message && <p className="text-ink">{run.message}</p>}
+        {run.message && <p className="text-ink">{textOf(run.message)}</p>}
         {totalsOf(run, left)}
       </Notice>
       <Blockers blockers={run.blockers} />

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { textOf } from '@/lib/model/message';
 import { isOver, type Run } from '@/lib/run/run';
 import { FindingDetail } from '../stuck/finding-detail';
 import { holdingUp, useFindings } from '../stuck/use-findings';
@@ -43,7 +44,7 @@ export function Stalls({ run }: { run: Run }): ReactNode {
                 <FullRef of={step.ref} />
                 <MarkLabel mark={markOfSteps([step], run.status)} />
               </p>
-              {step.detail && <Quote>{step.detail}</Quote>}
+              {step.detail && <Quote>{textOf(step.detail)}</Quote>}
             </li>
           )}
         </PagedList>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { textOf } from '@/lib/model/message';
 import { describeWaits } from '@/lib/plan/describe';
 import type { Step } from '@/lib/plan/plan';
 import { isOver, type Run } from '@/lib/run/run';
@@ -49,7 +50,9 @@ export function Timeline({ run, planned, selected, onSelect }: TimelineProps): R
               key={step.ref.uid}
               step={step}
               mark={markOfSteps([step], run.status)}
-              detail={isOver(step) ? step.external?.why : (step.detail ?? describeWaits(step, planned))}
+              detail={
+                isOver(step) ? step.external?.why : (textOf(step.detail) ?? describeWaits(step, planned))
+              }
               span={span}
               isSelected={step.ref.uid === selected}
               onSelect={onSelect}

@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Finding } from '@/lib/diagnose/finding';
+import { textOf } from '@/lib/model/message';
 import { nameKey } from '@/lib/model/ref';
 import { useGraphLink } from '../graph/use-graph-link';
 import { FullRef } from '../ui/names';
@@ -34,7 +35,7 @@ export function Chain({ finding: { chain, cause } }: { finding: Finding }): Reac
             {index === causeIndex && (
               <span className="text-warn ml-2 text-xs font-medium whitespace-nowrap">Root cause</span>
             )}
-            <p className="text-muted wrap-anywhere">{note}</p>
+            <p className="text-muted wrap-anywhere">{textOf(note)}</p>
           </div>
         </li>
       ))}

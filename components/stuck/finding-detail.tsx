@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { Network } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Finding } from '@/lib/diagnose/finding';
+import { textOf } from '@/lib/model/message';
 import { nameKey } from '@/lib/model/ref';
 import type { SourceInfo } from '@/lib/server/api-types';
 import { useSource } from '../api/use-source';
@@ -53,7 +54,7 @@ export function FindingDetail({ finding, targets, heading: Heading }: FindingDet
             Heading === 'h1' ? 'text-xl tracking-tight' : 'text-base',
           )}
         >
-          {summary}
+          {textOf(summary)}
         </Heading>
       </div>
       <Section title="The chain" action={graphLink}>
@@ -61,7 +62,7 @@ export function FindingDetail({ finding, targets, heading: Heading }: FindingDet
       </Section>
       {message && (
         <Section title="In the controller’s words">
-          <Quote>{message}</Quote>
+          <Quote>{textOf(message)}</Quote>
         </Section>
       )}
       <Section title="Remedies" description={`The safest is first. ${howToApply(source)}`}>

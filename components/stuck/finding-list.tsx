@@ -1,6 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Finding } from '@/lib/diagnose/finding';
+import { textOf } from '@/lib/model/message';
 import { useUrl } from '../navigation/use-url';
 import { MarkLabel } from '../ui/mark';
 import { ShortRef } from '../ui/names';
@@ -34,7 +35,7 @@ export function FindingList({ findings, current, first, className }: FindingList
               )}
             </span>
             <ShortRef of={finding.subject} />
-            <span className="text-muted line-clamp-2 text-xs wrap-anywhere">{finding.summary}</span>
+            <span className="text-muted line-clamp-2 text-xs wrap-anywhere">{textOf(finding.summary)}</span>
           </Link>
         </li>
       )}

@@ -1,6 +1,7 @@
 import { Check, CloudOff, OctagonAlert, Wrench } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Remedy } from '@/lib/diagnose/finding';
+import { textOf } from '@/lib/model/message';
 import { useSource } from '../api/use-source';
 import { toTarget } from '../navigation/targets';
 import { useUrl } from '../navigation/use-url';
@@ -28,8 +29,8 @@ export function RemedyCard({ origin, remedy }: { origin: RemedyOrigin; remedy: R
       <div className="flex items-start gap-4">
         <div className="min-w-0 flex-1 wrap-anywhere">
           <MarkLabel mark={MARKS[type]} />
-          <p className="font-medium">{title}</p>
-          <p className="text-muted">{consequence}</p>
+          <p className="font-medium">{textOf(title)}</p>
+          <p className="text-muted">{textOf(consequence)}</p>
         </div>
         {action?.type === 'teardown' ? (
           <ButtonLink href={href('/review', { target: objects.map(toTarget) })}>Review teardown</ButtonLink>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Remedy } from '@/lib/diagnose/finding';
+import { textOf } from '@/lib/model/message';
 import { label } from '@/lib/model/ref';
 import { count, listOf } from '@/lib/model/wording';
 import type { RemedyRequest, RemedyResponse } from '@/lib/server/api-types';
@@ -38,7 +39,7 @@ export function RemedyDialog({ origin, remedy, onApplied, onClose }: RemedyDialo
   const action = `Apply to ${count(objects.length, 'object')}`;
 
   return (
-    <Dialog title={title} description={consequence} onClose={onClose}>
+    <Dialog title={textOf(title)} description={textOf(consequence)} onClose={onClose}>
       <Section title={`In the cluster ${cluster.name}`}>
         <RefList refs={objects} first={8} />
       </Section>

@@ -1,6 +1,7 @@
 import { Help } from 'commander';
 import picocolors from 'picocolors';
 import { withControlsEscaped } from '@/lib/model/json-text';
+import { textOf, type Message } from '@/lib/model/message';
 import { printable } from '@/lib/report/text';
 
 const { FORCE_COLOR = '' } = process.env;
@@ -10,8 +11,8 @@ const isWanted = FORCE_COLOR === '' ? process.stdout.isTTY : !['0', 'false'].inc
 export const color = picocolors.createColors(isWanted ? picocolors.isColorSupported : false);
 
 /** Cluster text stays text: no escape sequence, CI command, line break or change of direction gets through. */
-export function safe(text: string): string {
-  return printable(text).replace(/\s*[\n\t]\s*/g, ' ');
+export function safe(text: Message): string {
+  return printable(textOf(text)).replace(/\s*[\n\t]\s*/g, ' ');
 }
 
 /** Prose that starts after `lead`, and on a terminal goes on beneath itself. A log keeps whole lines, for grep. */

@@ -1,4 +1,5 @@
 import type { Knowledge } from '@/lib/model/ecosystems';
+import type { Message } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Diagnosis } from './diagnosis';
@@ -13,10 +14,13 @@ export interface Verdict {
   cause: Ref;
   /** Verdicts with the same code and key become one finding. By default the key is the cause. */
   key?: string;
-  summary: string;
+  summary: Message;
   /** The end of the chain, starting at the object that was judged. */
   proof: Link[];
+  /** A controller's own words. */
   message?: string;
+  /** The object that `message` was read from, if that is not the one that was judged. */
+  reporter?: Ref;
   /** Takes every object that got this verdict, so that one remedy covers them all. */
   remedies: (judged: Resource[]) => Remedy[];
 }

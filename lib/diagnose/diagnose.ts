@@ -2,6 +2,7 @@ import { assertCovered, isCovered } from '@/lib/graph/excerpt';
 import type { Graph } from '@/lib/graph/graph';
 import { selection } from '@/lib/graph/kept-current';
 import { objectsTo } from '@/lib/graph/neighbours';
+import { about, aside, msg, quoted, type Message } from '@/lib/model/message';
 import { nameKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { count } from '@/lib/model/wording';
@@ -96,7 +97,7 @@ function verdictsOn(resource: Resource, diagnosis: Diagnosis, causes: readonly C
 }
 
 function toFinding({ id, verdict, judged }: Group, chains: WaitChains, choice: KubeconfigChoice): Finding {
-  const { code, certainty, cause, summary, message, proof } = verdict;
+  const { code, certainty, cause, summary, message, proof, reporter = judged[0].ref } = verdict;
   const chain = [...chains.above(judged[0]), ...startingAt(judged[0], proof)];
   const isShared = judged.length > 1 && code !== 'deadlock';
   const remedies = verdict.remedies(judged).map((remedy) => ({
@@ -110,13 +111,19 @@ function toFinding({ id, verdict, judged }: Group, chains: WaitChains, choice: K
     subject: chain[0]?.ref ?? cause,
     cause,
     chain,
-    summary: isShared
-      ? `${summary} The same holds for ${count(judged.length - 1, 'other object')}.`
-      : summary,
-    message,
+    summary: isShared ? msg`${summary}${aside(sameFor(judged.slice(1)))}` : summary,
+    message: quoted(reporter, message),
     affected: chains.heldUpBy(judged).map(({ ref }) => ref),
     remedies,
   };
+}
+
+function sameFor(others: readonly Resource[]): Message {
+  const number = about(
+    others.map(({ ref }) => ref),
+    count(others.length, 'other object'),
+  );
+  return msg` The same holds for ${number}.`;
 }
 
 /** The proof of a deadlock is a circle, which is turned to start where the chain enters it. */

@@ -1,3 +1,4 @@
+import type { Message } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';
 import type { Repair } from '@/lib/model/traits';
 
@@ -37,9 +38,9 @@ export interface Finding {
   cause: Ref;
   /** The proof, from the subject down to the cause. */
   chain: Link[];
-  summary: string;
+  summary: Message;
   /** The controller's own words. */
-  message?: string;
+  message?: Message;
   /** Every object that this cause holds up. */
   affected: Ref[];
   /** Safest first. */
@@ -49,7 +50,7 @@ export interface Finding {
 export interface Link {
   ref: Ref;
   /** Completes a sentence that starts with the object: "waits for its dependents". */
-  note: string;
+  note: Message;
 }
 
 export interface Remedy {
@@ -57,8 +58,8 @@ export interface Remedy {
   id: string;
   /** A repair lets the deletion finish as it should. The other two give something up. */
   type: 'repair' | 'orphan' | 'remove-finalizer';
-  title: string;
-  consequence: string;
+  title: Message;
+  consequence: Message;
   /** To do it by hand, quoted for a POSIX shell. */
   commands: string[];
   /** What the action applies to. */

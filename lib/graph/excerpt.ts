@@ -1,7 +1,7 @@
+import { list, msg, type Message } from '@/lib/model/message';
 import { Problem } from '@/lib/model/problem';
-import { label, nameKey, type Ref, type TypeRef } from '@/lib/model/ref';
+import { nameKey, type Ref, type TypeRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
-import { listOf } from '@/lib/model/wording';
 import { Catalog } from './catalog';
 import type { Graph } from './graph';
 
@@ -43,19 +43,19 @@ export function assertCovered(graph: Graph, resources: Iterable<Resource>): void
   const excerpt = excerptOf(graph);
   if (!excerpt) return;
   const neighbour = [...resources].find(({ ref }) => !excerpt.covered.has(ref.uid));
-  if (neighbour) throw beyond(excerpt, `What ${label(neighbour.ref)} holds, and what needs it, was left out`);
+  if (neighbour) throw beyond(excerpt, msg`What ${neighbour.ref} holds, and what needs it, was left out`);
 }
 
 /** For a name that the graph has no object for. */
 export function assertNotLeftOut(graph: Graph, ref: Ref): void {
   const excerpt = excerptOf(graph);
-  if (excerpt && !excerpt.absent.has(nameKey(ref))) throw beyond(excerpt, `${label(ref)} is not in it`);
+  if (excerpt && !excerpt.absent.has(nameKey(ref))) throw beyond(excerpt, msg`${ref} is not in it`);
 }
 
-function beyond({ targets }: Excerpt, cause: string): Problem {
+function beyond({ targets }: Excerpt, cause: Message): Problem {
   return new Problem(
     'not-found',
-    `This snapshot is only of ${listOf(targets.map(label))}. ${cause}.`,
+    msg`This snapshot is only of ${list(targets)}. ${cause}.`,
     'Take a snapshot of its own stack, or of the whole cluster.',
   );
 }

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { exactRefSchema, refSchema } from './ref-schema';
+import { compareText } from './wording';
 
 /** Names an object. With a `uid` it names one life of it. */
 export type Ref = z.infer<typeof refSchema>;
@@ -28,6 +29,11 @@ export function nameKey(ref: Ref): string {
 export function label(ref: Ref): string {
   const short = `${ref.kind}/${ref.name}`;
   return ref.namespace ? `${short} (in ${ref.namespace})` : short;
+}
+
+/** By kind, name and namespace, as they are shown. */
+export function compareRefs(a: Ref, b: Ref): number {
+  return compareText(label(a), label(b));
 }
 
 export function secretRef(name: string, namespace: string | undefined): Ref {

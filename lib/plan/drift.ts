@@ -2,7 +2,8 @@ import { parentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { managersOf } from '@/lib/graph/managers';
 import { needsOn } from '@/lib/graph/needs';
-import { label, typeKey, type Ref } from '@/lib/model/ref';
+import { about, msg, type Message } from '@/lib/model/message';
+import { typeKey, type Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { findBlockers } from './blockers';
 import { LISTING_HINT } from './blockers/unread';
@@ -36,7 +37,7 @@ export function driftOf(graph: Graph, targets: readonly Ref[], steps: ReadonlyMa
   const newcomers = reach.members.filter(({ ref }) => !steps.has(ref.uid));
   const unapproved = newcomers.filter((newcomer) => !isIncidental(graph, newcomer));
   const blockers = [
-    ...unapproved.map(({ ref }) => grown(ref, `${label(ref)} would go too, but was not in the review.`)),
+    ...unapproved.map(({ ref }) => grown(ref, msg`${ref} would go too, but was not in the review.`)),
     ...unseenSteps.map(unseen),
     ...orphanedSinceReview(graph, targets, steps),
     ...remaining.flatMap((member) => changesTo(graph, member, reach, steps)),
@@ -61,18 +62,19 @@ export function changedFates(graph: Graph, steps: readonly Step[]): Blocker[] {
   });
 }
 
-function describeChange({ ref, external: reviewed }: Step, now: External | undefined): string {
-  if (!now) return `${label(ref)} no longer keeps "${reviewed?.name ?? ''}", as it did in the review.`;
+function describeChange({ ref, external: reviewed }: Step, now: External | undefined): Message {
+  if (!now)
+    return msg`${ref} no longer keeps "${about([ref], reviewed?.name ?? '')}", as it did in the review.`;
   const was = reviewed ? `was to be ${reviewed.fate}` : 'was not in the review';
-  return `"${now.name}" ${was}, but ${label(ref)} would now ${now.fate === 'kept' ? 'keep' : 'destroy'} it.`;
+  return msg`"${about([ref], now.name)}" ${was}, but ${ref} would now ${now.fate === 'kept' ? 'keep' : 'destroy'} it.`;
 }
 
-function grown(subject: Ref, message: string): Blocker {
+function grown(subject: Ref, message: Message): Blocker {
   return { code: 'grown', message, hint: 'Review the teardown again.', subject };
 }
 
 function unseen({ ref }: Step): Blocker {
-  const message = `${label(ref)} may still be there, because its kind can no longer be listed.`;
+  const message = msg`${ref} may still be there, because its kind can no longer be listed.`;
   return { code: 'unread', message, hint: LISTING_HINT, subject: ref };
 }
 
@@ -104,19 +106,19 @@ function changesTo(
     .flatMap(({ user }) => graph.get(user.id) ?? [])
     // What controllers keep making has no place in the order.
     .filter((user) => !isIncidental(graph, user))
-    .map((user) => `${label(user.ref)} has come to need ${label(member.ref)} since the review.`);
+    .map((user) => msg`${user.ref} has come to need ${member.ref} since the review.`);
   const external = externalOf(graph, member);
   if (step.external?.fate === 'kept' && external?.fate === 'destroyed')
     changes.push(describeChange(step, external));
   // Nothing would ever remove it, so the run would wait for good.
   if (step.method === 'reclaim' && !isReclaimed(member))
-    changes.push(`${label(member.ref)} was to go with its claim, but its reclaim policy now keeps it.`);
+    changes.push(msg`${member.ref} was to go with its claim, but its reclaim policy now keeps it.`);
   if (
     step.method === 'sweep' &&
     hasCleanupToDo(member) &&
     !isRemadeFromOutside(graph, topOf(graph, reach, member))
   ) {
-    changes.push(`${label(member.ref)} was left to its namespace, but now has cleanup to do.`);
+    changes.push(msg`${member.ref} was left to its namespace, but now has cleanup to do.`);
   }
   return changes.map((message) => grown(member.ref, message));
 }

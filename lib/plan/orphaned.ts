@@ -1,6 +1,7 @@
 import { orphansDependents } from '@/lib/graph/collector';
 import type { Graph } from '@/lib/graph/graph';
-import { label, nameKey, type Ref } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
+import { nameKey, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { Blocker, Step } from './plan';
 
@@ -38,7 +39,7 @@ export function orphanedSinceReview(
       goesAnyway(step)
     )
       return [];
-    const message = `${label(step.ref)} has been orphaned since the review, and no longer goes with its owner.`;
+    const message = msg`${step.ref} has been orphaned since the review, and no longer goes with its owner.`;
     return [{ code: 'grown', message, hint: 'Review the teardown again.', subject: step.ref }];
   });
 }

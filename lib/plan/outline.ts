@@ -2,6 +2,7 @@ import { assertCovered } from '@/lib/graph/excerpt';
 import { rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { deletedClaimOf } from '@/lib/graph/pending-delete';
+import { textOf, type Message } from '@/lib/model/message';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import type { Ref } from '@/lib/model/ref';
 import { isPaused, type Resource } from '@/lib/model/resource';
@@ -72,6 +73,6 @@ function rootsOfUsers(graph: Graph, reach: Reach): Resource[] {
     .map((user) => rootOf(graph, user));
 }
 
-function withoutRepeats<Note extends { message: string }>(notes: readonly Note[]): Note[] {
-  return [...new Map(notes.map((note) => [note.message, note])).values()];
+function withoutRepeats<Note extends { message: Message }>(notes: readonly Note[]): Note[] {
+  return [...new Map(notes.map((note) => [textOf(note.message), note])).values()];
 }

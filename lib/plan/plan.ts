@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { NEEDS } from '@/lib/graph/relations';
+import { messageSchema } from '@/lib/model/message-schema';
 import { exactRefSchema, refSchema } from '@/lib/model/ref-schema';
 import { ROLES } from '@/lib/model/role';
 
@@ -80,9 +81,9 @@ export const stepSchema = z.object({
 });
 
 const noteFields = {
-  message: z.string(),
+  message: messageSchema,
   /** What a person can do about it. */
-  hint: z.string().optional(),
+  hint: messageSchema.optional(),
   subject: refSchema.optional(),
   cause: refSchema.optional(),
 };
@@ -111,8 +112,6 @@ export const blockerSchema = z.object({
   ...noteFields,
   /** Adding this to the targets lifts the blocker. */
   include: refSchema.optional(),
-  /** `--exclude` names that object, so including it is no way out. */
-  isIncludeExcluded: z.boolean().optional(),
   /** The option `suspendManagers` lifts it, by suspending these. */
   suspend: z.array(refSchema).optional(),
   /** Adding this to the option `override` lifts it. */
@@ -151,7 +150,7 @@ const verdictSchema = z.object({
    */
   status: z.enum(['clean', 'warned', 'harmful', 'skipped']),
   /** It names and counts no objects, so anyone may read it. */
-  message: z.string(),
+  message: messageSchema,
 });
 
 export const planOptionsSchema = z.object({

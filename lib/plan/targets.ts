@@ -6,11 +6,12 @@ import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { absentId } from '@/lib/graph/lookup';
 import { qualifiedPlural } from '@/lib/model/kind';
+import { about, list, msg, type Message } from '@/lib/model/message';
 import { Problem } from '@/lib/model/problem';
-import { groupOf, label, nameKey, typeKey, type Ref } from '@/lib/model/ref';
+import { groupOf, nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Role } from '@/lib/model/role';
-import { count, listOf } from '@/lib/model/wording';
+import { count } from '@/lib/model/wording';
 import { LISTING_HINT } from './blockers/unread';
 import { planKnowledgeOf } from './knowledge';
 import type { Warning } from './plan';
@@ -30,7 +31,7 @@ export function resolveTarget(
 ): ResolvedTarget {
   const kind = graph.catalog.kindOf(target);
   if (kind?.namespaced && !target.namespace) {
-    throw new Problem('bad-request', `${label(target)} needs a namespace, because its kind is namespaced.`);
+    throw new Problem('bad-request', msg`${target} needs a namespace, because its kind is namespaced.`);
   }
   const ref = { ...target, namespace: kind?.namespaced === false ? undefined : target.namespace };
   const namesake = graph.find(ref) ?? servedAs(graph, ref);
@@ -51,13 +52,16 @@ export function resolveTarget(
       ? {
           code: 'leftovers',
           subject: ref,
-          message: `${label(ref)} ${gone}. This plan removes the ${count(seeds.length, 'object')} that it left behind.`,
+          message: msg`${ref} ${gone}. This plan removes the ${about(
+            seeds.map((seed) => seed.ref),
+            count(seeds.length, 'object'),
+          )} that it left behind.`,
           hint: leftAlone,
         }
       : {
           code: 'absent',
           subject: ref,
-          message: `${label(ref)} ${gone}.`,
+          message: msg`${ref} ${gone}.`,
           hint: leftAlone ?? namesakesElsewhere(graph, ref),
         };
   return { ref, seeds, warning };
@@ -70,8 +74,8 @@ function servedAs(graph: Graph, ref: Ref): Resource | undefined {
   if (!stored || stored.ref.name === ref.name) return stored;
   throw new Problem(
     'bad-request',
-    `${label(ref)} is a part of ${label(stored.ref)}, and has no UID of its own.`,
-    `Delete it with kubectl, or tear down all of ${label(stored.ref)}.`,
+    msg`${ref} is a part of ${stored.ref}, and has no UID of its own.`,
+    msg`Delete it with kubectl, or tear down all of ${stored.ref}.`,
   );
 }
 
@@ -80,29 +84,33 @@ function merelyLabelled(
   target: Ref,
   role: Role | undefined,
   seeds: Resource[],
-): string | undefined {
+): Message | undefined {
   const taken = new Set(seeds);
   const names = planKnowledgeOf(graph)
     .flatMap(({ lostParts }) => lostParts?.labelledWith(graph, target, role) ?? [])
     .filter((object) => !taken.has(object) && !presentParentOf(graph, object))
-    .map(({ ref }) => label(ref));
+    .map(({ ref }) => ref);
   if (names.length === 0) return undefined;
-  return `A label with its name does not prove that an object was a part of it, so this leaves ${listOf(names)} alone.`;
+  return msg`A label with its name does not prove that an object was a part of it, so this leaves ${list(names)} alone.`;
 }
 
 /** The wrong -n would otherwise pass for a finished teardown. */
-function namesakesElsewhere(graph: Graph, target: Ref): string | undefined {
+function namesakesElsewhere(graph: Graph, target: Ref): Message | undefined {
   const namespaces = graph
     .all(by.type(typeKey(target)))
     .filter(({ ref }) => ref.name === target.name && ref.namespace !== target.namespace)
-    .flatMap(({ ref }) => ref.namespace ?? []);
-  return namespaces.length > 0 ? `There is one of that name in ${listOf(namespaces)}.` : undefined;
+    .flatMap(({ ref }) => (ref.namespace ? about([ref], ref.namespace) : []));
+  return namespaces.length > 0 ? msg`There is one of that name in ${list(namespaces)}.` : undefined;
 }
 
-function assertAbsenceIsKnown({ catalog }: Graph, ref: Ref, hint = 'Check its name and namespace.'): void {
+function assertAbsenceIsKnown(
+  { catalog }: Graph,
+  ref: Ref,
+  hint: Message = 'Check its name and namespace.',
+): void {
   const entry = catalog.entryOf(ref);
   if (!catalog.isComplete) {
-    throw new Problem('not-found', `${label(ref)} is not in this dump.`, hint);
+    throw new Problem('not-found', msg`${ref} is not in this dump.`, hint);
   }
   if (entry && catalog.showsAbsence(ref)) return;
   const name = entry ? qualifiedPlural(entry.kind) : groupOf(ref);
@@ -116,7 +124,7 @@ function assertAbsenceIsKnown({ catalog }: Graph, ref: Ref, hint = 'Check its na
   }
   throw new Problem(
     'forbidden',
-    `${label(ref)} cannot be looked up, because ${name} could not be listed: ${gap.reason}`,
+    msg`${ref} cannot be looked up, because ${name} could not be listed: ${gap.reason}`,
     LISTING_HINT,
   );
 }

@@ -1,6 +1,7 @@
 import { parentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
-import { label, type Ref } from '@/lib/model/ref';
+import { msg, type Message } from '@/lib/model/message';
+import type { Ref } from '@/lib/model/ref';
 import type { Step } from '@/lib/plan/plan';
 import type { History } from '@/lib/sandbox/history';
 import type { Futures } from './futures';
@@ -8,7 +9,7 @@ import type { Future, ObjectFate } from './rehearsal';
 
 /** Something that went wrong in a rehearsal. */
 export interface Harm {
-  message: string;
+  message: Message;
   /** What comes to harm. */
   subject: Ref;
   /** What harms it by going. */
@@ -75,12 +76,12 @@ export async function harmOfStopping(stops: readonly ObjectFate[], futures: Futu
     if (fate === 'denied')
       return {
         subject,
-        message: `The delete of ${label(subject)} would be refused midway, because it would still be in use.`,
+        message: msg`The delete of ${subject} would be refused midway, because it would still be in use.`,
       };
     return fate === 'stranded' && !cause && alone?.gone(subject)
       ? {
           subject,
-          message: `${label(subject)} would never finish deleting in this plan, though it can by itself.`,
+          message: msg`${subject} would never finish deleting in this plan, though it can by itself.`,
         }
       : [];
   });
@@ -112,17 +113,17 @@ function isToldByUser(
 }
 
 function toHarm(graph: Graph, steps: Steps, { ref: subject, fate, cause }: ObjectFate): Harm {
-  const name = label(subject);
   if (cause && fate === 'gone') {
-    const message = `${name} would start to go while ${label(cause)} still needs it.`;
+    const message = msg`${subject} would start to go while ${cause} still needs it.`;
     return { message, subject: cause, cause: subject };
   }
   if (cause) {
-    const message = `${name} would be stranded, because ${label(cause)} would go while it is still needed.`;
+    const message = msg`${subject} would be stranded, because ${cause} would go while it is still needed.`;
     return { message, subject, cause };
   }
-  if (steps.has(subject.uid)) return { message: `${name} would be made again after it is deleted.`, subject };
-  const message = `${name} would be deleted too, though it is not in this plan.`;
+  if (steps.has(subject.uid))
+    return { message: msg`${subject} would be made again after it is deleted.`, subject };
+  const message = msg`${subject} would be deleted too, though it is not in this plan.`;
   return { message, subject, cause: nearestStep(graph, steps, subject) };
 }
 

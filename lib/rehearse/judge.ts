@@ -2,7 +2,8 @@ import type { Graph } from '@/lib/graph/graph';
 import { needsOn, type Need } from '@/lib/graph/needs';
 import { RELATIONS } from '@/lib/graph/relations';
 import type { Ecosystems } from '@/lib/model/ecosystems';
-import { label, type Ref } from '@/lib/model/ref';
+import { list, msg, quoted } from '@/lib/model/message';
+import type { Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import type { Simulation } from '@/lib/sandbox/simulation';
@@ -77,9 +78,9 @@ function fateOfDeparted(
   if (!isPlanned) return { fate: 'gone', why: 'It is not in the plan, and went all the same.' };
   const early = usersLeftWaiting(simulation, resource, start);
   if (early.length > 0) {
-    const users = listOf([...new Set(early.map(({ user }) => label(user.ref)))]);
+    const users = list(early.map(({ user }) => user.ref));
     const cause = early.find(({ inferred }) => !inferred)?.user.ref;
-    return { fate: 'gone', why: `It started to go while ${users} still needed it.`, cause };
+    return { fate: 'gone', why: msg`It started to go while ${users} still needed it.`, cause };
   }
   return {
     fate: 'gone',
@@ -111,12 +112,12 @@ function fateOfSurvivor(
     const words = now.traits.error ?? conditions.find(({ status }) => status === 'True')?.message;
     return {
       fate: 'stranded',
-      why: words ?? `It is still held by ${listOf(finalizersOf(now))}.`,
+      why: quoted(now.ref, words) ?? `It is still held by ${listOf(finalizersOf(now))}.`,
       cause: lost,
     };
   }
-  if (denial) return { fate: 'denied', why: denial };
-  if (lost) return { fate: 'stranded', why: `It still needs ${label(lost)}, which is gone.`, cause: lost };
+  if (denial) return { fate: 'denied', why: quoted(now.ref, denial) };
+  if (lost) return { fate: 'stranded', why: msg`It still needs ${lost}, which is gone.`, cause: lost };
   return isPlanned ? { fate: 'stays' } : undefined;
 }
 

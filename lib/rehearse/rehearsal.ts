@@ -1,3 +1,4 @@
+import type { Message } from '@/lib/model/message';
 import type { ExactRef, Ref } from '@/lib/model/ref';
 
 /**
@@ -11,7 +12,7 @@ export interface ObjectFate {
   ref: ExactRef;
   fate: Fate;
   /** In the simulated cluster's own words, where it has any. */
-  why?: string;
+  why?: Message;
   /** The other end of a need that is certain and was broken: who still needed it, or what it lost. */
   cause?: Ref;
 }

@@ -1,7 +1,8 @@
 import { diagnose } from '@/lib/diagnose/diagnose';
 import type { Finding, FindingCode } from '@/lib/diagnose/finding';
 import type { Graph } from '@/lib/graph/graph';
-import { label, type Ref } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
+import type { Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { Step, Wait, Warning } from '@/lib/plan/plan';
 import type { Future, ObjectFate } from './rehearsal';
@@ -76,13 +77,13 @@ function warningOfStop(graph: Graph, subject: Ref): Warning {
   for (const id of needed) {
     for (const { to } of graph.edgesFrom(id, 'configured-by', 'reads')) {
       if (to.presence === 'missing') {
-        const message = `${label(subject)} will get stuck, because it needs ${label(to.ref)}, which is gone.`;
+        const message = msg`${subject} will get stuck, because it needs ${to.ref}, which is gone.`;
         return { code: 'stuck', message, hint: WAITS, subject, cause: to.ref };
       }
       if (!needed.includes(to.id)) needed.push(to.id);
     }
   }
-  const message = `The rehearsal did not get past ${label(subject)}, and found nothing in this plan to blame.`;
+  const message = msg`The rehearsal did not get past ${subject}, and found nothing in this plan to blame.`;
   return { code: 'rehearsal', message, hint: 'The run may wait there too.', subject };
 }
 
@@ -96,7 +97,7 @@ function unexplained(stops: readonly Ref[], findings: readonly Finding[]): Ref[]
 function warningOf({ summary, cause }: Finding, subject: Ref, state: string): Warning {
   return {
     code: 'stuck',
-    message: `Part of this plan ${state}. ${summary}`,
+    message: msg`Part of this plan ${state}. ${summary}`,
     hint: `${WAITS} The Stuck page and teardown why give the remedies.`,
     subject,
     cause,

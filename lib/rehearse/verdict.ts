@@ -1,5 +1,6 @@
 import type { Graph } from '@/lib/graph/graph';
-import { messageOf } from '@/lib/model/problem';
+import { msg } from '@/lib/model/message';
+import { wordingOf } from '@/lib/model/problem';
 import type { Ref } from '@/lib/model/ref';
 import { indexSteps } from '@/lib/plan/describe';
 import type { Blocker, Plan, Verdict, Warning } from '@/lib/plan/plan';
@@ -41,7 +42,7 @@ export async function withVerdict(
       status: 'skipped',
       message: 'Not rehearsed, because the rehearsal broke off.',
     };
-    const message = `This plan could not be rehearsed: ${messageOf(error)}`;
+    const message = msg`This plan could not be rehearsed: ${wordingOf(error)}`;
     return withObjections({ ...plan, verdict }, [
       { message, hint: 'Read the order with care before you override this.' },
     ]);

@@ -1,13 +1,17 @@
 import type { Finding } from '@/lib/diagnose/finding';
+import { withoutAsides, type Part } from '@/lib/model/message';
 import type { RunEvent, RunStatus } from '@/lib/run/events';
 import { isAwaitingTurn, type Run, type RunStep } from '@/lib/run/run';
 
 /** Controllers and clouds name accounts, hosts and roles in their messages. These drop such text. */
 
 export function findingWithoutMessages({ message, ...finding }: Finding): Finding {
-  // A note quotes a controller only after a colon.
-  const chain = finding.chain.map((link) => ({ ...link, note: link.note.replace(/: .*/s, '') }));
+  const chain = finding.chain.map((link) => ({ ...link, note: withoutAsides(link.note, isQuote) }));
   return { ...finding, chain };
+}
+
+function isQuote(part: Part): boolean {
+  return typeof part !== 'string' && part.type === 'quote';
 }
 
 export function runWithoutMessages(run: Run): Run {

@@ -1,3 +1,4 @@
+import { textOf } from '@/lib/model/message';
 import { count } from '@/lib/model/wording';
 import { countExternal, indexSteps } from '@/lib/plan/describe';
 import type { RunStatus, StepState } from './events';
@@ -80,7 +81,7 @@ export function leftBehind({ steps, status }: Run): Listing {
 export function whyLeft(step: RunStep, status: RunStatus): string {
   const { external, detail } = step;
   if (isOver(step)) return external?.why ?? 'Kept by its policy.';
-  const words = detail ? `: ${detail}` : '.';
+  const words = detail ? `: ${textOf(detail)}` : '.';
   switch (standingOf(step, status)) {
     case 'failed':
     case 'refused':

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { messageSchema } from '@/lib/model/message-schema';
 import { personSchema } from '@/lib/model/person';
 import { exactRefSchema } from '@/lib/model/ref-schema';
 import { blockerSchema, planSchema, stepSchema } from '@/lib/plan/plan';
@@ -45,7 +46,7 @@ const entrySchema = z.discriminatedUnion('type', [
     supervised: z.boolean().optional(),
     /** No one asked for this resumption: a server took over from one that had gone. */
     takenOver: z.boolean().optional(),
-    message: z.string().optional(),
+    message: messageSchema.optional(),
     blockers: z.array(blockerSchema).optional(),
   }),
   /** Written before the request is sent, so it may not have happened. */
@@ -60,7 +61,7 @@ const entrySchema = z.discriminatedUnion('type', [
     type: z.literal('step'),
     uid: z.string(),
     state: stepState,
-    detail: z.string().optional(),
+    detail: messageSchema.optional(),
     paused: z.boolean().optional(),
     /** It waits because the cluster refused a request, and `detail` is that refusal. */
     refused: z.boolean().optional(),

@@ -1,5 +1,5 @@
 import type { Person } from '@/lib/model/person';
-import { messageOf } from '@/lib/model/problem';
+import { wordingOf } from '@/lib/model/problem';
 import type { ClusterSource } from '@/lib/source/source';
 import type { Ending } from './executor/ending';
 import { Executor } from './executor/executor';
@@ -59,7 +59,7 @@ export function execute(source: ClusterSource, journal: Journal, options: RunOpt
     } catch (error) {
       // If this cannot be written either, readers find a run with no writer, and show it as interrupted.
       await journal
-        .append([{ type: 'status', status: 'failed', message: messageOf(error) }])
+        .append([{ type: 'status', status: 'failed', message: wordingOf(error) }])
         .catch(() => undefined);
       throw error;
     } finally {

@@ -1,5 +1,6 @@
 import type { Graph } from '@/lib/graph/graph';
-import { label, type Ref } from '@/lib/model/ref';
+import { msg, type Message } from '@/lib/model/message';
+import type { Ref } from '@/lib/model/ref';
 import { indexSteps } from '@/lib/plan/describe';
 import { HeldBack, type Hold } from '@/lib/plan/held-back';
 import { isOver, type Run, type RunStep } from './run';
@@ -9,7 +10,7 @@ import { stepsByTarget } from './unfinished';
 export interface Left {
   target: Ref;
   reason: 'blocked' | 'stuck' | 'deleting' | 'waiting';
-  message: string;
+  message: Message;
   /** The object that the message is about. */
   cause?: Ref;
 }
@@ -19,7 +20,7 @@ export function leftByHold(target: Ref, hold: Hold): Left {
     const { message, cause, subject } = hold.blocker;
     return { target, reason: 'blocked', message, cause: cause ?? subject };
   }
-  const message = `It has to stay for as long as ${label(hold.behind)} does.`;
+  const message = msg`It has to stay for as long as ${hold.behind} does.`;
   return { target, reason: 'waiting', message, cause: hold.behind };
 }
 
@@ -40,7 +41,7 @@ function leftByProgress(target: Ref, open: readonly RunStep[]): Left[] {
   const step = stuck ?? deleting ?? open.find(({ refused }) => refused) ?? open[0];
   if (!step) return [];
   const left = (reason: Left['reason'], how: string): Left[] => {
-    const message = `${label(step.ref)} ${how}${step.detail ? `: ${step.detail}` : '.'}`;
+    const message = msg`${step.ref} ${how}${step.detail ? msg`: ${step.detail}` : '.'}`;
     return [{ target, reason, message, cause: step.ref }];
   };
   if (stuck) return left('stuck', stuck.state === 'failed' ? 'was refused' : 'is stuck');

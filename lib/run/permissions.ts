@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { Access, Cluster } from '@/lib/cluster/cluster';
-import { label, typeKey, type Ref } from '@/lib/model/ref';
-import { listOf } from '@/lib/model/wording';
+import { list, msg } from '@/lib/model/message';
+import { typeKey, type Ref } from '@/lib/model/ref';
 import { suspensionsOf } from '@/lib/plan/describe';
 import type { Blocker, Step } from '@/lib/plan/plan';
 
@@ -31,7 +31,7 @@ export async function missingPermissions(
       return [
         {
           code: 'forbidden',
-          message: `${user} may not ${access.verb} ${listOf(denied.map(label))}.`,
+          message: msg`${user} may not ${access.verb} ${list(denied)}.`,
           hint: `Ask for the right to ${access.verb} ${typeKey(access.type)}${scope}, or use another context.`,
           subject: denied[0],
         },

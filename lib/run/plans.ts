@@ -1,7 +1,9 @@
 import { LRUCache } from 'lru-cache';
+import { msg } from '@/lib/model/message';
+import { parseWithParts, stringifyWithParts } from '@/lib/model/message-schema';
 import type { Person } from '@/lib/model/person';
 import { Problem } from '@/lib/model/problem';
-import { label, type Ref } from '@/lib/model/ref';
+import type { Ref } from '@/lib/model/ref';
 import { outline } from '@/lib/plan/outline';
 import { planSchema, type Blocker, type Plan, type PlanOptions, type Step } from '@/lib/plan/plan';
 import { actingAs } from '@/lib/source/acting-as';
@@ -63,7 +65,7 @@ export class Plans {
     const forbidden = cluster ? await missingPermissions(cluster, identity.user, removes) : [];
     const plan = { ...rehearsed, blockers: [...rehearsed.blockers, ...forbidden] };
     this.byId.set(plan.id, plan);
-    await this.replicas?.keepPlan(plan.id, JSON.stringify(plan));
+    await this.replicas?.keepPlan(plan.id, stringifyWithParts(plan));
     return plan;
   }
 
@@ -77,7 +79,7 @@ export class Plans {
 
   private async stored(id: string): Promise<Plan | undefined> {
     const json = await this.replicas?.findPlan(id);
-    const plan = json === undefined ? undefined : planSchema.parse(JSON.parse(json));
+    const plan = json === undefined ? undefined : planSchema.parse(parseWithParts(json));
     if (plan?.cluster.id !== this.source.identity.id) return undefined;
     if (plan.verdict) return plan;
     // A replica of an earlier release did not rehearse it.
@@ -98,7 +100,7 @@ export class Plans {
     return [
       {
         code: 'protected',
-        message: `${label(step.ref)} holds this server's own runs and snapshots.`,
+        message: msg`${step.ref} holds this server's own runs and snapshots.`,
         hint: 'Stop the server, and use teardown delete from another machine.',
         subject: step.ref,
       },

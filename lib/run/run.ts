@@ -1,4 +1,5 @@
 import { extend } from '@/lib/model/extend';
+import { textOf, type Message } from '@/lib/model/message';
 import type { ExactRef, Ref } from '@/lib/model/ref';
 import type { Blocker, Plan, Step } from '@/lib/plan/plan';
 import type { RunEvent, RunStatus, StepState } from './events';
@@ -8,7 +9,7 @@ import type { RunEvent, RunStatus, StepState } from './events';
 export interface RunStep extends Step {
   state: StepState;
   /** What it waits for, or the cluster's own words on why it is stuck. */
-  detail?: string;
+  detail?: Message;
   paused?: boolean;
   /** It waits because the cluster refused a request. */
   refused?: boolean;
@@ -26,7 +27,7 @@ export interface Run {
   warnings: Plan['warnings'];
   actor: string;
   status: RunStatus;
-  message?: string;
+  message?: Message;
   blockers: Blocker[];
   startedAt: string;
   endedAt?: string;
@@ -112,7 +113,7 @@ function withoutWait(step: RunStep): RunStep {
 
 /** Its detail is Teardown's own, and says what has to happen first. */
 export function isAwaitingTurn({ state, detail }: Pick<RunStep, 'state' | 'detail'>): boolean {
-  return state === 'waiting' && detail?.startsWith('Waiting ') === true;
+  return state === 'waiting' && textOf(detail)?.startsWith('Waiting ') === true;
 }
 
 /** The approved object is gone, even if another has taken its name. */

@@ -1,5 +1,6 @@
+import { msg } from '@/lib/model/message';
 import { isProblem, Problem } from '@/lib/model/problem';
-import { label, type Ref } from '@/lib/model/ref';
+import type { Ref } from '@/lib/model/ref';
 
 const HEADING = 'Another run is under way';
 
@@ -9,8 +10,8 @@ export function underWay(
   { run, actor, since }: { run: string; actor: string; since: string },
   hint: string,
 ): Problem {
-  const what = shared ? label(shared) : 'a part of this plan';
-  const message = `${HEADING}: ${what} is already being torn down by run ${run}, which ${actor} started at ${since}.`;
+  const what = shared ?? 'a part of this plan';
+  const message = msg`${HEADING}: ${what} is already being torn down by run ${run}, which ${actor} started at ${since}.`;
   return new Problem('conflict', message, hint);
 }
 

@@ -1,3 +1,4 @@
+import { parseWithParts, stringifyWithParts } from '@/lib/model/message-schema';
 import { planSchema } from '@/lib/plan/plan';
 import { MemoryStore, type Replicas, type RunStore } from '@/lib/run/store';
 
@@ -21,8 +22,8 @@ export function storeForSnapshot(id: string, clusterId: string, shared: Replicas
 }
 
 function rebound(json: string, from: string, to: string): string | undefined {
-  const plan = planSchema.parse(JSON.parse(json));
+  const plan = planSchema.parse(parseWithParts(json));
   return plan.cluster.id === from
-    ? JSON.stringify({ ...plan, cluster: { ...plan.cluster, id: to } })
+    ? stringifyWithParts({ ...plan, cluster: { ...plan.cluster, id: to } })
     : undefined;
 }

@@ -1,5 +1,6 @@
 import type { Graph } from '@/lib/graph/graph';
 import type { Knowledge } from '@/lib/model/ecosystems';
+import type { Message } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { isComposing } from '@/lib/model/role';
@@ -8,7 +9,7 @@ import { allBelow } from './scope';
 /** A place where a plain delete of a stack would strand something. Teardown's own order avoids them all. */
 export interface Hazard {
   code: 'usage-by-composite' | 'order-by-secret' | 'unprotected-config-usage';
-  message: string;
+  message: Message;
   /** What would go too early. */
   needed: Ref;
   /** The managed resources that could be stranded. */

@@ -1,5 +1,6 @@
 import { ChevronRight, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { textOf } from '@/lib/model/message';
 import { label } from '@/lib/model/ref';
 import { listOf } from '@/lib/model/wording';
 import type { ResourceDetails } from '@/lib/view/details';
@@ -29,7 +30,7 @@ export function HazardList({
     >
       <ul className="card divide-y">
         {hazards.map((hazard) => (
-          <HazardRow key={hazard.message} hazard={hazard} namespace={node.ref?.namespace} />
+          <HazardRow key={textOf(hazard.message)} hazard={hazard} namespace={node.ref?.namespace} />
         ))}
         {total > hazards.length && <li className="text-muted p-3">and {total - hazards.length} more</li>}
       </ul>
@@ -43,7 +44,7 @@ function HazardRow({ hazard, namespace }: { hazard: Hazard; namespace?: string }
     <li className="flex flex-col gap-1.5 p-3 wrap-anywhere">
       <MarkLabel mark={{ tone: 'warn', icon: TriangleAlert, word: WORDS[code] }} />
       <p>Could strand {withoutNamespace(listOf(stranded.map(label)), namespace)}.</p>
-      <p className="text-muted">{withoutNamespace(message, namespace)}</p>
+      <p className="text-muted">{withoutNamespace(textOf(message), namespace)}</p>
       {fix === undefined ? <p className="text-muted">No Usage can prevent this.</p> : <Fix yaml={fix} />}
     </li>
   );

@@ -1,7 +1,8 @@
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
+import { msg } from '@/lib/model/message';
 import { Problem } from '@/lib/model/problem';
-import { label, nameKey, typeKey, type Ref } from '@/lib/model/ref';
+import { nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import { count } from '@/lib/model/wording';
 import { indexSteps } from '@/lib/plan/describe';
 import type { Blocker, Step } from '@/lib/plan/plan';
@@ -68,7 +69,7 @@ export function excludedAnyway(excluded: readonly Ref[], steps: readonly Step[])
       const taker = byUid.get(parent ?? '')?.ref;
       return {
         code: 'excluded',
-        message: `${label(ref)} is excluded, but would go with ${taker ? label(taker) : 'the targets'}.`,
+        message: msg`${ref} is excluded, but would go with ${taker ?? 'the targets'}.`,
         hint: `Exclude ${taker ? 'that' : 'what it uses or belongs to'} as well, or stop excluding this.`,
         subject: ref,
         cause: taker,
@@ -81,6 +82,6 @@ export function withHintForExcluded(excluded: readonly Ref[], blocker: Blocker):
   const { code, include, subject } = blocker;
   if (code !== 'outside-user' || !include || !subject) return blocker;
   if (!excluded.some((ref) => nameKey(ref) === nameKey(include))) return blocker;
-  const hint = `${label(include)} is excluded. Exclude ${label(subject)} as well, or stop excluding that.`;
-  return { ...blocker, hint, isIncludeExcluded: true };
+  const hint = msg`${include} is excluded. Exclude ${subject} as well, or stop excluding that.`;
+  return { ...blocker, hint, include: undefined };
 }

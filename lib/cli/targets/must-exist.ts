@@ -1,4 +1,5 @@
 import type { Graph } from '@/lib/graph/graph';
+import { textOf } from '@/lib/model/message';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import { Problem } from '@/lib/model/problem';
 import { label } from '@/lib/model/ref';
@@ -14,7 +15,7 @@ export function assertTargetsExist(graph: Graph, plan: Plan): void {
   const absent = plan.warnings.filter(({ code }) => code === 'absent');
   if (absent.length === 0 || hasBegun(graph, plan)) return;
   const names = listOf(absent.flatMap(({ subject }) => (subject ? label(subject) : [])));
-  const hints = [...absent.flatMap(({ hint }) => hint ?? []).slice(0, 1), HINT];
+  const hints = [...absent.flatMap(({ hint }) => textOf(hint) ?? []).slice(0, 1), HINT];
   throw new Problem(
     'not-found',
     `${names} ${absent.length === 1 ? 'does' : 'do'} not exist.`,

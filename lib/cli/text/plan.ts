@@ -53,7 +53,7 @@ export function formatNotes(heading: string, notes: readonly (Blocker | Warning)
 }
 
 function flagFor(note: Blocker | Warning): string | undefined {
-  if (note.code === 'outside-user' && note.include && !note.isIncludeExcluded)
+  if (note.code === 'outside-user' && note.include)
     return 'To include it, add it to the targets. For a user by Usage, --include-users does that.';
   if ('suspend' in note && note.suspend) return 'To suspend it, add --suspend-managers.';
   return 'override' in note && note.override ? `To override it, add --override ${note.override}.` : undefined;

@@ -1,6 +1,7 @@
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause, Verdict } from '../cause';
+import type { Diagnosis } from '../diagnosis';
 import { isCloudDeleting } from '../evidence/managed';
 import { isOverdue } from '../evidence/stalling';
 import type { Controller } from '../finalizers/controller-finder';
@@ -10,7 +11,6 @@ import { describe, kubectl } from '../remedies/commands';
 import { removeEachFinalizer } from '../remedies/last-resorts';
 import { logsOf } from '../remedies/look-at';
 import { instructions, offer } from '../remedies/remedy';
-import type { Diagnosis } from '../diagnosis';
 
 /** Whatever else the object says is old news while its controller is seen to be down. */
 export const controllerDown: Cause = (resource, diagnosis) => judge(resource, diagnosis, ['down', 'gone']);
@@ -37,11 +37,12 @@ function judge(resource: Resource, diagnosis: Diagnosis, states: ControllerState
         code: 'controller-missing',
         certainty,
         cause: ref,
-        summary: `${label(resource.ref)} ${certainty === 'likely' ? 'likely ' : ''}waits for ${name}, but ${label(ref)} ${note}.`,
+        summary: msg`${resource.ref} ${certainty === 'likely' ? 'likely ' : ''}waits for ${name}, but ${ref} ${note}.`,
         proof: [
           { ref: resource.ref, note: `has the finalizer ${finalizer}` },
           { ref, note },
         ],
+        reporter: reporter?.ref,
         message: reporter && diagnosis.reports.complaintsAbout(reporter)[0]?.message,
         remedies: (judged) => [revive(controller), ...removeEachFinalizer(diagnosis.graph, judged, isItsOwn)],
       },
@@ -54,7 +55,7 @@ function revive({ state, ref, workload, installedAs }: Controller): Remedy {
     'Once it runs, it carries out every delete that is pending, with all the cleanup that goes with it.';
   if (workload?.spec?.replicas === 0) {
     return offer(
-      { id: 'revive', title: `Scale ${label(workload.ref)} up again`, consequence },
+      { id: 'revive', title: msg`Scale ${workload.ref} up again`, consequence },
       { type: 'scale-up' },
       [workload],
     );

@@ -1,5 +1,6 @@
 import { FINALIZER } from '@/lib/model/marks';
-import { label, nameKey } from '@/lib/model/ref';
+import { about, msg } from '@/lib/model/message';
+import { nameKey } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import { count } from '@/lib/model/wording';
 import type { Cause, Verdict } from '../cause';
@@ -33,13 +34,15 @@ function judge(cycle: Cycle, diagnosis: Diagnosis): Verdict[] {
   const [first] = loop;
   if (!breaker || !first) return [];
 
-  const through = loop.length > 2 ? `, through ${count(loop.length - 2, 'other object')},` : '';
+  const between = loop.slice(2).map(({ waiter }) => waiter.ref);
+  const through =
+    between.length > 0 ? msg`, through ${about(between, count(between.length, 'other object'))},` : '';
   return [
     {
       code: 'deadlock',
       certainty: 'certain',
       cause: breaker.ref,
-      summary: `${label(breaker.ref)} waits for ${label(first.on.ref)}, which${through} waits for it in turn, so neither can ever go.`,
+      summary: msg`${breaker.ref} waits for ${first.on.ref}, which${through} waits for it in turn, so neither can ever go.`,
       proof: [
         ...loop.map(({ waiter, note }) => ({ ref: waiter.ref, note })),
         { ref: breaker.ref, note: 'closes the circle' },
@@ -67,7 +70,7 @@ function remediesFor({ waiter: breaker, finalizer }: Wait, loop: Wait[], { graph
 function stopWaiting(owner: Resource): Remedy {
   const wording = {
     id: 'delete-in-background',
-    title: `Delete ${label(owner.ref)} again, in the background`,
+    title: msg`Delete ${owner.ref} again, in the background`,
     consequence:
       'It stops waiting for its dependents, which are still deleted. A Usage by it is released, even if some of them have not finished.',
   };

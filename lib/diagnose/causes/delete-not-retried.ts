@@ -1,6 +1,6 @@
 import { rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
-import { label } from '@/lib/model/ref';
+import { msg, type Message } from '@/lib/model/message';
 import { destroysExternalResource, hasRefusedDelete, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import type { Remedy } from '../finding';
@@ -20,7 +20,7 @@ export const deleteNotRetried: Cause = (resource, diagnosis) => {
       code: 'delete-not-retried',
       certainty: isSure ? 'certain' : 'likely',
       cause: resource.ref,
-      summary: `A delete of ${label(resource.ref)} was refused earlier, and has not been sent again now that nothing blocks it.`,
+      summary: msg`A delete of ${resource.ref} was refused earlier, and has not been sent again now that nothing blocks it.`,
       proof: [{ ref: resource.ref, note: 'was refused earlier, and is free to go now' }],
       remedies: () => [deleteAgain(diagnosis.graph, resource)],
     },
@@ -36,7 +36,7 @@ function deleteAgain(graph: Graph, resource: Resource): Remedy {
   const wording = {
     id: 'delete-again',
     title: 'Delete it again',
-    consequence: `This is the delete that was refused. ${reachOf(resource)}`,
+    consequence: msg`This is the delete that was refused. ${reachOf(resource)}`,
   };
   return confirmed(offer(wording, { type: 'delete', propagation: propagationFor(resource) }, [resource]));
 }
@@ -47,9 +47,9 @@ function propagationFor(resource: Resource): 'Background' | 'Foreground' | 'Orph
   return resource.role === 'composite' ? 'Foreground' : 'Background';
 }
 
-function reachOf(resource: Resource): string {
+function reachOf(resource: Resource): Message {
   if (resource.traits.external) {
-    return `It ${destroysExternalResource(resource) ? 'destroys' : 'keeps'} ${externalNameOf(resource)}.`;
+    return msg`It ${destroysExternalResource(resource) ? 'destroys' : 'keeps'} ${externalNameOf(resource)}.`;
   }
   return propagationFor(resource) === 'Orphan' ? 'What it owns is kept.' : 'What it owns goes with it.';
 }

@@ -1,7 +1,6 @@
 import { objectsTo } from '@/lib/graph/neighbours';
-import { label } from '@/lib/model/ref';
+import { list, msg } from '@/lib/model/message';
 import type { Resource } from '@/lib/model/resource';
-import { listOf } from '@/lib/model/wording';
 import type { Cause } from '../cause';
 import type { Diagnosis } from '../diagnosis';
 import { blamesDependents, failureOf } from '../evidence/managed';
@@ -24,7 +23,7 @@ export const externalRefused: Cause = (resource, diagnosis) => {
       code: 'external-refused',
       certainty: 'certain',
       cause: resource.ref,
-      summary: `The provider asked for ${externalNameOf(resource)} to be deleted and was refused, so ${label(resource.ref)} stays.`,
+      summary: msg`The provider asked for ${externalNameOf(resource)} to be deleted and was refused, so ${resource.ref} stays.`,
       proof: [{ ref: resource.ref, note: 'has an external resource whose deletion is refused' }],
       message: failure.message,
       remedies: (judged) => [
@@ -51,6 +50,6 @@ function removeReferrers(resource: Resource, { graph, deletions }: Diagnosis): R
     .filter((referrer) => !deletions.isGoing(referrer))
     .map(({ ref }) => ref);
   if (referrers.length === 0) return [];
-  const consequence = `The obstacle may be ${listOf(referrers.map(label))}. You review all that would go before anything does.`;
+  const consequence = msg`The obstacle may be ${list(referrers)}. You review all that would go before anything does.`;
   return [tearDown({ title: 'Tear down what still refers to it', consequence }, referrers)];
 }

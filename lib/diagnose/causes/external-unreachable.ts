@@ -1,4 +1,4 @@
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import type { Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import { failureOf } from '../evidence/managed';
@@ -27,7 +27,7 @@ export const externalUnreachable: Cause = (resource, diagnosis) => {
       cause: resource.ref,
       // One expired credential fails every resource of its config in the same words.
       key: config && `${config.id} ${gistOf(failure.message, resource)}`,
-      summary: `The external resource behind ${label(resource.ref)} ${note}, so it cannot be deleted.`,
+      summary: msg`The external resource behind ${resource.ref} ${note}, so it cannot be deleted.`,
       proof: [{ ref: resource.ref, note }],
       message: failure.message,
       remedies: (judged) => [

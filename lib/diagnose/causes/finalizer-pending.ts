@@ -1,6 +1,7 @@
 import { foldGaps } from '@/lib/graph/fold-gaps';
 import { FINALIZER } from '@/lib/model/marks';
-import { label, typeKey } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
+import { typeKey } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import type { Cause } from '../cause';
@@ -32,8 +33,8 @@ export const finalizerPending: Cause = (resource, diagnosis) => {
       cause: resource.ref,
       key: [typeKey(resource.ref), ...finalizers, message].join(' '),
       summary: isCloudDeleting(resource)
-        ? `The external resource behind ${label(resource.ref)} has been deleting for over an hour, with no error.`
-        : `${label(resource.ref)} ${note}, and ${unknown}.`,
+        ? msg`The external resource behind ${resource.ref} has been deleting for over an hour, with no error.`
+        : msg`${resource.ref} ${note}, and ${unknown}.`,
       proof: [{ ref: resource.ref, note }],
       message,
       remedies: (judged) => [

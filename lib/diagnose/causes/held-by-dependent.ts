@@ -1,4 +1,5 @@
-import { label } from '@/lib/model/ref';
+import { about, aside, msg } from '@/lib/model/message';
+import { compareRefs } from '@/lib/model/ref';
 import { hasRefusedDelete, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import type { Diagnosis } from '../diagnosis';
@@ -15,20 +16,21 @@ export const heldByDependent: Cause = (resource, diagnosis) => {
   // By name, because the order of edges changes as the cluster does, and the finding would change its id.
   const [first] = holding
     .filter(({ note }) => note === holding[0]?.note)
-    .sort((a, b) => (label(a.on.ref) < label(b.on.ref) ? -1 : 1));
+    .sort((a, b) => compareRefs(a.on.ref, b.on.ref));
   if (!first) return [];
 
   const { on: holder, note, finalizer = '' } = first;
   const holders = holding.map(({ on }) => on);
   const hasFinished = holder.kind === 'Pod' && ['Succeeded', 'Failed'].includes(holder.status?.phase ?? '');
   const state = hasFinished ? 'has finished, but has not been deleted' : 'is not being deleted';
-  const others = holders.length > 1 ? `, and by ${holders.length - 1} more` : '';
+  const rest = holders.map(({ ref }) => ref).toSpliced(holding.indexOf(first), 1);
+  const others = rest.length > 0 ? aside(about(rest, `, and by ${rest.length} more`)) : '';
   return [
     {
       code: 'held-by-dependent',
       certainty: live.length > 0 ? 'certain' : 'likely',
       cause: holder.ref,
-      summary: `${label(resource.ref)} is held by ${label(holder.ref)}, which ${state}${others}.`,
+      summary: msg`${resource.ref} is held by ${holder.ref}, which ${state}${others}.`,
       proof: [
         { ref: resource.ref, note },
         { ref: holder.ref, note: state },

@@ -1,4 +1,5 @@
-import { label, nameKey } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
+import { nameKey } from '@/lib/model/ref';
 import type { Cause } from '../cause';
 import { takeoversOf } from '../evidence/takeovers';
 import { kubectl } from '../remedies/commands';
@@ -35,7 +36,7 @@ export const ownerGone: Cause = (resource, diagnosis) => {
       certainty: isReplaced ? 'certain' : 'likely',
       cause: resource.ref,
       key: `${nameKey(owner.ref)} ${owner.ref.uid ?? ''}`,
-      summary: `${label(resource.ref)} has outlived its ${isClaimed ? 'claim' : 'owner'} ${label(owner.ref)}, and nothing has collected it.`,
+      summary: msg`${resource.ref} has outlived its ${isClaimed ? 'claim' : 'owner'} ${owner.ref}, and nothing has collected it.`,
       proof: [
         { ref: resource.ref, note: 'is not being deleted' },
         { ref: owner.ref, note: isReplaced ? 'is gone, and another object has its name' : 'is gone' },

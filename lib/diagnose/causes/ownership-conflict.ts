@@ -1,5 +1,5 @@
 import { parentOf } from '@/lib/graph/family';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { isTerminating } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import { takeoversBy, takeoversOf, type Takeover } from '../evidence/takeovers';
@@ -21,18 +21,19 @@ export const ownershipConflict: Cause = (resource, diagnosis) => {
       const { newOwner, leftover, message } = takeover;
       const controller = parentOf(diagnosis.graph, leftover);
       const isShared = controller?.presence === 'present';
-      const owner = controller ? `${isShared ? '' : 'an earlier '}${label(controller.ref)}` : 'another owner';
-      const note = `still belongs to ${owner}`;
+      const owner = controller ? msg`${isShared ? '' : 'an earlier '}${controller.ref}` : 'another owner';
+      const note = msg`still belongs to ${owner}`;
       return {
         code: 'ownership-conflict',
         certainty: message ? 'certain' : 'likely',
         cause: leftover.ref,
-        summary: `${label(newOwner.ref)} cannot take over ${label(leftover.ref)}, which ${note}.`,
+        summary: msg`${newOwner.ref} cannot take over ${leftover.ref}, which ${note}.`,
         proof: [
           ...(resource === newOwner ? [{ ref: newOwner.ref, note: 'needs an object of this name' }] : []),
           { ref: leftover.ref, note },
         ],
         message,
+        reporter: newOwner.ref,
         remedies: () => [isShared ? rename(takeover) : clearAway(takeover)],
       };
     });
@@ -50,6 +51,6 @@ function rename({ leftover }: Takeover): Remedy {
 
 function clearAway({ newOwner, leftover }: Takeover): Remedy {
   const title = isTerminating(leftover) ? 'Finish tearing down the leftover' : 'Tear down the leftover';
-  const consequence = `${label(newOwner.ref)} then makes its own. You review all that would go before anything does.`;
+  const consequence = msg`${newOwner.ref} then makes its own. You review all that would go before anything does.`;
   return tearDown({ title, consequence }, [leftover.ref]);
 }

@@ -1,4 +1,4 @@
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { finalizersOf, isTerminating } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import { kubectl, target } from '../remedies/commands';
@@ -19,7 +19,7 @@ export const pausedByOthers: Cause = (resource, { graph }) => {
       code: 'paused',
       certainty: 'certain',
       cause: resource.ref,
-      summary: `${label(resource.ref)} ${paused.note}, so its controller will not finish deleting it.`,
+      summary: msg`${resource.ref} ${paused.note}, so its controller will not finish deleting it.`,
       proof: [{ ref: resource.ref, note: paused.note }],
       remedies: (judged) => [
         instructions(wording, [kubectl('edit', ...target(resource.ref))]),

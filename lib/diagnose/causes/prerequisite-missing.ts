@@ -1,7 +1,9 @@
 import type { End } from '@/lib/graph/edge';
-import { label, nameKey, typeKey, type Ref } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
+import { nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
+import type { Diagnosis } from '../diagnosis';
 import { awaitsExternalDelete, failureOf, isCloudDeleting } from '../evidence/managed';
 import { namedIn } from '../evidence/missing-object';
 import { PHRASES } from '../evidence/phrases';
@@ -9,7 +11,6 @@ import type { Certainty, Link, Remedy } from '../finding';
 import { kubectl, target } from '../remedies/commands';
 import { giveUpExternal, removeEachFinalizer } from '../remedies/last-resorts';
 import { instructions } from '../remedies/remedy';
-import type { Diagnosis } from '../diagnosis';
 
 interface Need {
   end: End;
@@ -37,7 +38,7 @@ export const prerequisiteMissing: Cause = (resource, diagnosis) => {
       code: 'prerequisite-missing',
       certainty: lack.certainty,
       cause: ref,
-      summary: `${label(ref)} ${state}, and ${label(resource.ref)} cannot be cleaned up without it.`,
+      summary: msg`${ref} ${state}, and ${resource.ref} cannot be cleaned up without it.`,
       proof: [{ ref: resource.ref, note: 'needs this to clean up' }, ...through, { ref, note: state }],
       message: (diagnosis.reports.find(resource, PHRASES.notFound) ?? failureOf(resource, diagnosis.reports))
         ?.message,
@@ -100,7 +101,7 @@ function fromStructure(
 function restore(ref: Ref): Remedy {
   const wording = {
     id: 'restore',
-    title: `Restore ${label(ref)}`,
+    title: msg`Restore ${ref}`,
     consequence:
       'Apply it again from Git or a backup. The controller retries by itself and finishes the cleanup, so nothing is left behind. That cannot work if what it gave access to has gone too.',
   };

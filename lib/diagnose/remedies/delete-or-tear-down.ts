@@ -4,9 +4,9 @@ import { isMarkedToKeep, restorersOf } from '@/lib/graph/managers';
 import { objectsFrom } from '@/lib/graph/neighbours';
 import { NEEDS } from '@/lib/graph/relations';
 import { isBuiltIn } from '@/lib/model/kind';
-import { label, typeKey } from '@/lib/model/ref';
+import { list, msg, type Message } from '@/lib/model/message';
+import { typeKey } from '@/lib/model/ref';
 import { destroysExternalResource, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
-import { listOf } from '@/lib/model/wording';
 import type { Remedy } from '../finding';
 import { scopeOf } from '../scope';
 import { cascadesSafely } from './cascade';
@@ -20,11 +20,11 @@ export function deleteOrTearDown(graph: Graph, objects: Resource[], what: string
   const following = held ? [...scopeOf(graph, [held]), ...reclaimedWith(graph, held)] : [];
   const lost = following.filter((object) => !isTerminating(object) && !objects.includes(object));
   if (objects.every((object) => standsAlone(graph, object)) && (!held || cascadesSafely(graph, held))) {
-    const names = listOf(objects.map(({ ref }) => label(ref)));
+    const names = list(objects.map(({ ref }) => ref));
     const wording = {
       id: 'delete',
       title: `Delete ${what}`,
-      consequence: `This deletes ${names}${held ? `. ${sequelOf(held, lost)}` : ', and nothing else.'}`,
+      consequence: msg`This deletes ${names}${held ? msg`. ${sequelOf(held, lost)}` : ', and nothing else.'}`,
     };
     return confirmed(offer(wording, { type: 'delete', propagation: 'Background' }, objects));
   }
@@ -39,9 +39,9 @@ function reclaimedWith(graph: Graph, claim: Resource): Resource[] {
   return objectsFrom(graph, claim, 'binds').filter(destroysExternalResource);
 }
 
-function sequelOf({ ref }: Resource, lost: readonly Resource[]): string {
-  const names = listOf(lost.map((object) => label(object.ref)));
-  return `The deletion of ${label(ref)} then goes on${lost.length > 0 ? `, and destroys ${names}` : ''}.`;
+function sequelOf({ ref }: Resource, lost: readonly Resource[]): Message {
+  const names = list(lost.map((object) => object.ref));
+  return msg`The deletion of ${ref} then goes on${lost.length > 0 ? msg`, and destroys ${names}` : ''}.`;
 }
 
 function standsAlone(graph: Graph, object: Resource): boolean {

@@ -1,8 +1,8 @@
 import type { Graph } from '@/lib/graph/graph';
 import { MultiMap } from '@/lib/graph/multi-map';
 import { FINALIZER } from '@/lib/model/marks';
+import { about, join, list, msg, type Message } from '@/lib/model/message';
 import { destroysExternalResource, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
-import { listOf } from '@/lib/model/wording';
 import { lossOf } from '../finalizers/describe-finalizer';
 import type { Remedy } from '../finding';
 import { changeFor } from './change';
@@ -26,11 +26,11 @@ export function orphan(judged: Resource[]): Remedy[] {
   const objects = judged.filter((object) => changeFor(action, object));
   if (objects.length === 0) return [];
   const needsPolicies = objects.some(({ ref }) => ref.namespace !== undefined);
-  const consequence = [
-    'The provider lets go without deleting anything outside the cluster.',
+  const consequence = join([
+    'The provider removes its finalizer without deleting anything outside the cluster.',
     leftBehind(objects),
     ...(needsPolicies ? ['This needs a provider that has management policies switched on.'] : []),
-  ].join(' ');
+  ]);
   return [
     confirmed(offer({ id: 'orphan', title: 'Orphan the external resource', consequence }, action, objects)),
   ];
@@ -67,9 +67,10 @@ export function removeFinalizer(graph: Graph, judged: Resource[], finalizer: str
   const wording = {
     id: `remove-finalizer:${finalizer}`,
     title: `Remove the finalizer ${finalizer}`,
-    consequence: [lossOf(graph, first, finalizer), ...(leaking.length > 0 ? [leftBehind(leaking)] : [])].join(
-      ' ',
-    ),
+    consequence: join([
+      lossOf(graph, first, finalizer),
+      ...(leaking.length > 0 ? [leftBehind(leaking)] : []),
+    ]),
   };
   if (finalizer === FINALIZER.namespace && first.role === 'namespace') {
     return [{ ...instructions(wording, objects.map(finalizeCommand)), type: 'remove-finalizer' }];
@@ -77,14 +78,14 @@ export function removeFinalizer(graph: Graph, judged: Resource[], finalizer: str
   return [confirmed(offer(wording, { type: 'remove-finalizer', finalizer }, objects))];
 }
 
-export function externalNameOf(resource: Resource): string {
-  const name = resource.traits.external?.id;
-  return name ? `${resource.kind} "${name}"` : `the ${resource.kind} made for ${resource.ref.name}`;
+export function externalNameOf({ ref, kind, traits }: Resource): Message {
+  const id = traits.external?.id;
+  return id ? msg`${kind} "${about([ref], id)}"` : msg`the external resource of ${ref}`;
 }
 
 /** Every one is named, since this may be the last record of it. */
-function leftBehind(objects: Resource[]): string {
-  return `Left for you to delete by hand: ${listOf(objects.map(externalNameOf), Infinity)}.`;
+function leftBehind(objects: Resource[]): Message {
+  return msg`Left for you to delete by hand: ${list(objects.map(externalNameOf), Infinity)}.`;
 }
 
 /** A namespace's own finalizer is in its spec, where only the `finalize` subresource can change it. */

@@ -2,7 +2,8 @@ import { ancestorsOf, rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { endOfUsage } from '@/lib/graph/guards';
 import { pendingDeleteOf, replayersOf } from '@/lib/graph/pending-delete';
-import { label, nameKey } from '@/lib/model/ref';
+import { msg, type Message } from '@/lib/model/message';
+import { nameKey } from '@/lib/model/ref';
 import { isPaused, isTerminating, type Resource } from '@/lib/model/resource';
 import { isComposing } from '@/lib/model/role';
 import type { Remedy } from '../finding';
@@ -12,7 +13,7 @@ import { removeFinalizer } from './last-resorts';
 import { confirmed, instructions, offer, tearDown } from './remedy';
 
 /** Whatever it takes to be rid of this Usage, in the state that it is in. */
-export function removeUsage(graph: Graph, usage: Resource, title: string): Remedy[] {
+export function removeUsage(graph: Graph, usage: Resource, title: Message): Remedy[] {
   if (isTerminating(usage)) return removeFinalizer(graph, [usage], usage.traits.guard?.finalizer ?? '');
   const wording = {
     id: `remove-usage:${nameKey(usage.ref)}`,
@@ -26,9 +27,9 @@ export function removeUsage(graph: Graph, usage: Resource, title: string): Remed
     return [inOrder(graph, usage, wording) ?? confirmed(removal)];
 
   const pause = kubectl('annotate', ...target(parent.ref), `${annotation}=true`, '--overwrite');
-  const caveat = `${label(parent.ref)} would make it again, so take it out of the Composition, or pause that first.`;
+  const caveat = msg`${parent.ref} would make it again, so take it out of the Composition, or pause that first.`;
   return [
-    instructions({ ...wording, consequence: `${caveat} ${wording.consequence}` }, [
+    instructions({ ...wording, consequence: msg`${caveat} ${wording.consequence}` }, [
       pause,
       ...removal.commands,
     ]),
@@ -43,7 +44,7 @@ function inOrder(
 ): Remedy | undefined {
   const used = deletedOnRelease(graph, usage);
   if (!used || cascadesSafely(graph, used)) return undefined;
-  const consequence = `A delete of ${label(used.ref)} is waiting for this, so that goes too, in order. You review all that would go before anything does.`;
+  const consequence = msg`A delete of ${used.ref} is waiting for this, so that goes too, in order. You review all that would go before anything does.`;
   return { ...tearDown({ title, consequence }, [usage.ref, rootOf(graph, used).ref]), id };
 }
 
@@ -54,13 +55,13 @@ function deletedOnRelease(graph: Graph, usage: Resource): Resource | undefined {
     : undefined;
 }
 
-function consequenceOf(graph: Graph, usage: Resource): string {
+function consequenceOf(graph: Graph, usage: Resource): Message {
   const of = endOfUsage(graph, usage, 'of');
   if (!of) return 'It protects nothing, so nothing else changes.';
   const used = deletedOnRelease(graph, usage);
-  if (!used) return `${label(of.ref)} loses this protection, and the next delete of it can go through.`;
+  if (!used) return msg`${of.ref} loses this protection, and the next delete of it can go through.`;
   const sender = pendingDeleteOf(graph, used)
     ? 'The delete that is waiting then goes through'
     : 'Crossplane then repeats the refused delete by itself';
-  return `${sender}: ${label(of.ref)} will be deleted.`;
+  return msg`${sender}: ${of.ref} will be deleted.`;
 }

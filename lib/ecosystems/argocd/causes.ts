@@ -3,7 +3,8 @@ import type { Remedy } from '@/lib/diagnose/finding';
 import { kubectl, target } from '@/lib/diagnose/remedies/commands';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
 import { prunedBy } from '@/lib/graph/managers';
-import { label, type Ref } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
+import type { Ref } from '@/lib/model/ref';
 import { annotationOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { skipsReconcile } from './managers';
 import { ANNOTATION, APPLICATION } from './marks';
@@ -18,7 +19,7 @@ export const reconcileSkipped: Cause = (app) => {
       code: 'paused',
       certainty: 'certain',
       cause: app.ref,
-      summary: `${label(app.ref)} ${note}, so Argo CD will not finish deleting it.`,
+      summary: msg`${app.ref} ${note}, so Argo CD will not finish deleting it.`,
       proof: [{ ref: app.ref, note }],
       remedies: () => [letItGoOn('Let Argo CD handle it again', app.ref, `${ANNOTATION.skipReconcile}-`)],
     },
@@ -42,7 +43,7 @@ export const approvalPending: Cause = (app, { graph }) => {
       code: 'held-by-dependent',
       certainty: 'certain',
       cause: marked.ref,
-      summary: `${label(app.ref)} is held by ${label(marked.ref)}, whose deletion a person has to confirm.`,
+      summary: msg`${app.ref} is held by ${marked.ref}, whose deletion a person has to confirm.`,
       proof: [
         { ref: app.ref, note: 'waits for what it prunes' },
         { ref: marked.ref, note: 'has the sync option Delete=confirm' },

@@ -1,6 +1,6 @@
 import { ownersOf } from '@/lib/graph/family';
 import { isBuiltIn } from '@/lib/model/kind';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { BlockerCheck, Scope } from '@/lib/plan/check';
 import type { Blocker } from '@/lib/plan/plan';
@@ -18,7 +18,7 @@ function blockerFor(scope: Scope, member: Resource): Blocker | undefined {
     const instead = role === 'namespace' ? 'Name the objects in it that should go.' : 'Leave it out.';
     return {
       ...common,
-      message: `${label(ref)} cannot be deleted: the API server refuses that to everyone.`,
+      message: msg`${ref} cannot be deleted: the API server refuses that to everyone.`,
       hint: `${instead} If a manager would prune it, give it a keep mark.`,
     };
   }
@@ -27,7 +27,7 @@ function blockerFor(scope: Scope, member: Resource): Blocker | undefined {
     return undefined;
   return {
     ...common,
-    message: `${label(ref)} is ${part}.`,
+    message: msg`${ref} is ${part}.`,
     hint: 'Leave it out of the targets. To remove it all the same, override the guard rail.',
     override: 'guard-rails',
   };

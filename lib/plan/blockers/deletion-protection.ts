@@ -1,4 +1,4 @@
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { isTerminating } from '@/lib/model/resource';
 import type { BlockerCheck } from '../check';
 import { cloudProtectionOf } from '../external';
@@ -12,7 +12,7 @@ export const deletionProtection: BlockerCheck = ({ reach, consent }) =>
     return [
       {
         code: 'deletion-protection',
-        message: `${label(member.ref)} has deletion protection on (${protection.field}), so the cloud will refuse to delete it.`,
+        message: msg`${member.ref} has deletion protection on (${protection.field}), so the cloud will refuse to delete it.`,
         hint: `${protection.toLift} and let that sync before you start: a provider sends no updates once an object is being deleted.`,
         subject: member.ref,
         override: 'deletion-protection',

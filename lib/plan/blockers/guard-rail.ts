@@ -1,4 +1,4 @@
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { BlockerCheck, Scope } from '../check';
 import { toolIn, toolOf } from '../guard-rails';
@@ -23,7 +23,7 @@ function forWorkload({ graph, reach, targets, consent }: Scope, workload: Resour
   if (!tool || consent.overrides(workload, 'guard-rails') || targets.some(({ uid }) => uid === ref.uid))
     return undefined;
   if (graph.edgesTo(ref.uid, 'contains').some(({ from }) => reach.has(from.id))) return undefined;
-  const message = `${tool.title} runs as ${label(ref)}, which would go too.`;
+  const message = msg`${tool.title} runs as ${ref}, which would go too.`;
   return { code: 'guard-rail', message, hint: hintFor(tool.title), subject: ref, override: 'guard-rails' };
 }
 
@@ -34,8 +34,8 @@ function forNamespace({ graph, consent }: Scope, namespace: Resource): Blocker |
   return {
     code: 'guard-rail',
     message: tool.workload
-      ? `${tool.title} runs in ${label(ref)}, as ${label(tool.workload.ref)}.`
-      : `${tool.title} usually runs in ${label(ref)}, whose workloads could not be read.`,
+      ? msg`${tool.title} runs in ${ref}, as ${tool.workload.ref}.`
+      : msg`${tool.title} usually runs in ${ref}, whose workloads could not be read.`,
     hint: hintFor(tool.title),
     subject: ref,
     cause: tool.workload?.ref,

@@ -1,5 +1,5 @@
 import { tiedToHidden } from '@/lib/graph/hidden-ties';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import type { BlockerCheck } from '../check';
 
 /** What a snapshot's taker could not see is not in it, and blocks there as it did in the cluster. */
@@ -8,7 +8,7 @@ export const hiddenTie: BlockerCheck = ({ graph, reach }) =>
     .flatMap((uid) => reach.get(uid) ?? [])
     .map(({ ref }) => ({
       code: 'unread',
-      message: `Something that was hidden from whoever took this snapshot needs ${label(ref)}, makes it, or would go with it.`,
+      message: msg`Something that was hidden from whoever took this snapshot needs ${ref}, makes it, or would go with it.`,
       hint: 'Ask someone who may see more for a snapshot.',
       subject: ref,
     }));

@@ -1,6 +1,6 @@
 import { ancestorsOf } from '@/lib/graph/family';
 import { keeperOf } from '@/lib/graph/managers';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import { byManager } from '../by-manager';
 import type { BlockerCheck, Scope } from '../check';
@@ -30,7 +30,7 @@ function ownMark({ graph, reach }: Scope, member: Resource): Blocker | undefined
     (above) => reach.has(above.ref.uid) && !isTerminating(above) && above.traits.keepMark,
   );
   if (isCopy) return undefined;
-  const message = `${label(member.ref)} is marked to be kept: ${member.traits.keepMark ?? ''}.`;
+  const message = msg`${member.ref} is marked to be kept: ${member.traits.keepMark ?? ''}.`;
   return { ...COMMON, message, subject: member.ref };
 }
 
@@ -42,7 +42,7 @@ function inheritedMarks({ graph }: Scope, members: readonly Resource[]): Blocker
   });
   return byManager(pairs).map(({ manager, subject, names }) => ({
     ...COMMON,
-    message: `${label(manager.ref)} marks ${names} to be kept, by its sync option ${manager.mark}.`,
+    message: msg`${manager.ref} marks ${names} to be kept, by its sync option ${manager.mark}.`,
     subject,
     cause: manager.ref,
   }));

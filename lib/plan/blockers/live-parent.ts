@@ -1,5 +1,5 @@
 import { parentOf, rootOf } from '@/lib/graph/family';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { BlockerCheck, Scope } from '../check';
 import type { Blocker } from '../plan';
@@ -20,14 +20,14 @@ function blockerFor({ graph, reach }: Scope, child: Resource): Blocker | undefin
 
   const common = { code: 'live-parent', subject: child.ref, cause: end.ref } as const;
   if (!parent) {
-    const message = `${label(child.ref)} belongs to ${label(end.ref)}, which could not be read and may make it again.`;
+    const message = msg`${child.ref} belongs to ${end.ref}, which could not be read and may make it again.`;
     return { ...common, message, hint: 'Teardown has to be able to read that object.' };
   }
   const root = rootOf(graph, parent).ref;
   return {
     ...common,
-    message: `${label(child.ref)} belongs to ${label(parent.ref)}, which would make it again.`,
-    hint: `Tear down ${label(root)} instead, or change it so that it no longer wants this object.`,
+    message: msg`${child.ref} belongs to ${parent.ref}, which would make it again.`,
+    hint: msg`Tear down ${root} instead, or change it so that it no longer wants this object.`,
     include: root,
   };
 }

@@ -1,8 +1,7 @@
 import { rootOf } from '@/lib/graph/family';
 import { restorersOf, withHealers } from '@/lib/graph/managers';
-import { label } from '@/lib/model/ref';
+import { list, msg } from '@/lib/model/message';
 import type { Resource } from '@/lib/model/resource';
-import { listOf } from '@/lib/model/wording';
 import { byManager, type Managed } from '../by-manager';
 import type { BlockerCheck, Scope } from '../check';
 import type { Blocker } from '../plan';
@@ -23,15 +22,15 @@ function blockerFor(
   // What manages a manager in the plan gets a blocker of its own.
   const chain = goesToo ? [manager] : withHealers(graph, manager);
   if (chain.every((one) => consent.suspends(one))) return undefined;
-  const message = `${label(manager.ref)} manages ${names}, and would bring ${them} straight back.`;
+  const message = msg`${manager.ref} manages ${names}, and would bring ${them} straight back.`;
   const common = { code: 'managed', message, subject, cause: manager.ref } as const;
   if (goesToo) return { ...common, hint: 'Review the teardown again.' };
   const root = rootOf(graph, manager).ref;
-  const parents = chain.slice(0, -1).map(({ ref }) => label(ref));
-  const along = parents.length > 0 ? ` That also suspends ${listOf(parents)}, which would undo it.` : '';
+  const parents = chain.slice(0, -1).map(({ ref }) => ref);
+  const along = parents.length > 0 ? msg` That also suspends ${list(parents)}, which would undo it.` : '';
   return {
     ...common,
-    hint: `Remove ${them} from the source, include ${label(root)}, or suspend the manager.${along}`,
+    hint: msg`Remove ${them} from the source, include ${root}, or suspend the manager.${along}`,
     include: root,
     suspend: chain.map(({ ref }) => ref),
   };

@@ -2,7 +2,7 @@ import { rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import type { Need } from '@/lib/graph/needs';
 import { RELATIONS } from '@/lib/graph/relations';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { isProtection, isTerminating } from '@/lib/model/resource';
 import type { BlockerCheck } from '../check';
 import { outsideNeeds } from '../outside-users';
@@ -23,21 +23,21 @@ export const outsideUser: BlockerCheck = ({ graph, reach }) => {
 };
 
 function blockerFor(graph: Graph, { user: end, needed, reason, via }: Need): Blocker {
-  const need = `${label(end.ref)} ${RELATIONS[reason].verb} ${label(needed.ref)}${via ? ` through ${label(via.ref)}` : ''}`;
+  const need = msg`${end.ref} ${RELATIONS[reason].verb} ${needed.ref}${via ? msg` through ${via.ref}` : ''}`;
   const common = { code: 'outside-user', subject: needed.ref, cause: end.ref } as const;
   const user = graph.get(end.id);
   if (!user) {
     return {
       ...common,
-      message: `${need}, and could not be read.`,
+      message: msg`${need}, and could not be read.`,
       hint: 'Teardown has to be able to read that object.',
     };
   }
   const root = rootOf(graph, user).ref;
   return {
     ...common,
-    message: `${need}, and is not in this plan.${isTerminating(user) ? ' It is already being deleted.' : ''}`,
-    hint: `Include ${label(root)}, or remove it first.`,
+    message: msg`${need}, and is not in this plan.${isTerminating(user) ? ' It is already being deleted.' : ''}`,
+    hint: msg`Include ${root}, or remove it first.`,
     include: root,
   };
 }

@@ -1,5 +1,5 @@
+import { msg } from '@/lib/model/message';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
-import { label } from '@/lib/model/ref';
 import { finalizersOf, isPaused, type Resource } from '@/lib/model/resource';
 import { isSuspendedByUs } from '@/lib/model/suspension';
 import type { BlockerCheck } from '../check';
@@ -8,7 +8,7 @@ import type { BlockerCheck } from '../check';
 export const paused: BlockerCheck = ({ reach }) =>
   reach.members.filter(isPausedByOthers).map((member) => ({
     code: 'paused',
-    message: `${label(member.ref)} is paused, so its controller would not finish deleting it.`,
+    message: msg`${member.ref} is paused, so its controller would not finish deleting it.`,
     hint: `Find out why, then ${member.traits.paused?.toLift ?? ''}.`,
     subject: member.ref,
   }));

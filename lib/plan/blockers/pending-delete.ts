@@ -1,9 +1,8 @@
 import { rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { pendingDeleteOf } from '@/lib/graph/pending-delete';
-import { label } from '@/lib/model/ref';
+import { list, msg } from '@/lib/model/message';
 import { isProtection, isTerminating, type Resource } from '@/lib/model/resource';
-import { listOf } from '@/lib/model/wording';
 import type { BlockerCheck, Scope } from '../check';
 import type { Blocker } from '../plan';
 import { setFreeBy, type SetFree } from '../set-free';
@@ -17,23 +16,23 @@ export const pendingDelete: BlockerCheck = (scope) => [
 function blockerFor(graph: Graph, { waiting, holder, takes }: SetFree): Blocker | undefined {
   const root = rootOf(graph, waiting).ref;
   const common = { subject: waiting.ref, cause: holder.ref, include: root };
-  const removing = `Removing ${label(holder.ref)}`;
-  const hint = `Include ${label(root)}, so that it is reviewed and goes in order.`;
+  const removing = msg`Removing ${holder.ref}`;
+  const hint = msg`Include ${root}, so that it is reviewed and goes in order.`;
   if (isTerminating(waiting)) {
-    const lost = takes.filter(isLoss).map(({ ref }) => label(ref));
+    const lost = takes.filter(isLoss).map(({ ref }) => ref);
     if (lost.length === 0) return undefined;
-    const message = `${removing} would let the deletion of ${label(waiting.ref)} finish, which would take ${listOf(lost)} with it.`;
+    const message = msg`${removing} would let the deletion of ${waiting.ref} finish, which would take ${list(lost)} with it.`;
     return { ...common, code: 'pending-delete', message, hint };
   }
   const pending = pendingDeleteOf(graph, waiting);
   if (pending) {
-    const message = `${removing} would let a delete of ${label(waiting.ref)} through, which has been waiting since ${label(pending.because)} was deleted.`;
+    const message = msg`${removing} would let a delete of ${waiting.ref} through, which has been waiting since ${pending.because} was deleted.`;
     return { ...common, code: 'pending-delete', message, hint };
   }
   return {
     ...common,
     code: 'replay',
-    message: `${removing} would make Crossplane delete ${label(waiting.ref)}: a delete of it was once refused, and its Usage replays that delete.`,
+    message: msg`${removing} would make Crossplane delete ${waiting.ref}: a delete of it was once refused, and its Usage replays that delete.`,
     hint: `To keep it, remove its annotation ${waiting.traits.refusedDelete?.annotation ?? ''}. To let it go, include it.`,
   };
 }
@@ -48,7 +47,7 @@ function unseenReplay({ graph }: Scope, usage: Resource): Blocker | undefined {
   if (!usage.traits.guard?.replays || end?.presence !== 'unknown') return undefined;
   return {
     code: 'replay',
-    message: `Removing ${label(usage.ref)} replays any refused delete of ${label(end.ref)}, which could not be read.`,
+    message: msg`Removing ${usage.ref} replays any refused delete of ${end.ref}, which could not be read.`,
     hint: 'Teardown has to be able to read that object.',
     subject: end.ref,
     cause: usage.ref,

@@ -1,6 +1,6 @@
 import { ancestorsOf, ownersOf, rootOf } from '@/lib/graph/family';
 import { isAlreadyDeleted } from '@/lib/graph/pending-delete';
-import { label } from '@/lib/model/ref';
+import { msg, quoted } from '@/lib/model/message';
 import { isProtection, type Resource } from '@/lib/model/resource';
 import type { BlockerCheck, Scope } from '../check';
 import type { Blocker } from '../plan';
@@ -31,15 +31,15 @@ function blockerFor({ graph, reach }: Scope, usage: Resource): Blocker | undefin
   // A plain delete of the XR would collect its other protections, but never one that guards that XR.
   const guardsOwnStack = ancestorsOf(graph, usage).some(({ ref }) => ref.uid === guarded.id);
   if (reach.has(usage.ref.uid) && !isStandalone && !guardsOwnStack) return undefined;
-  const reason = usage.traits.guard?.reason ? `: "${usage.traits.guard.reason}"` : '.';
+  const reason = usage.traits.guard?.reason ? msg`: "${quoted(usage.ref, usage.traits.guard.reason)}"` : '.';
   const root = rootOf(graph, usage);
   return {
     code: 'protected',
-    message: `${label(guarded.ref)} is protected by ${label(usage.ref)}${reason}`,
+    message: msg`${guarded.ref} is protected by ${usage.ref}${reason}`,
     hint:
       root === usage
         ? 'If the protection is no longer wanted, tear that Usage down by itself first.'
-        : `${label(root.ref)} composes that Usage. If the protection is no longer wanted, switch it off there.`,
+        : msg`${root.ref} composes that Usage. If the protection is no longer wanted, switch it off there.`,
     subject: guarded.ref,
     cause: usage.ref,
   };

@@ -1,7 +1,8 @@
 import type { Gap } from '@/lib/graph/catalog';
 import type { Graph } from '@/lib/graph/graph';
 import { qualifiedPlural, type Kind } from '@/lib/model/kind';
-import { label, typeKey } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
+import { typeKey } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import type { BlockerCheck, Scope } from '../check';
@@ -27,7 +28,7 @@ function hiddenParts(scope: Scope, gaps: readonly Gap[]): Blocker[] {
     const member = hiddenBy(gap);
     if (!member) return [];
     const subject = member.ref;
-    const message = `What goes with ${label(subject)}, or still needs it, is not known, because ${gap.name} could not be listed: ${gap.reason}`;
+    const message = msg`What goes with ${subject}, or still needs it, is not known, because ${gap.name} could not be listed: ${gap.reason}`;
     return [{ code: 'unread', message, hint: member.role === 'claim' ? CLAIM_HINT : HANDOVER_HINT, subject }];
   });
 }
@@ -69,7 +70,7 @@ function hiddenUsers({ graph, reach }: Scope, gaps: readonly Gap[]): Blocker[] {
     .filter((member) => isHeldUnseen(graph, member))
     .map(({ ref, traits }) => ({
       code: 'unread',
-      message: `${label(ref)} is labelled as in use, but its Usage cannot be seen: ${listOf(kinds)} could not be listed everywhere.`,
+      message: msg`${ref} is labelled as in use, but its Usage cannot be seen: ${listOf(kinds)} could not be listed everywhere.`,
       hint: `Ask someone who may list them what uses it. If nothing does, its label ${traits.guardedLabel ?? ''} is left over, and can be removed.`,
       subject: ref,
     }));

@@ -1,4 +1,5 @@
-import { label, typeKey, type Ref } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
+import { typeKey, type Ref } from '@/lib/model/ref';
 import { byManager } from '../by-manager';
 import type { BlockerCheck } from '../check';
 import { unseenPruning } from '../unseen-pruning';
@@ -16,7 +17,7 @@ export const destroysUnseen: BlockerCheck = ({ graph, reach }) => {
   const unseen = unseenPruning(graph, reach).filter(([, ref]) => isDestructive(ref));
   return byManager(unseen).map(({ manager, subject, names }) => ({
     code: 'unread',
-    message: `${label(manager.ref)} would prune ${names}, which could not be read. What that destroys is not known.`,
+    message: msg`${manager.ref} would prune ${names}, which could not be read. What that destroys is not known.`,
     hint: LISTING_HINT,
     subject: manager.ref,
     cause: subject,

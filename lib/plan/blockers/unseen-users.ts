@@ -1,5 +1,5 @@
 import { qualifiedPlural } from '@/lib/model/kind';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { isTerminating } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import type { BlockerCheck } from '../check';
@@ -17,7 +17,7 @@ export const unseenUsers: BlockerCheck = ({ graph, reach, targets, consent }) =>
       return [
         {
           code: 'unseen-users',
-          message: `Whether anything still uses ${label(target.ref)} is not known, because ${listOf(kinds)} could not be listed.`,
+          message: msg`Whether anything still uses ${target.ref} is not known, because ${listOf(kinds)} could not be listed.`,
           hint: 'Ask for the right to list and watch those. If you know that none of them uses it, override this.',
           subject: target.ref,
           override: 'unseen-users',

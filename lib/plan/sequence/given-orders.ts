@@ -1,4 +1,4 @@
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { planKnowledgeOf } from '../knowledge';
 import type { Draft } from './draft';
 import type { DraftStep, DraftWait } from './draft-step';
@@ -25,7 +25,7 @@ export function followGivenOrders(draft: Draft, orders: readonly OrderedSteps[])
       if (!dropped) continue;
       draft.warnings.push({
         code: 'order-not-kept',
-        message: `A rule puts ${label(dropped.on.ref)} before ${label(step.ref)}, but that would close a cycle.`,
+        message: msg`A rule puts ${dropped.on.ref} before ${step.ref}, but that would close a cycle.`,
         subject: step.ref,
         cause: dropped.on.ref,
       });

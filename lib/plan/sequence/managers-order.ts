@@ -1,5 +1,5 @@
 import { isBuiltIn } from '@/lib/model/kind';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { hasCleanupToDo, isOperated } from '../cleanup';
 import type { Wait } from '../plan';
 import type { Draft } from './draft';
@@ -36,7 +36,7 @@ function dependenciesOf(draft: Draft, { resource }: DraftStep): DraftStep[] {
 function warnOfSize(draft: Draft, { ref }: DraftStep): void {
   draft.warnings.push({
     code: 'order-not-kept',
-    message: `${label(ref)} manages too many objects for its own order to be followed. Only the needs that the cluster shows are kept.`,
+    message: msg`${ref} manages too many objects for its own order to be followed. Only the needs that the cluster shows are kept.`,
     hint: 'Tear down what has to go first by itself.',
     subject: ref,
   });

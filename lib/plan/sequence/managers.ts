@@ -1,7 +1,7 @@
 import { prunedBy } from '@/lib/graph/managers';
 import { isBuiltIn } from '@/lib/model/kind';
 import { managerKindOf } from '@/lib/model/manager';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import type { Draft } from './draft';
 import { indirectly, type DraftStep, type DraftWait } from './draft-step';
 import { addWait } from './order';
@@ -72,7 +72,7 @@ function leaveToManager(draft: Draft, manager: DraftStep, step: DraftStep): void
   if (!hint) return;
   draft.warnings.push({
     code: 'order-not-kept',
-    message: `${label(manager.ref)} prunes ${label(step.ref)}, without which it cannot finish.`,
+    message: msg`${manager.ref} prunes ${step.ref}, without which it cannot finish.`,
     hint,
     subject: step.ref,
     cause: manager.ref,

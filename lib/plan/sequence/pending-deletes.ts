@@ -1,13 +1,12 @@
 import { deletedClaimOf, pendingDeleteOf, type PendingDelete } from '@/lib/graph/pending-delete';
 import { isEnforced } from '@/lib/graph/relations';
-import { label } from '@/lib/model/ref';
+import { list, msg } from '@/lib/model/message';
 import {
   hasRefusedDelete,
   hasUnrulyReplay,
   isDeletingInForeground,
   isTerminating,
 } from '@/lib/model/resource';
-import { listOf } from '@/lib/model/wording';
 import type { Draft } from './draft';
 import type { DraftStep, DraftWait } from './draft-step';
 import { addAllOrNone, precedes } from './order';
@@ -122,9 +121,9 @@ function reportEarlyDelete(draft: Draft, { used, usages }: Guarded, pending: Pen
     }),
   );
   if (exposed.length === 0 || atRisk.length === 0) return;
-  const users = listOf([...new Set(atRisk.map(({ on }) => label(on.ref)))]);
+  const users = list(atRisk.map(({ on }) => on.ref));
   const note = {
-    message: `A delete of ${label(used.ref)} has been waiting since ${label(pending.because)} was deleted. It lands as soon as its Usages go, which is before ${users} can be removed in order.`,
+    message: msg`A delete of ${used.ref} has been waiting since ${pending.because} was deleted. It goes through as soon as its Usages are gone, which is before ${users} can be removed in order.`,
     subject: used.ref,
   };
   draft.warnings.push({ code: 'order-not-kept', ...note });
@@ -132,8 +131,8 @@ function reportEarlyDelete(draft: Draft, { used, usages }: Guarded, pending: Pen
   if (isOurDoing && atRisk.some(({ inferred, indirect }) => !inferred && !indirect)) {
     const hint =
       pending.isForeground && pending.sender === 'collector'
-        ? `Delete ${label(pending.because)} again with --cascade=background, which a pause can hold back, and review again.`
-        : `Remove ${users} first.`;
+        ? msg`Delete ${pending.because} again with --cascade=background, which a pause can hold back, and review again.`
+        : msg`Remove ${users} first.`;
     draft.blockers.push({ code: 'pending-delete', ...note, hint, override: 'rehearsal' });
   }
 }

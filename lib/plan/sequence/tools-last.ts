@@ -1,5 +1,5 @@
 import { isBuiltIn } from '@/lib/model/kind';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { toolOf } from '../guard-rails';
 import type { Tool } from '../knowledge';
 import type { Draft } from './draft';
@@ -40,7 +40,7 @@ function keepRunning(draft: Draft, pruning: Pruning, tool: Tool, workloads: read
 function warnOfStranding(draft: Draft, { title }: Tool, { ref }: DraftStep): void {
   draft.warnings.push({
     code: 'order-not-kept',
-    message: `${title} would go before ${label(ref)}, which cannot finish without it.`,
+    message: msg`${title} would go before ${ref}, which cannot finish without it.`,
     hint: `Give ${title}'s own objects a keep mark, and tear them down afterwards.`,
     subject: ref,
   });

@@ -1,6 +1,6 @@
 import type { Need } from '@/lib/graph/needs';
 import { isEnforced } from '@/lib/graph/relations';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { isTerminating } from '@/lib/model/resource';
 import { withComposers } from '../stack';
 import type { Draft } from './draft';
@@ -100,7 +100,7 @@ function withoutOtherEnd(draft: Draft, stack: DraftStep[], otherId: string): Dra
 function warnOfLateNeed(draft: Draft, user: DraftStep, needed: DraftStep): void {
   draft.warnings.push({
     code: 'order-not-kept',
-    message: `${label(needed.ref)} is already being deleted, though ${label(user.ref)} still needs it.`,
+    message: msg`${needed.ref} is already being deleted, though ${user.ref} still needs it.`,
     subject: needed.ref,
     cause: user.ref,
   });
@@ -109,7 +109,7 @@ function warnOfLateNeed(draft: Draft, user: DraftStep, needed: DraftStep): void 
 function warnOfDroppedGuess(draft: Draft, user: DraftStep, needed: DraftStep): void {
   draft.warnings.push({
     code: 'order-not-kept',
-    message: `${label(user.ref)} seems to refer to ${label(needed.ref)}, but cannot go first without closing a cycle.`,
+    message: msg`${user.ref} seems to refer to ${needed.ref}, but cannot go first without closing a cycle.`,
     subject: needed.ref,
   });
 }

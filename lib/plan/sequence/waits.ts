@@ -1,5 +1,5 @@
 import { isEnforced } from '@/lib/graph/relations';
-import { label } from '@/lib/model/ref';
+import { join, msg } from '@/lib/model/message';
 import type { Draft } from './draft';
 import { indirectly, type DraftStep, type DraftWait } from './draft-step';
 import { addWait, pathBetween, precedes } from './order';
@@ -23,10 +23,10 @@ export function requireOfTakers(draft: Draft, step: DraftStep, wait: DraftWait):
   // A Usage that goes early only stops protecting. What it protects keeps its own waits.
   if (isKeptByCluster || wait.reason === 'user') return;
   const subject = step.ref;
-  const user = label(wait.on.ref);
-  const message = `${user} has to go before ${label(subject)}, but both go with one owner or namespace, which cannot be held back.`;
+  const user = wait.on.ref;
+  const message = msg`${user} has to go before ${subject}, but both go with one owner or namespace, which cannot be held back.`;
   if (wait.inferred) draft.warnings.push({ code: 'order-not-kept', message, subject });
-  else draft.blockers.push({ code: 'cycle', message, hint: `Remove ${user} first.`, subject });
+  else draft.blockers.push({ code: 'cycle', message, hint: msg`Remove ${user} first.`, subject });
 }
 
 /** A wait that is dropped if it cannot be kept. */
@@ -56,10 +56,10 @@ function reportCycle({ inCycle, blockers }: Draft, step: DraftStep, awaited: Dra
   const cycle = pathBetween(step, awaited);
   if (cycle.some((one) => inCycle.has(one))) return;
   for (const one of cycle) inCycle.add(one);
-  const names = [...cycle, step].map(({ ref }) => label(ref));
+  const names = [...cycle, step].map(({ ref }) => ref);
   blockers.push({
     code: 'cycle',
-    message: `No order works, because each of these has to go before the next: ${names.join(' → ')}.`,
+    message: msg`No order works, because each of these has to go before the next: ${join(names, ' → ')}.`,
     hint: 'Remove one of the Usages or references in this cycle, or change the order of the targets.',
     subject: step.ref,
     cause: cycle.find(({ role }) => role === 'usage')?.ref,

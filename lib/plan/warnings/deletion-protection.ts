@@ -1,5 +1,5 @@
 import type { Graph } from '@/lib/graph/graph';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { isTerminating } from '@/lib/model/resource';
 import { cloudProtectionOf } from '../external';
 import type { Warning } from '../plan';
@@ -13,7 +13,7 @@ export function deletionProtection(_: Graph, reach: Reach): Warning[] {
     return [
       {
         code: 'deletion-protection',
-        message: `${label(member.ref)} is already being deleted with deletion protection on (${field}), so the run will wait there.`,
+        message: msg`${member.ref} is already being deleted with deletion protection on (${field}), so the run will wait there.`,
         hint: 'Turn it off in the cloud itself: a provider sends no updates once an object is being deleted.',
         subject: member.ref,
       },

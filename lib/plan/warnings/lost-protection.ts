@@ -1,5 +1,5 @@
 import type { Graph } from '@/lib/graph/graph';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { hasRefusedDelete } from '@/lib/model/resource';
 import type { Warning } from '../plan';
 import type { Reach } from '../reach';
@@ -17,7 +17,7 @@ export function lostProtection(graph: Graph, reach: Reach): Warning[] {
       const retry = hasRefusedDelete(used)
         ? ' A delete of it was refused earlier, and whatever sent that may try again.'
         : '';
-      const message = `${label(to.ref)} will no longer be protected by ${label(usage.ref)}.${retry}`;
+      const message = msg`${to.ref} will no longer be protected by ${usage.ref}.${retry}`;
       return [{ code: 'protection-lost', message, subject: to.ref, cause: usage.ref }];
     });
 }

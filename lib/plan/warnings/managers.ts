@@ -2,7 +2,8 @@ import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { cascades, isWantedBy, managedBy, managersOf, restorersOf } from '@/lib/graph/managers';
 import { managerKindOf } from '@/lib/model/manager';
-import { label, nameKey, type Ref } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
+import { nameKey, type Ref } from '@/lib/model/ref';
 import { isSuspendedByUs } from '@/lib/model/suspension';
 import { byManager } from '../by-manager';
 import type { Warning } from '../plan';
@@ -24,7 +25,7 @@ export function absentButWanted(graph: Graph, targets: readonly Ref[]): Warning[
     .filter(({ target, manager }) => isWantedBy(manager, { ref: target }))
     .map(({ target, manager }) => ({
       code: 'may-return',
-      message: `${label(manager.ref)} still lists ${label(target)}, and will bring it back when it next syncs.`,
+      message: msg`${manager.ref} still lists ${target}, and will bring it back when it next syncs.`,
       hint: isSuspendedByUs(manager)
         ? 'A teardown has left it suspended. Remove the object from the source before you resume it.'
         : 'Remove the object from the source.',
@@ -40,7 +41,7 @@ function unknownManagers(_: Graph, reach: Reach): Warning[] {
     .map(({ from, to }) => [from, to.ref] as const);
   return byManager(pairs).map(({ manager, subject, names, them }) => ({
     code: 'manager-unknown',
-    message: `${label(manager.ref)} has put its mark on ${names}, but was not found deploying to this cluster.`,
+    message: msg`${manager.ref} has put its mark on ${names}, but was not found deploying to this cluster.`,
     hint: `If it is in another cluster, it may bring ${them} back. Suspend it there first.`,
     subject,
     cause: manager.ref,
@@ -56,7 +57,7 @@ function idleManagers(graph: Graph, reach: Reach): Warning[] {
   );
   return byManager(pairs).map(({ manager, subject, names, them }) => ({
     code: 'may-return',
-    message: `${label(manager.ref)} manages ${names}, and will bring ${them} back when it next syncs.`,
+    message: msg`${manager.ref} manages ${names}, and will bring ${them} back when it next syncs.`,
     hint: `It is not healing by itself now. Remove ${them} from the source as well.`,
     subject,
     cause: manager.ref,
@@ -69,7 +70,7 @@ function otherClusters(graph: Graph, reach: Reach): Warning[] {
     .filter((manager) => managedBy(graph, manager).length === 0)
     .map(({ ref }) => ({
       code: 'other-cluster',
-      message: `${label(ref)} seems to deploy to another cluster, and will prune there in its own order. None of that is listed here.`,
+      message: msg`${ref} seems to deploy to another cluster, and will prune there in its own order. None of that is listed here.`,
       hint: 'To keep an order, suspend its sync and tear its objects down in that cluster first.',
       subject: ref,
     }));
@@ -86,8 +87,8 @@ function leftBehind(graph: Graph, reach: Reach): Warning[] {
   return byManager(pairs).map(({ manager, subject, names, them }) => ({
     code: 'left-behind',
     message: cascades(manager)
-      ? `${label(manager.ref)} would not prune ${names}, so this plan leaves ${them}.`
-      : `${label(manager.ref)} is set to prune nothing when it is deleted, so this plan leaves ${names}.`,
+      ? msg`${manager.ref} would not prune ${names}, so this plan leaves ${them}.`
+      : msg`${manager.ref} is set to prune nothing when it is deleted, so this plan leaves ${names}.`,
     hint: `To delete ${them} too, add ${them} to the targets.`,
     subject,
     cause: manager.ref,
@@ -97,7 +98,7 @@ function leftBehind(graph: Graph, reach: Reach): Warning[] {
 function unread(graph: Graph, reach: Reach): Warning[] {
   return byManager(unseenPruning(graph, reach)).map(({ manager, subject, names }) => ({
     code: 'unread',
-    message: `${names} may go with ${label(manager.ref)}, but could not be read.`,
+    message: msg`${names} may go with ${manager.ref}, but could not be read.`,
     subject,
     cause: manager.ref,
   }));

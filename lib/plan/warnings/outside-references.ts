@@ -1,5 +1,5 @@
 import type { Graph } from '@/lib/graph/graph';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { outsideNeeds } from '../outside-users';
 import type { Warning } from '../plan';
 import type { Reach } from '../reach';
@@ -14,7 +14,7 @@ export function outsideReferences(graph: Graph, reach: Reach): Warning[] {
     .map(({ from, to }) => ({ cause: from.ref, subject: to.ref, verb: 'writes' }));
   return [...readers, ...writers].map(({ cause, subject, verb }) => ({
     code: 'outside-reference',
-    message: `${label(cause)} ${verb} ${label(subject)}, and is not in this plan.`,
+    message: msg`${cause} ${verb} ${subject}, and is not in this plan.`,
     subject,
     cause,
   }));

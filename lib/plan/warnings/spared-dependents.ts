@@ -1,6 +1,7 @@
 import { hasInvalidOwner } from '@/lib/graph/collector';
 import type { Graph } from '@/lib/graph/graph';
-import { label } from '@/lib/model/ref';
+import { msg, type Message } from '@/lib/model/message';
+import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { byManager } from '../by-manager';
 import type { Warning } from '../plan';
@@ -8,7 +9,7 @@ import type { Reach } from '../reach';
 
 interface Reason {
   applies: (owner: Resource, dependent: Resource) => boolean;
-  explain: (owner: string, names: string) => string;
+  explain: (owner: Ref, names: Message) => Message;
 }
 
 /** What looks as if it went with its owner, and does not. One that another owner keeps alive is no surprise. */
@@ -16,17 +17,17 @@ export function sparedDependents(graph: Graph, reach: Reach): Warning[] {
   const reasons: Reason[] = [
     {
       applies: (owner) => reach.orphans(owner),
-      explain: (owner, names) => `${owner} is set to orphan its dependents, so this plan leaves ${names}.`,
+      explain: (owner, names) => msg`${owner} is set to orphan its dependents, so this plan leaves ${names}.`,
     },
     {
       applies: (_, dependent) => hasInvalidOwner(graph, dependent),
       explain: (owner, names) =>
-        `Kubernetes would not delete ${names} with ${owner}, because an owner reference has the wrong scope or an unknown kind.`,
+        msg`Kubernetes would not delete ${names} with ${owner}, because an owner reference has the wrong scope or an unknown kind.`,
     },
     {
       applies: (_, { metadata }) => !metadata.ownerReferences?.length,
       explain: (owner, names) =>
-        `${owner} lists but no longer owns ${names}, which this plan therefore leaves.`,
+        msg`${owner} lists but no longer owns ${names}, which this plan therefore leaves.`,
     },
   ];
   const spared = reach.sparedDependents().flatMap(({ from, to }) => {
@@ -42,7 +43,7 @@ export function sparedDependents(graph: Graph, reach: Reach): Warning[] {
       .map(({ owner, dependent }) => [owner, dependent.ref] as const);
     return byManager(pairs).map(({ manager: owner, subject, names, them }) => ({
       code: 'left-behind',
-      message: reason.explain(label(owner.ref), names),
+      message: reason.explain(owner.ref, names),
       hint: `To delete ${them} too, add ${them} to the targets.`,
       subject,
       cause: owner.ref,

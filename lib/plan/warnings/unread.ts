@@ -1,6 +1,6 @@
 import { foldGaps } from '@/lib/graph/fold-gaps';
 import type { Graph } from '@/lib/graph/graph';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { listOf } from '@/lib/model/wording';
 import type { Warning } from '../plan';
 import type { Reach } from '../reach';
@@ -24,7 +24,7 @@ export function unreadKinds({ catalog }: Graph): Warning[] {
 export function unseenParts(_: Graph, reach: Reach): Warning[] {
   return reach.unseenParts.map(({ from, to }) => ({
     code: 'unread',
-    message: `${label(to.ref)} may go with ${label(from.ref)}, but could not be read.`,
+    message: msg`${to.ref} may go with ${from.ref}, but could not be read.`,
     subject: to.ref,
     cause: from.ref,
   }));

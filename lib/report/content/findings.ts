@@ -1,6 +1,7 @@
 import type { Finding, Remedy } from '@/lib/diagnose/finding';
 import { caveatsOf } from '@/lib/graph/caveats';
 import type { Graph } from '@/lib/graph/graph';
+import { textOf } from '@/lib/model/message';
 import { label, nameKey, type Ref } from '@/lib/model/ref';
 import { count } from '@/lib/model/wording';
 import { findingWithoutMessages } from '../messages';
@@ -44,11 +45,11 @@ export function findingSections(findings: readonly Finding[], { withMessages }: 
       { type: 'paragraph', text: `Finding: ${code} (${certainty})` },
       chainDiagram(finding),
       ...under('The chain', [table(['Object', 'Its part in this'], links)]),
-      ...under('In the controller’s words', message ? [{ type: 'quote', text: message }] : []),
+      ...under('In the controller’s words', message ? [{ type: 'quote', text: textOf(message) }] : []),
       ...remedies.flatMap(remedyBlocks),
       ...under('Also held up', others.length > 0 ? [table(['Object'], others)] : []),
     ];
-    return { heading: summary, blocks };
+    return { heading: textOf(summary), blocks };
   });
 }
 
@@ -57,8 +58,8 @@ function under(heading: string, blocks: Block[]): Block[] {
 }
 
 function remedyBlocks({ type, title, consequence, commands }: Remedy, index: number): Block[] {
-  return under(`Remedy ${index + 1}: ${title}${RISK[type]}`, [
-    { type: 'paragraph', text: consequence },
+  return under(`Remedy ${index + 1}: ${textOf(title)}${RISK[type]}`, [
+    { type: 'paragraph', text: textOf(consequence) },
     { type: 'commands', lines: commands },
   ]);
 }

@@ -1,3 +1,4 @@
+import { isStructured, textOf, type Message } from '@/lib/model/message';
 import { label, type Ref } from '@/lib/model/ref';
 import { listOf } from '@/lib/model/wording';
 import type { Origin } from '../origin';
@@ -37,16 +38,22 @@ export function fileNameOf(what: string, subject: Ref | undefined): string {
   return ['teardown', what, name].filter(Boolean).join('-');
 }
 
-export function table(columns: string[], rows: (Cell | string)[][]): Block {
-  const cellOf = (cell: Cell | string): Cell => (typeof cell === 'string' ? { text: cell } : cell);
+export function table(columns: string[], rows: (Cell | Message)[][]): Block {
+  const cellOf = (cell: Cell | Message): Cell =>
+    typeof cell === 'string' || isStructured(cell) ? { text: textOf(cell) } : cell;
   return { type: 'table', columns, rows: rows.map((row) => row.map(cellOf)) };
 }
 
 /** A section with nothing to list is left out. */
-export function tableSection(heading: string, columns: string[], rows: (Cell | string)[][]): Section[] {
+export function tableSection(heading: string, columns: string[], rows: (Cell | Message)[][]): Section[] {
   return rows.length === 0 ? [] : [{ heading, blocks: [table(columns, rows)] }];
 }
 
-export function notesSection(heading: string, tone: Tone, notes: readonly Note[]): Section[] {
-  return notes.length === 0 ? [] : [{ heading, blocks: [{ type: 'notes', tone, notes: [...notes] }] }];
+export function notesSection(
+  heading: string,
+  tone: Tone,
+  notes: readonly { message: Message; hint?: Message }[],
+): Section[] {
+  const texts = notes.map(({ message, hint }): Note => ({ message: textOf(message), hint: textOf(hint) }));
+  return notes.length === 0 ? [] : [{ heading, blocks: [{ type: 'notes', tone, notes: texts }] }];
 }

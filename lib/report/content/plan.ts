@@ -1,4 +1,5 @@
 import type { Finding } from '@/lib/diagnose/finding';
+import { textOf } from '@/lib/model/message';
 import { label } from '@/lib/model/ref';
 import { count } from '@/lib/model/wording';
 import {
@@ -61,7 +62,7 @@ function verdictOf({ removes, blockers, verdict }: Plan): Report['verdict'] {
     removes.length === 0
       ? 'Nothing to remove.'
       : `${count(removes.length, 'object')} to remove, ${count(destroyed, 'cloud resource')} destroyed and ${kept} kept.`;
-  const text = verdict ? `${reach} ${verdict.message}` : reach;
+  const text = verdict ? `${reach} ${textOf(verdict.message)}` : reach;
   return blockers.length > 0
     ? { tone: 'bad', text: `Blocked for ${count(blockers.length, 'reason')}. ${text}` }
     : { tone: 'neutral', text };

@@ -1,3 +1,4 @@
+import { textOf } from '@/lib/model/message';
 import { label } from '@/lib/model/ref';
 import { count } from '@/lib/model/wording';
 import {
@@ -62,7 +63,7 @@ export function runReport(whole: Run, origin: Origin, { findings = [], left = []
   };
   const openRow = (step: RunStep): (Cell | string)[] => {
     const { status: text, tone } = markOf([step]);
-    return [{ text, tone }, label(step.ref), step.detail ?? ''];
+    return [{ text, tone }, label(step.ref), textOf(step.detail) ?? ''];
   };
   return {
     title: `Teardown of ${nameOfTargets(targets)}`,
@@ -103,7 +104,10 @@ function verdictOf(run: Run): Report['verdict'] {
   const [word, tone] = ENDINGS[status];
   const gone = `${steps.filter(isOver).length} of ${count(steps.length, 'object')} gone`;
   const totals = `${word}: ${gone}, ${describeDestruction(run)}.`;
-  return { tone: isDoneInDoubt(run) ? 'warn' : tone, text: message ? `${totals} ${message}` : totals };
+  return {
+    tone: isDoneInDoubt(run) ? 'warn' : tone,
+    text: message ? `${totals} ${textOf(message)}` : totals,
+  };
 }
 
 function listingSection({ heading, description, steps }: Listing): Section[] {

@@ -1,6 +1,5 @@
 import type { Graph } from '@/lib/graph/graph';
-import { label } from '@/lib/model/ref';
-import { listOf } from '@/lib/model/wording';
+import { list, msg, type Message } from '@/lib/model/message';
 import type { Blocker } from '@/lib/plan/plan';
 import type { RunStatus } from '../events';
 import { isOver, type Run } from '../run';
@@ -8,7 +7,7 @@ import { describeReturn, returnedTargets } from './returns';
 
 export interface Ending {
   status: Exclude<RunStatus, 'running'>;
-  message?: string;
+  message?: Message;
   blockers?: Blocker[];
 }
 
@@ -26,6 +25,6 @@ export function endingOf(graph: Graph, run: Run, hasWork: boolean): Ending | und
   if (failed.length === 0 || isMoving) return undefined;
   return {
     status: 'failed',
-    message: `The cluster refused a change to ${listOf(failed.map(({ ref }) => label(ref)))}.`,
+    message: msg`The cluster refused a change to ${list(failed.map(({ ref }) => ref))}.`,
   };
 }

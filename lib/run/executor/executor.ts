@@ -1,5 +1,6 @@
 import { sleep } from '@/lib/cluster/clock';
 import { Waker } from '@/lib/cluster/waker';
+import { textOf } from '@/lib/model/message';
 import { indexSteps } from '@/lib/plan/describe';
 import type { ClusterSource } from '@/lib/source/source';
 import type { RunEntry } from '../events';
@@ -143,7 +144,9 @@ export class Executor {
   }
 
   private messageChange(message: string | undefined): RunEntry[] {
-    return message === this.journal.run.message ? [] : [{ type: 'status', status: 'running', message }];
+    return message === textOf(this.journal.run.message)
+      ? []
+      : [{ type: 'status', status: 'running', message }];
   }
 
   private async windDown(ending: Ending): Promise<Ending> {

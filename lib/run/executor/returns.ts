@@ -1,7 +1,7 @@
 import { parentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
-import { label, type Ref } from '@/lib/model/ref';
-import { listOf } from '@/lib/model/wording';
+import { list, msg, type Message } from '@/lib/model/message';
+import type { Ref } from '@/lib/model/ref';
 import { isOver, type Run } from '../run';
 
 /** Targets that come back after they have gone. */
@@ -27,7 +27,7 @@ export function watchedUntil(run: Run): number {
   return steps.reduce((last, { goneAt = '' }) => Math.max(last, Date.parse(goneAt)), -Infinity) + WATCH_MS;
 }
 
-export function describeReturn(graph: Graph, run: Run, returned: readonly Ref[]): string {
+export function describeReturn(graph: Graph, run: Run, returned: readonly Ref[]): Message {
   const makers = returned
     .flatMap((ref) => graph.find(ref) ?? [])
     .flatMap((again) => [
@@ -39,8 +39,7 @@ export function describeReturn(graph: Graph, run: Run, returned: readonly Ref[])
   const suspects = run.warnings
     .filter(({ code }) => code === 'manager-unknown' || code === 'may-return')
     .flatMap(({ cause }) => cause ?? []);
-  const names = (refs: readonly Ref[]): string => listOf([...new Set(refs.map(label))]);
-  const back = `${names(returned)} came back.`;
-  if (makers.length > 0) return `${back} ${names(makers)} made it again.`;
-  return `${back} Something is making it again${suspects.length > 0 ? `, most likely ${names(suspects)}` : ''}.`;
+  const back = msg`${list(returned)} came back.`;
+  if (makers.length > 0) return msg`${back} ${list(makers)} made it again.`;
+  return msg`${back} Something is making it again${suspects.length > 0 ? msg`, most likely ${list(suspects)}` : ''}.`;
 }

@@ -1,4 +1,5 @@
 import type { Clock } from '@/lib/cluster/clock';
+import { join } from '@/lib/model/message';
 import type { RunEvent } from '../events';
 import type { Journal } from '../journal/journal';
 import { isOver } from '../run';
@@ -17,7 +18,8 @@ export function watchForStall(
 ): () => void {
   const onStall = (): void => {
     // A run that has lost sight of the cluster says so in its message.
-    const message = `Nothing moved for ${stallMs / 1000} s. ${journal.run.message ?? ''}`.trim();
+    const stalled = `Nothing moved for ${stallMs / 1000} s.`;
+    const message = journal.run.message ? join([stalled, journal.run.message]) : stalled;
     stop({ status: 'stalled', message });
   };
   const approved = new Set(journal.run.steps.map(({ ref }) => ref.uid));

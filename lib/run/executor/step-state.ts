@@ -1,6 +1,7 @@
 import { extend } from '@/lib/model/extend';
+import { msg, quoted, textOf } from '@/lib/model/message';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
-import { label } from '@/lib/model/ref';
+import type { Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { isActive, pendingWorkOf } from '@/lib/model/suspension';
 import { listOf } from '@/lib/model/wording';
@@ -32,7 +33,7 @@ export function stepChanges(
     const resource = progress.graph.get(uid);
     const hasJustGone = isOver({ state }) && !isOver(step);
     const external = hasJustGone ? fates.final(step) : resource && fates.newlyKept(step, resource);
-    const isSame = state === step.state && detail === step.detail && paused === step.paused;
+    const isSame = state === step.state && textOf(detail) === textOf(step.detail) && paused === step.paused;
     return isSame && !external ? [] : [{ type: 'step', uid, state, detail, paused, refused, external }];
   });
 }
@@ -57,7 +58,7 @@ function standingOf(progress: Progress, step: RunStep, attempts: Attempts, now: 
   const isOvertaken = attempt?.type === 'delete' && isTerminating(resource);
   const standing =
     untilSuspended(progress, step, attempts) ??
-    (isOvertaken ? undefined : afterRefusal(step, attempt)) ??
+    (isOvertaken ? undefined : afterRefusal(step, step.ref, attempt)) ??
     (isTerminating(resource)
       ? whileDeleting(progress, step, resource, now)
       : beforeDelete(progress, step, resource, attempt));
@@ -66,18 +67,18 @@ function standingOf(progress: Progress, step: RunStep, attempts: Attempts, now: 
   return extend(standing, { paused: pauseMarkerOf(resource) !== undefined || mayBePaused || undefined });
 }
 
-function afterRefusal(step: RunStep, attempt: Attempt | undefined): Standing | undefined {
+function afterRefusal(step: RunStep, object: Ref, attempt: Attempt | undefined): Standing | undefined {
   const outcome = attempt?.outcome;
   // A touch only saves time, so the run does not depend on it.
   if (!outcome || !('message' in outcome) || attempt.type === 'touch') return undefined;
-  const detail = outcome.message;
+  const detail = quoted(object, outcome.message);
   if (outcome.result === 'denied') return { state: 'waiting', detail, refused: true };
   if (outcome.result === 'transient') return { state: 'stuck', detail };
   // The collector has rights that we lack, but admission would refuse it as well.
-  const lacksRight = outcome.status === 403 && / cannot delete resource /.test(detail);
+  const lacksRight = outcome.status === 403 && / cannot delete resource /.test(outcome.message);
   const isLeftToCollector = step.method === 'cascade' && lacksRight;
   return isLeftToCollector
-    ? { state: 'waiting', detail: `Left to the garbage collector: ${detail}`, refused: true }
+    ? { state: 'waiting', detail: msg`Left to the garbage collector: ${detail}`, refused: true }
     : { state: 'failed', detail };
 }
 
@@ -85,13 +86,17 @@ function untilSuspended(progress: Progress, step: RunStep, attempts: Attempts): 
   const manager = progress.unsuspendedManager(step);
   if (!manager) return undefined;
   const attempt = attempts.of(manager.ref.uid);
-  const name = label(manager.ref);
-  const refusal = afterRefusal(step, attempt);
-  if (refusal) return { ...refusal, detail: `${name} could not be suspended: ${refusal.detail ?? ''}` };
+
+  const refusal = afterRefusal(step, manager.ref, attempt);
+  if (refusal)
+    return { ...refusal, detail: msg`${manager.ref} could not be suspended: ${refusal.detail ?? ''}` };
   if (attempt?.outcome?.result === 'accepted' && attempt.tries >= UNDONE_SUSPENSIONS && isActive(manager))
-    return { state: 'stuck', detail: `Something keeps undoing the suspension of ${name}.` };
+    return { state: 'stuck', detail: msg`Something keeps undoing the suspension of ${manager.ref}.` };
   const pending = pendingWorkOf(manager);
-  return { state: 'waiting', detail: `Waiting for ${name} to be suspended${pending ? `. ${pending}` : ''}` };
+  return {
+    state: 'waiting',
+    detail: msg`Waiting for ${manager.ref} to be suspended${pending ? `. ${pending}` : ''}`,
+  };
 }
 
 function beforeDelete(
@@ -108,12 +113,12 @@ function beforeDelete(
     return { state: 'stuck', detail: resource.traits.pauseSwitch?.whySilent };
   }
   const awaited = progress.graph.get(mostTellingFirst(progress.openWaits(step))[0]?.uid ?? '');
-  if (awaited) return { state: 'waiting', detail: `Waiting for ${label(awaited.ref)}` };
+  if (awaited) return { state: 'waiting', detail: msg`Waiting for ${awaited.ref}` };
   const hold = progress.missingHold(step);
   if (hold)
     return {
       state: 'waiting',
-      detail: `Waiting for ${label(hold.ref)} to be ${hold.pause ? 'paused' : 'disarmed'}`,
+      detail: msg`Waiting for ${hold.ref} to ${hold.pause ? 'be paused' : 'have its refused delete cleared'}`,
     };
   return step.method === 'reclaim'
     ? { state: 'deleting', detail: 'Waiting for its provisioner to destroy it' }
@@ -123,7 +128,7 @@ function beforeDelete(
 function whileDeleting(progress: Progress, step: RunStep, resource: Resource, now: number): Standing {
   const trouble =
     resource.role === 'namespace' ? namespaceTrouble(progress, step, resource, now) : deletionError(resource);
-  if (trouble) return { state: 'stuck', detail: trouble };
+  if (trouble) return { state: 'stuck', detail: quoted(resource.ref, trouble) };
   if (now < (resource.traits.external?.deletableAt ?? 0)) {
     return {
       state: 'deleting',

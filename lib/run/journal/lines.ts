@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseWithParts, stringifyWithParts } from '@/lib/model/message-schema';
 import { Problem } from '@/lib/model/problem';
 import { JOURNAL_FORMAT, runEventSchema, type RunEvent } from '../events';
 
@@ -7,7 +8,7 @@ import { JOURNAL_FORMAT, runEventSchema, type RunEvent } from '../events';
 const formatSchema = z.object({ format: z.number() });
 
 export function formatLines(events: readonly RunEvent[]): string {
-  return events.map((event) => `${JSON.stringify(event)}\n`).join('');
+  return events.map((event) => `${stringifyWithParts(event)}\n`).join('');
 }
 
 /** `place` names the journal in an error. */
@@ -33,7 +34,7 @@ export function parseLines(content: string, place: string): RunEvent[] {
 
 function parseJson(line: string): unknown {
   try {
-    return JSON.parse(line);
+    return parseWithParts(line);
   } catch {
     return undefined;
   }

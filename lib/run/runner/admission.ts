@@ -1,4 +1,5 @@
 import type { Graph } from '@/lib/graph/graph';
+import { about, aside, msg, refsOf } from '@/lib/model/message';
 import { Problem } from '@/lib/model/problem';
 import type { Ref } from '@/lib/model/ref';
 import { indexSteps } from '@/lib/plan/describe';
@@ -20,8 +21,9 @@ export async function withRightsOf({ cluster, identity }: ClusterSource, plan: P
 
 export function refuseIfBlocked([first, ...others]: readonly Blocker[], heading: string): void {
   if (!first) return;
-  const more = others.length > 0 ? ` (and ${others.length} more)` : '';
-  throw new Problem('blocked', `${heading}: ${first.message}${more}`, first.hint);
+  const concerned = others.flatMap(({ message }) => refsOf(message));
+  const more = others.length > 0 ? aside(about(concerned, ` (and ${others.length} more)`)) : '';
+  throw new Problem('blocked', msg`${heading}: ${first.message}${more}`, first.hint);
 }
 
 export function refuseIfDrifted(graph: Graph, targets: readonly Ref[], steps: readonly Step[]): void {

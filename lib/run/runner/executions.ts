@@ -1,5 +1,5 @@
 import type { Person } from '@/lib/model/person';
-import { messageOf } from '@/lib/model/problem';
+import { wordingOf } from '@/lib/model/problem';
 import type { ClusterSource } from '@/lib/source/source';
 import { execute, type Execution, type RunOptions } from '../execution';
 import type { Journal } from '../journal/journal';
@@ -67,7 +67,7 @@ function releasing(execution: Execution, lock: Lock | undefined): LockedExecutio
     return ended;
   };
   const giveUp = (): void =>
-    void stop({ status: 'interrupted', message: messageOf(lock.lost.reason) }).catch(() => undefined);
+    void stop({ status: 'interrupted', message: wordingOf(lock.lost.reason) }).catch(() => undefined);
   lock.lost.addEventListener('abort', giveUp);
   if (lock.lost.aborted) giveUp();
   return { ...execution, ended, stop, lock };

@@ -1,7 +1,8 @@
 import { sleep } from '@/lib/cluster/clock';
+import { msg, quoted } from '@/lib/model/message';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import { Problem } from '@/lib/model/problem';
-import { label, type ExactRef } from '@/lib/model/ref';
+import type { ExactRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { lastMarkerOf, suspensionMarkerOf } from '@/lib/model/suspension';
 import { suspensionsOf } from '@/lib/plan/describe';
@@ -73,7 +74,7 @@ async function lift(
   }
   throw new Problem(
     'conflict',
-    `${label(ref)} could not be ${type}d: ${reason}`,
+    msg`${ref} could not be ${type}d: ${quoted(ref, reason)}`,
     'The run is stopped. Cancel it again to lift the pauses that are left.',
   );
 }

@@ -1,4 +1,5 @@
-import { Problem } from '@/lib/model/problem';
+import type { Message } from '@/lib/model/message';
+import { Problem, wordingOf } from '@/lib/model/problem';
 import { changedFates } from '@/lib/plan/drift';
 import type { Plan } from '@/lib/plan/plan';
 import { JOURNAL_FORMAT } from '../events';
@@ -75,7 +76,7 @@ export async function takeOver(runner: Runner, id: string): Promise<void> {
     });
   } catch (error) {
     if (!isUnderWay(error)) throw error;
-    await store.exclusively(() => giveUp(runner, id, error.message));
+    await store.exclusively(() => giveUp(runner, id, wordingOf(error)));
   }
 }
 
@@ -97,7 +98,7 @@ async function goOn(runner: Runner, id: string, lock: Lock | undefined): Promise
 }
 
 /** Another run has its objects by now, so it is for a person to say whether it goes on. */
-async function giveUp(runner: Runner, id: string, message: string): Promise<void> {
+async function giveUp(runner: Runner, id: string, message: Message): Promise<void> {
   const { store, supervisor } = runner;
   if ((await store.hasWriter(id)) || !supervisor?.takeoverOf(await store.read(id))) return;
   const journal = await runner.open(id, { type: 'status', status: 'interrupted', message });

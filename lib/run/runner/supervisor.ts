@@ -1,6 +1,7 @@
 import { backOff, sleep } from '@/lib/cluster/clock';
 import { Waker } from '@/lib/cluster/waker';
-import { messageOf } from '@/lib/model/problem';
+import { msg, type Message } from '@/lib/model/message';
+import { wordingOf } from '@/lib/model/problem';
 import type { Source } from '@/lib/source/source';
 import type { RunEntry, RunEvent } from '../events';
 import { CRASH, type History } from '../history';
@@ -29,7 +30,7 @@ interface Charge {
 /** Looks for runs whose server has gone, and has this one go on with them. */
 export class Supervisor {
   private readonly stopping = new AbortController();
-  private readonly attempts = new Map<string, { failure?: string }>();
+  private readonly attempts = new Map<string, { failure?: Message }>();
   private readonly waker: Waker;
 
   constructor(
@@ -73,7 +74,7 @@ export class Supervisor {
     if (!this.attempts.has(id)) void this.keepTrying(id);
     const failure = this.attempts.get(id)?.failure;
     if (failure === undefined) return undefined;
-    const message = `It cannot go on for now, and will by itself if it can within an hour. ${failure}`;
+    const message = msg`It cannot go on for now, and will by itself if it can within an hour. ${failure}`;
     return { type: 'status', status: 'interrupted', message };
   }
 
@@ -84,7 +85,7 @@ export class Supervisor {
 
   private async keepTrying(id: string): Promise<void> {
     const { source, history, takeOver } = this.charge;
-    const attempt: { failure?: string } = {};
+    const attempt: { failure?: Message } = {};
     this.attempts.set(id, attempt);
     await source.synced;
     for (let count = 1; !this.isStopped; count += 1) {
@@ -92,7 +93,7 @@ export class Supervisor {
         await takeOver(id);
         break;
       } catch (error) {
-        attempt.failure = messageOf(error);
+        attempt.failure = wordingOf(error);
         history.forgetList();
         this.options.onFailure(id, error);
         await sleep(source.clock, backOff(count, 1000, LONGEST_RETRY_MS), this.stopping.signal);

@@ -1,16 +1,13 @@
 import type { Finding } from '@/lib/diagnose/finding';
+import { msg } from '@/lib/model/message';
 import type { Person } from '@/lib/model/person';
 import { isProblem, messageOf, Problem } from '@/lib/model/problem';
-import { label } from '@/lib/model/ref';
 import type { Step } from '@/lib/plan/plan';
 import { missingPermissions } from '@/lib/run/permissions';
 import { findRemedy, type Approval } from '@/lib/run/remedies/apply-remedy';
 import { hasCluster, type Source } from '@/lib/source/source';
 import { unseenSteps } from './seen-plan';
 import type { Withholder } from './withholder';
-
-/** Of a plan's blockers, hidden ones too. */
-const OTHERS_COUNTED = / \(and \d+ more\)$/;
 
 /**
  * To start, resume or cancel a run, a person has to be able to see and to do all of it.
@@ -48,7 +45,7 @@ export async function refuseUnlessMayApply(
   const approved = new Set(approval.uids);
   for (const ref of remedy.objects.filter(({ uid = '' }) => approved.has(uid))) {
     const isAllowed = await cluster.can({ verb, type: ref, namespace: ref.namespace, name: ref.name });
-    if (!isAllowed) throw new Problem('forbidden', `${person.user} may not ${verb} ${label(ref)}.`);
+    if (!isAllowed) throw new Problem('forbidden', msg`${person.user} may not ${verb} ${ref}.`);
   }
 }
 
@@ -60,12 +57,10 @@ export async function withholdingErrors<Result>(
   try {
     return await work;
   } catch (error) {
-    const { code, hint } = isProblem(error) ? error : ({ code: 'conflict', hint: undefined } as const);
-    const message = messageOf(error);
-    if (!withhold.reveals([message, hint])) {
-      const isCounted = withhold.sight.isPartial && OTHERS_COUNTED.test(message);
-      throw isCounted ? new Problem(code, message.replace(OTHERS_COUNTED, ''), hint) : error;
-    }
+    const { code, wording } = isProblem(error) ? error : new Problem('conflict', messageOf(error));
+    const message = withhold.trimmed(wording.message);
+    if (!withhold.reveals([message, wording.hint]))
+      throw message === wording.message ? error : new Problem(code, message, wording.hint);
     throw new Problem(
       code,
       'Something that you may not see stands in the way.',

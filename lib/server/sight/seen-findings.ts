@@ -1,10 +1,9 @@
 import { digest } from '@/lib/diagnose/digest';
 import type { Finding, Link } from '@/lib/diagnose/finding';
-import { label, nameKey, type Ref } from '@/lib/model/ref';
-import { nameOrKind, sentence } from './seen-notes';
+import { msg } from '@/lib/model/message';
+import { nameKey, type Ref } from '@/lib/model/ref';
+import { nameOrKind } from './seen-notes';
 import type { Withholder } from './withholder';
-
-export const OTHERS_COUNTED = / The same holds for \d+ other objects?\.$/;
 
 /** The findings were made on the whole graph. One is shown if it holds up anything visible. */
 export function seenFindings(findings: Finding[], withhold: Withholder): Finding[] {
@@ -26,15 +25,14 @@ function seenFinding(finding: Finding, withhold: Withholder): Finding | undefine
       ...common,
       // The real id is a digest of the cause's name, against which guesses could be tried.
       id: digest(`${code} ${nameKey(subject)} ${nameKey(common.cause)}`),
-      summary: `${sentence(`${label(subject)} is held up, and the cause lies with ${nameOrKind(cause, withhold)}`)} Ask someone who may see all that is involved.`,
+      summary: msg`${subject} is held up, and the cause lies with ${nameOrKind(cause, withhold)}. Ask someone who may see all that is involved.`,
       remedies: [],
     };
   }
-  const isWhole = affected.length === finding.affected.length;
   return {
     ...common,
     id: finding.id,
-    summary: withhold.text(isWhole ? finding.summary : finding.summary.replace(OTHERS_COUNTED, '')),
+    summary: withhold.message(finding.summary),
     message: withhold.value(finding.message),
     remedies: finding.remedies.filter((remedy) => !withhold.reveals(remedy)),
   };
@@ -55,6 +53,7 @@ function seenChain(chain: Link[], heldUp: Ref, withhold: Withholder): Link[] {
     .filter((link, index) => !isHidden(link) || !isHidden(links[index + 1]))
     .map((link) => {
       if (isHidden(link)) return { ref: withhold.ref(link.ref), note: 'is not yours to see' };
-      return withhold.reveals(link.note) ? { ...link, note: 'has to do with something hidden' } : link;
+      const note = withhold.trimmed(link.note);
+      return { ...link, note: withhold.reveals(note) ? 'has to do with something hidden' : note };
     });
 }

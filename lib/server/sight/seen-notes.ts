@@ -1,4 +1,5 @@
-import { label, type Ref } from '@/lib/model/ref';
+import { msg, textOf, type Message } from '@/lib/model/message';
+import type { Ref } from '@/lib/model/ref';
 import type { Blocker, Warning } from '@/lib/plan/plan';
 import { WITHHELD, type Withholder } from './withholder';
 
@@ -20,18 +21,16 @@ const TIES: Partial<Record<Note['code'], string>> = {
   stuck: 'is held up, and the cause lies with',
 };
 
-export function nameOrKind(ref: Ref, withhold: Withholder): string {
-  return withhold.hides(ref) ? `a hidden ${ref.kind}` : label(ref);
-}
-
-export function sentence(text: string): string {
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+export function nameOrKind(ref: Ref, withhold: Withholder, article = 'a'): Message {
+  return withhold.hides(ref) ? `${article} hidden ${ref.kind}` : msg`${ref}`;
 }
 
 /** Notes that read the same once their names are out become one, so that their number does not show. */
 export function seenNotes<Seen extends Note>(notes: readonly Seen[], withhold: Withholder): Seen[] {
-  const seen = notes.map((note) => (withhold.reveals(note) ? (nameless(note, withhold) as Seen) : note));
-  return [...new Map(seen.map((note) => [`${note.code} ${note.message}`, note])).values()];
+  const seen = notes
+    .map((note) => ({ ...note, message: withhold.trimmed(note.message) }))
+    .map((note) => (withhold.reveals(note) ? (nameless(note, withhold) as Seen) : note));
+  return [...new Map(seen.map((note) => [`${note.code} ${textOf(note.message)}`, note])).values()];
 }
 
 /** Built afresh, so that no field is carried over unread. */
@@ -46,10 +45,11 @@ function nameless(note: Note, withhold: Withholder): Note {
   } as Note;
 }
 
-function retell({ code, subject, cause }: Note, withhold: Withholder): string {
-  const [first, second] = [subject, cause].flatMap((ref) => (ref ? [nameOrKind(ref, withhold)] : []));
+function retell({ code, subject, cause }: Note, withhold: Withholder): Message {
+  const first = subject ?? cause;
   if (!first) return WITHHELD;
   const tie = TIES[code];
-  if (second && tie) return sentence(`${first} ${tie} ${second}`);
-  return `A note on ${first} (${code}) is withheld, because it names something that you may not see.`;
+  if (subject && cause && tie)
+    return msg`${nameOrKind(subject, withhold, 'A')} ${tie} ${nameOrKind(cause, withhold)}.`;
+  return msg`A note on ${nameOrKind(first, withhold)} (${code}) is withheld, because it names something that you may not see.`;
 }

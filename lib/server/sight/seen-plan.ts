@@ -1,7 +1,6 @@
 import { typeKey } from '@/lib/model/ref';
 import { listOf } from '@/lib/model/wording';
 import type { Blocker, Plan, Step, Warning } from '@/lib/plan/plan';
-import { OTHERS_COUNTED } from './seen-findings';
 import { seenNotes } from './seen-notes';
 import { HIDDEN, refsIn, type Withholder } from './withholder';
 
@@ -34,8 +33,7 @@ export function seenWarnings(
   if (!withhold.sight.isPartial) return [...warnings];
   const own = warnings
     .filter(({ code }) => code !== 'leftovers' || !hasUnseenSteps)
-    .map((warning) => (warning.code === 'absent' ? { ...warning, hint: undefined } : warning))
-    .map((warning) => ({ ...warning, message: warning.message.replace(OTHERS_COUNTED, '') }));
+    .map((warning) => (warning.code === 'absent' ? { ...warning, hint: undefined } : warning));
   return seenNotes(own, withhold);
 }
 

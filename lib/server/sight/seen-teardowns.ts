@@ -1,3 +1,4 @@
+import { textOf } from '@/lib/model/message';
 import type { Person } from '@/lib/model/person';
 import { isProblem, Problem } from '@/lib/model/problem';
 import { typeKey, type Ref } from '@/lib/model/ref';
@@ -137,7 +138,7 @@ export class SeenTeardowns {
 
   private showPlan({ whole, withhold }: Found<Plan>): Plan {
     const isAboutServer = ({ code, message }: Blocker): boolean =>
-      code === 'forbidden' && message.startsWith(`${this.opened.source.identity.user} may not `);
+      code === 'forbidden' && textOf(message).startsWith(`${this.opened.source.identity.user} may not `);
     // The server's own rights are nothing to a person.
     const blockers = this.viewer.person
       ? whole.blockers.filter((one) => !isAboutServer(one))

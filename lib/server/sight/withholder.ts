@@ -1,5 +1,6 @@
 import type { Catalog } from '@/lib/graph/catalog';
 import { isRecord } from '@/lib/model/kube-object';
+import { isStructured, partsOf, withoutAsides, type Message, type Part } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';
 import type { Census } from './census';
 import type { Scope, Sight } from './sight';
@@ -11,10 +12,10 @@ export const WITHHELD = 'This is withheld, because it names something that you m
 /** Messages with request IDs in them bring new words for ever. */
 const MOST_VERDICTS = 200_000;
 
-/** As `label` writes an object. */
-const LABEL = /\b([A-Z]\w*)\/[^\s(]+(?: \(in ([^)]+)\))?/g;
+/** As controllers write an object. */
+const KIND_AND_NAME = /\b([A-Z]\w*)\/\S/g;
 /** A word, and what sets it off as a name, if anything does. */
-const WORD = /(\/|(?<!\S)["'`]|\(in |-n |[Nn]amespace )?(\w(?:[\w.:-]*\w)?(?::(?=\S))?)/g;
+const WORD = /(\/|(?<!\S)["'`]|-n |[Nn]amespace )?(\w(?:[\w.:-]*\w)?(?::(?=\S))?)/g;
 /** A context is often named after the cluster resource that made it. */
 const CONTEXT_FLAG = /--context=\S+/;
 const PLAIN_WORD = /^[a-z]+$/i;
@@ -72,11 +73,19 @@ export class Withholder {
     return this.hides(ref) ? { apiVersion: ref.apiVersion, kind: ref.kind, name: HIDDEN } : ref;
   }
 
-  /** A text is replaced whole, because what is left around a name can say as much as the name. */
-  text(text: string): string {
+  /** A message is replaced whole, because what is left around a name can say as much as the name. */
+  message(message: Message): Message {
+    if (!isStructured(message)) return this.text(message);
+    if (!this.sight.isPartial) return message;
+    const shown = this.trimmed(message);
+    return partsOf(shown).some((part) => this.hidesPart(part)) ? WITHHELD : shown;
+  }
+
+  /** For text that has no Refs, such as a label's value, a command or a person's note. It is searched for hidden names. */
+  text(text: string, namespace?: string): string {
     if (!this.sight.isPartial) return text;
     if (this.hidesName(text)) return HIDDEN;
-    return this.hasHiddenLabel(text) || this.hasHiddenWord(text) ? WITHHELD : text;
+    return this.namesHiddenKind(text, namespace) || this.hasHiddenWord(text) ? WITHHELD : text;
   }
 
   reveals(value: unknown): boolean {
@@ -88,6 +97,11 @@ export class Withholder {
     return this.sight.isPartial ? (this.walk(value, namespace) as Value) : value;
   }
 
+  /** Without the asides that count or quote what is hidden. */
+  trimmed(message: Message): Message {
+    return this.sight.isPartial ? withoutAsides(message, (part) => this.hidesPart(part)) : message;
+  }
+
   /** Whether what it has let through or withheld so far still holds, now that these names have come into use. */
   stillHolds(arrivals: readonly string[]): boolean {
     if (this.verdicts.size > MOST_VERDICTS) return false;
@@ -95,7 +109,8 @@ export class Withholder {
   }
 
   private walk(value: unknown, namespace: string | undefined): unknown {
-    if (typeof value === 'string') return this.text(value);
+    if (typeof value === 'string') return this.text(value, namespace);
+    if (isStructured(value)) return this.message(value);
     if (Array.isArray(value)) {
       const items = value.map((item) => this.walk(item, namespace));
       return items.every((item, index) => item === value[index]) ? value : items;
@@ -116,6 +131,24 @@ export class Withholder {
     return { ...ref, name: HIDDEN, namespace: undefined, uid: ref.uid && HIDDEN };
   }
 
+  private hidesPart(part: Part): boolean {
+    if (typeof part === 'string') return false;
+    switch (part.type) {
+      case 'ref':
+        return this.hides(part.ref);
+      case 'aside':
+        return part.parts.some((inner) => this.hidesPart(inner));
+      case 'opaque':
+        return true;
+      case 'value':
+      case 'quote': {
+        // A controller that reports on a visible object may still name a hidden one.
+        const { text, about } = part;
+        return about.some((ref) => this.hides(ref)) || this.text(text, about[0]?.namespace) !== text;
+      }
+    }
+  }
+
   private hidesName(name: string): boolean {
     const verdict = this.verdicts.get(name) ?? this.judge(name);
     this.verdicts.set(name, verdict);
@@ -127,8 +160,8 @@ export class Withholder {
     return scopes.length > 0 && scopes.every((scope) => this.hides(scope));
   }
 
-  private hasHiddenLabel(text: string): boolean {
-    return [...text.matchAll(LABEL)].some(([, kind = '', namespace]) => {
+  private namesHiddenKind(text: string, namespace: string | undefined): boolean {
+    return [...text.matchAll(KIND_AND_NAME)].some(([, kind = '']) => {
       const kinds = this.catalog.kindsCalled(kind);
       return kinds.length > 0 && kinds.every((type) => this.hides({ ...type, namespace }));
     });

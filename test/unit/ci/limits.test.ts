@@ -38,8 +38,8 @@ describe('--exclude', () => {
     expect(plan.blockers).toMatchObject([
       {
         code: 'outside-user',
-        include: { name: 'app' },
-        isIncludeExcluded: true,
+        cause: { name: 'app' },
+        include: undefined,
         hint: expect.stringContaining('Exclude ProviderConfig/default as well'),
       },
     ]);

@@ -4,7 +4,7 @@ import { PHRASES } from '@/lib/diagnose/evidence/phrases';
 import type { Remedy } from '@/lib/diagnose/finding';
 import { externalNameOf, giveUpExternal } from '@/lib/diagnose/remedies/last-resorts';
 import { confirmed, offer } from '@/lib/diagnose/remedies/remedy';
-import { label } from '@/lib/model/ref';
+import { join, msg } from '@/lib/model/message';
 import { annotationOf, type Resource } from '@/lib/model/resource';
 import { ANNOTATION } from '../marks';
 
@@ -20,7 +20,7 @@ export const createPending: Cause = (resource, { graph, reports, timing }) => {
       code: 'create-pending',
       certainty: message ? 'certain' : 'likely',
       cause: resource.ref,
-      summary: `The provider never recorded whether it created ${label(resource.ref)}, and will not go on until someone has checked.`,
+      summary: msg`The provider never recorded whether it created ${resource.ref}, and will not go on until someone has checked.`,
       proof: [{ ref: resource.ref, note: 'has a create with no recorded outcome' }],
       message,
       remedies: (judged) => [clear(resource), ...giveUpExternal(graph, judged)],
@@ -40,11 +40,11 @@ function clear(resource: Resource): Remedy {
   const wording = {
     id: 'clear-pending-create',
     title: 'Check the cloud, then clear the pending create',
-    consequence: [
+    consequence: join([
       `Look for a ${resource.kind} made at about ${annotationOf(resource, ANNOTATION.createPending) ?? ''}.`,
-      `The provider deletes only ${externalNameOf(resource)}, so one under another name is left behind`,
+      msg`The provider deletes only ${externalNameOf(resource)}, so one under another name is left behind`,
       `unless you first put that name in the annotation ${ANNOTATION.externalName}.`,
-    ].join(' '),
+    ]),
   };
   return confirmed(offer(wording, { type: 'clear-pending-create' }, [resource]));
 }

@@ -4,7 +4,8 @@ import { tearDown } from '@/lib/diagnose/remedies/remedy';
 import { removeUsage } from '@/lib/diagnose/remedies/remove-usage';
 import { ancestorsOf, rootOf } from '@/lib/graph/family';
 import { endOfUsage } from '@/lib/graph/guards';
-import { label, type Ref } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
+import type { Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import { awaitedThrough } from './awaited-through';
 
@@ -22,7 +23,7 @@ export const inUse: Cause = (usage, diagnosis) => {
     title:
       root.uid === by.ref.uid
         ? 'Include the user in a teardown'
-        : `Include ${label(root)}, which made the user, in a teardown`,
+        : msg`Include ${root}, which made the user, in a teardown`,
     consequence:
       'The user goes first, and then what it used. You review all that would go before anything does.',
   };
@@ -31,7 +32,7 @@ export const inUse: Cause = (usage, diagnosis) => {
       code: 'in-use',
       certainty: user ? 'certain' : 'likely',
       cause: by.ref,
-      summary: `${label(used.ref)} is in use by ${label(by.ref)}, which ${user ? 'is not being deleted' : 'was not read'}.`,
+      summary: msg`${used.ref} is in use by ${by.ref}, which ${user ? 'is not being deleted' : 'was not read'}.`,
       proof: [
         { ref: usage.ref, note: 'stays as long as its user does' },
         { ref: by.ref, note: user ? 'is not being deleted' : 'was not read, so it may be stuck itself' },
@@ -41,9 +42,7 @@ export const inUse: Cause = (usage, diagnosis) => {
           root,
           ...new Set(usages.flatMap((one) => topAwaitedThrough(one, diagnosis) ?? [])),
         ]),
-        ...usages.flatMap((one) =>
-          removeUsage(graph, one, `Remove ${label(one.ref)}, if the need is not real`),
-        ),
+        ...usages.flatMap((one) => removeUsage(graph, one, msg`Remove ${one.ref}, if the need is not real`)),
       ],
     },
   ];

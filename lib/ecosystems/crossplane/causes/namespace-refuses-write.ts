@@ -6,9 +6,8 @@ import { kubectl, target } from '@/lib/diagnose/remedies/commands';
 import { externalNameOf, giveUpExternal } from '@/lib/diagnose/remedies/last-resorts';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
 import { objectsTo } from '@/lib/graph/neighbours';
-import { label } from '@/lib/model/ref';
+import { join, list, msg } from '@/lib/model/message';
 import { isTerminating, type Resource } from '@/lib/model/resource';
-import { listOf } from '@/lib/model/wording';
 
 /** To connect, a provider records its use of the config in the namespace, which has stopped taking new objects. */
 export const namespaceRefusesWrite: Cause = (resource, { graph, reports }) => {
@@ -23,7 +22,7 @@ export const namespaceRefusesWrite: Cause = (resource, { graph, reports }) => {
       certainty: refusal ? 'certain' : 'likely',
       cause: resource.ref,
       key: resource.ref.namespace,
-      summary: `The provider cannot delete ${label(resource.ref)}, because it must first write to a namespace that is already being deleted.`,
+      summary: msg`The provider cannot delete ${resource.ref}, because it must first write to a namespace that is already being deleted.`,
       proof: [{ ref: resource.ref, note: 'needs a write that the terminating namespace refuses' }],
       message: evidence.message,
       remedies: (judged) => [deleteElsewhere(judged), ...giveUpExternal(graph, judged)],
@@ -35,11 +34,11 @@ function deleteElsewhere(judged: Resource[]): Remedy {
   const wording = {
     id: 'delete-elsewhere',
     title: 'Delete the external resource another way, then orphan this one',
-    consequence: [
+    consequence: join([
       'A terminating namespace cannot be brought back.',
-      `Delete ${listOf(judged.map(externalNameOf))} by hand, or through a copy of the object in another namespace`,
+      msg`Delete ${list(judged.map(externalNameOf))} by hand, or through a copy of the object in another namespace`,
       'with the same external name. Orphaning then leaves nothing behind.',
-    ].join(' '),
+    ]),
   };
   return instructions(
     wording,

@@ -6,8 +6,8 @@ import { confirmed, offer, tearDown } from '@/lib/diagnose/remedies/remedy';
 import { rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { objectsFrom } from '@/lib/graph/neighbours';
+import { list, msg, type Message } from '@/lib/model/message';
 import { isPauseSwitchOn, pauseMarkerOf } from '@/lib/model/pause-marker';
-import { label } from '@/lib/model/ref';
 import {
   conditionOf,
   destroysExternalResource,
@@ -17,7 +17,6 @@ import {
   type Resource,
 } from '@/lib/model/resource';
 import { suspensionMarkerOf } from '@/lib/model/suspension';
-import { listOf } from '@/lib/model/wording';
 import { FINALIZER } from '../marks';
 
 /** Pausing covers deletion too, so a paused object keeps its finalizer for ever. */
@@ -39,7 +38,7 @@ export const paused: Cause = (resource, { graph, timing }) => {
       code: 'paused',
       certainty: 'certain',
       cause: resource.ref,
-      summary: `${label(resource.ref)} ${note}, so its controller will not finish deleting it.`,
+      summary: msg`${resource.ref} ${note}, so its controller will not finish deleting it.`,
       proof: [{ ref: resource.ref, note }],
       message: conditionOf(resource, 'Synced')?.message,
       remedies: (judged) => [
@@ -62,7 +61,7 @@ function emptyFirst(graph: Graph, resource: Resource, isOurPause: boolean): Reme
   if (targets.size === 0) return [];
   const wording = {
     title: isOurPause ? 'Finish the teardown' : 'Tear down what has to go first, then unpause it',
-    consequence: `Unpausing it now would delete what ${listOf(users.map(({ ref }) => label(ref)))} still needs, in no order. You review all that would go before anything does.`,
+    consequence: msg`Unpausing it now would delete what ${list(users.map(({ ref }) => ref))} still needs, in no order. You review all that would go before anything does.`,
   };
   return [
     tearDown(
@@ -73,7 +72,7 @@ function emptyFirst(graph: Graph, resource: Resource, isOurPause: boolean): Reme
 }
 
 function unpause(resource: Resource): Remedy {
-  const consequence = `${whatFollows(resource)} Someone may have paused it to prevent that.`;
+  const consequence = msg`${whatFollows(resource)} Someone may have paused it to prevent that.`;
   return offer({ id: 'unpause', title: 'Unpause it', consequence }, { type: 'unpause' }, [resource]);
 }
 
@@ -86,9 +85,9 @@ function restorePolicies(resource: Resource): Remedy {
   return confirmed(offer(wording, { type: 'restore-policies' }, [resource]));
 }
 
-function whatFollows(resource: Resource): string {
+function whatFollows(resource: Resource): Message {
   if (resource.role !== 'managed')
     return 'Crossplane finishes deleting it, and everything below it goes too.';
   const outcome = destroysExternalResource(resource) ? 'destroys' : 'keeps';
-  return `The provider finishes deleting it, and ${outcome} ${externalNameOf(resource)}.`;
+  return msg`The provider finishes deleting it, and ${outcome} ${externalNameOf(resource)}.`;
 }

@@ -1,6 +1,6 @@
 import type { Cause } from '@/lib/diagnose/cause';
 import { removeUsage } from '@/lib/diagnose/remedies/remove-usage';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { isProtection } from '@/lib/model/resource';
 import { awaitedThrough } from './awaited-through';
 
@@ -15,7 +15,7 @@ export const protectedByUsage: Cause = (usage, diagnosis) => {
       code: 'protected',
       certainty: 'certain',
       cause: usage.ref,
-      summary: `${label(used.ref)} is protected from deletion by ${label(usage.ref)}.`,
+      summary: msg`${used.ref} is protected from deletion by ${usage.ref}.`,
       proof: [{ ref: usage.ref, note: 'protects it until someone removes the protection' }],
       message: usage.traits.guard?.reason,
       remedies: () =>

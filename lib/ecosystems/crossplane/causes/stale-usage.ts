@@ -10,7 +10,7 @@ import type { End } from '@/lib/graph/edge';
 import { ancestorsOf, rootOf } from '@/lib/graph/family';
 import { endOfUsage } from '@/lib/graph/guards';
 import { ANNOTATION as TEARDOWN } from '@/lib/model/marks';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { holds, isPaused, isProtection, isTerminating, type Resource } from '@/lib/model/resource';
 import { FINALIZER } from '../marks';
 import { awaitedThrough } from './awaited-through';
@@ -37,7 +37,7 @@ function heldForLiveUser(usage: Resource, user: Resource, { graph }: Diagnosis):
     code: 'stale-usage',
     certainty: 'certain',
     cause: usage.ref,
-    summary: `${label(usage.ref)} is being deleted, but Crossplane holds it for ${label(user.ref)}, which is not.`,
+    summary: msg`${usage.ref} is being deleted, but Crossplane holds it for ${user.ref}, which is not.`,
     proof: [
       { ref: usage.ref, note: 'is being deleted, and is held until its user is gone' },
       { ref: user.ref, note: 'is not being deleted' },
@@ -54,7 +54,7 @@ function withoutUser(usage: Resource, by: End | undefined, diagnosis: Diagnosis)
   const certainty = by ? diagnosis.absence.of(by) : used && 'certain';
   if (!certainty) return [];
   const note = by
-    ? `is for ${label(by.ref)}, which is gone`
+    ? msg`is for ${by.ref}, which is gone`
     : 'has a selector for its user that has matched nothing';
   return [
     {
@@ -62,7 +62,7 @@ function withoutUser(usage: Resource, by: End | undefined, diagnosis: Diagnosis)
       // Crossplane may be just about to release it.
       certainty: isTerminating(usage) ? 'likely' : certainty,
       cause: usage.ref,
-      summary: `${label(usage.ref)} ${note}, yet it still blocks the deletion of ${used ? label(used.ref) : 'what it names'}.`,
+      summary: msg`${usage.ref} ${note}, yet it still blocks the deletion of ${used ? used.ref : 'what it names'}.`,
       proof: [{ ref: usage.ref, note }],
       remedies: () => [
         ...(isTerminating(usage) ? [nudge(usage)] : []),

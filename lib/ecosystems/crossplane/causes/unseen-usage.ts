@@ -3,7 +3,7 @@ import { PHRASES } from '@/lib/diagnose/evidence/phrases';
 import { kubectl } from '@/lib/diagnose/remedies/commands';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
 import { hasUnreadUsages } from '@/lib/graph/guards';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 
 const LIST_USAGES = ['usages.apiextensions', 'usages.protection', 'clusterusages.protection'].map((type) =>
   kubectl('get', `${type}.crossplane.io`, '-A'),
@@ -27,7 +27,7 @@ export const unseenUsage: Cause = (resource, diagnosis) => {
       code: denial?.match[1] ? 'protected' : 'in-use',
       certainty: 'likely',
       cause: resource.ref,
-      summary: `A Usage is holding up ${label(resource.ref)}, but Usages were not read, so the rest of the chain is unknown.`,
+      summary: msg`A Usage is holding up ${resource.ref}, but Usages were not read, so the rest of the chain is unknown.`,
       proof: [{ ref: resource.ref, note: 'is held up by a Usage that was not read' }],
       message: denial?.message,
       remedies: () => [instructions(wording, LIST_USAGES)],

@@ -4,7 +4,7 @@ import { kubectl, target } from '@/lib/diagnose/remedies/commands';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
 import { removeUsage } from '@/lib/diagnose/remedies/remove-usage';
 import { flawOf, type UsageFlaw } from '@/lib/graph/guards';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 
 export const FLAWS: Record<UsageFlaw, { note: string; repair: string }> = {
   'unresolved-of': {
@@ -45,7 +45,7 @@ export const usageIneffective: Cause = (usage, { graph, deletions, reports, timi
       code: 'usage-ineffective',
       certainty: isUnresolved ? 'certain' : 'likely',
       cause: usage.ref,
-      summary: `${label(usage.ref)} ${note}, so it protects nothing.`,
+      summary: msg`${usage.ref} ${note}, so it protects nothing.`,
       proof: [{ ref: usage.ref, note }],
       message: reports.complaintsAbout(usage)[0]?.message,
       remedies: () => [

@@ -1,6 +1,6 @@
 import { rootOf } from '@/lib/graph/family';
 import { endOfUsage } from '@/lib/graph/guards';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { isTerminating } from '@/lib/model/resource';
 import type { BlockerCheck } from '@/lib/plan/check';
 import type { Blocker } from '@/lib/plan/plan';
@@ -19,8 +19,8 @@ export const heldUsage: BlockerCheck = ({ graph, reach }) =>
       return [
         {
           code: 'outside-user',
-          message: `Crossplane holds ${label(usage.ref)} for as long as ${label(user.ref)} exists, which is not in this plan.`,
-          hint: `Include ${label(root)}, or remove it first.`,
+          message: msg`Crossplane holds ${usage.ref} for as long as ${user.ref} exists, which is not in this plan.`,
+          hint: msg`Include ${root}, or remove it first.`,
           subject: usage.ref,
           cause: user.ref,
           include: root,

@@ -1,7 +1,7 @@
 import type { Graph } from '@/lib/graph/graph';
 import { endOfUsage, flawOf } from '@/lib/graph/guards';
 import { by } from '@/lib/graph/index-keys';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { Warning } from '@/lib/plan/plan';
 import type { Reach } from '@/lib/plan/reach';
@@ -20,7 +20,7 @@ export function ineffectiveUsages(graph: Graph, reach: Reach): Warning[] {
     return [
       {
         code: 'usage-ineffective',
-        message: `${label(usage.ref)} ${note}, so ${effect}.`,
+        message: msg`${usage.ref} ${note}, so ${effect}.`,
         hint: `${repair}, if what it was meant to protect is still needed.`,
         subject: usage.ref,
       },

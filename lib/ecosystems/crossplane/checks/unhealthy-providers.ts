@@ -1,6 +1,7 @@
 import { ControllerFinder } from '@/lib/diagnose/finalizers/controller-finder';
 import type { Graph } from '@/lib/graph/graph';
-import { label, nameKey, typeKey } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
+import { nameKey, typeKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Warning } from '@/lib/plan/plan';
 import type { Reach } from '@/lib/plan/reach';
@@ -15,7 +16,7 @@ export function unhealthyProviders(graph: Graph, reach: Reach): Warning[] {
     if (!ref || (state !== 'down' && state !== 'gone') || byProvider.has(nameKey(ref))) continue;
     byProvider.set(nameKey(ref), {
       code: 'provider-unhealthy',
-      message: `${label(ref)} ${note}, so nothing would finish deleting ${label(member.ref)}, or anything else of that provider.`,
+      message: msg`${ref} ${note}, so nothing would finish deleting ${member.ref}, or anything else of that provider.`,
       hint: 'Repair the provider first. Otherwise the run waits there until it is back.',
       subject: member.ref,
       cause: ref,

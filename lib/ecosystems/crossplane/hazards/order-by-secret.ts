@@ -1,5 +1,6 @@
 import type { Graph } from '@/lib/graph/graph';
-import { label, type Ref } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
+import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { groupBy } from '@/lib/view/group-by';
 import type { Hazard, HazardCheck } from '@/lib/view/hazards';
@@ -28,10 +29,10 @@ function hazardsOf(graph: Graph, source: Resource, secret: Ref, config: Resource
   // Holding the writer's XR also holds what the Secret gives access to.
   const holderFor = (user: Resource): Resource =>
     lineApartFrom(graph, source, user).find(({ role }) => role === 'composite') ?? source;
-  const origin = source.ref.uid === secret.uid ? '' : `, which ${label(source.ref)} writes`;
+  const origin = source.ref.uid === secret.uid ? '' : msg`, which ${source.ref} writes`;
   return [...groupBy(exposed, holderFor)].map(([holder, users]) => ({
     code: 'order-by-secret',
-    message: `${label(config.ref)} reads ${label(secret)}${origin}. No Usage keeps ${label(holder.ref)} for the resources that connect through that config.`,
+    message: msg`${config.ref} reads ${secret}${origin}. No Usage keeps ${holder.ref} for the resources that connect through that config.`,
     needed: holder.ref,
     stranded: users.map(({ ref }) => ref),
     fix: usagesAsYaml(graph, withWhatItRefersTo(graph, holder), users),

@@ -1,7 +1,7 @@
 import { rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import { finalizersOf, type Resource } from '@/lib/model/resource';
 import type { Hazard, HazardCheck, Stack } from '@/lib/view/hazards';
 import { FINALIZER } from '../marks';
@@ -21,7 +21,7 @@ function sweptWithNamespace({ graph, top, members }: Stack): Hazard[] {
   return [
     {
       code: 'unprotected-config-usage',
-      message: `The ProviderConfigUsages in ${label(top.ref)} have no finalizer. Deleting the namespace sweeps them, and their providers cannot write them again, so the managed resources have to be gone first.`,
+      message: msg`The ProviderConfigUsages in ${top.ref} have no finalizer. Deleting the namespace sweeps them, and their providers cannot write them again, so the managed resources have to be gone first.`,
       needed: top.ref,
       stranded: exposed.map(({ ref }) => ref),
     },
@@ -42,7 +42,7 @@ function collectedInForeground({ graph, top, members }: Stack): Hazard[] {
       return [
         {
           code: 'unprotected-config-usage',
-          message: `The ProviderConfigUsages of ${label(config.ref)} have no finalizer. Foreground deletion takes them first, and then nothing keeps the config for its users.`,
+          message: msg`The ProviderConfigUsages of ${config.ref} have no finalizer. Foreground deletion takes them first, and then nothing keeps the config for its users.`,
           needed: config.ref,
           stranded: exposed.map(({ ref }) => ref),
           fix: usagesAsYaml(graph, [config], exposed),

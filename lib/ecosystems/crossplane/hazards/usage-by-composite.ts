@@ -2,7 +2,7 @@ import type { Edge } from '@/lib/graph/edge';
 import { rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { flawOf } from '@/lib/graph/guards';
-import { label } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
 import type { Resource } from '@/lib/model/resource';
 import { isComposing } from '@/lib/model/role';
 import { partsBelow } from '@/lib/plan/stack';
@@ -30,7 +30,7 @@ function hazardOf(graph: Graph, { from, to, via }: Edge): Hazard | undefined {
   if (exposed.length === 0) return undefined;
   return {
     code: 'usage-by-composite',
-    message: `${label(usage.ref)} is by ${label(user.ref)}, which vanishes at once under background deletion. That frees ${label(used.ref)} while the user's parts are still being deleted.`,
+    message: msg`${usage.ref} is by ${user.ref}, which vanishes at once under background deletion. That frees ${used.ref} while the user's parts are still being deleted.`,
     needed: used.ref,
     stranded: exposed.map(({ ref }) => ref),
     fix: usagesAsYaml(graph, [used], exposed),

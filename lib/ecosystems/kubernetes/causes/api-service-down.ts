@@ -8,7 +8,8 @@ import { removeEachFinalizer } from '@/lib/diagnose/remedies/last-resorts';
 import { confirmed, instructions, offer } from '@/lib/diagnose/remedies/remedy';
 import { by } from '@/lib/graph/index-keys';
 import { FINALIZER } from '@/lib/model/marks';
-import { label, type Ref } from '@/lib/model/ref';
+import { aside, msg, quoted } from '@/lib/model/message';
+import type { Ref } from '@/lib/model/ref';
 import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
 
 const API_SERVICE = { apiVersion: 'apiregistration.k8s.io/v1', kind: 'APIService' };
@@ -31,10 +32,10 @@ export const apiServiceDown: Cause = (namespace, diagnosis) => {
       code: 'api-unavailable',
       certainty: message === undefined ? 'likely' : 'certain',
       cause: ref,
-      summary: `${label(ref)} does not answer, and no namespace can finish deleting until it does.`,
+      summary: msg`${ref} does not answer, and no namespace can finish deleting until it does.`,
       proof: [
         { ref: namespace.ref, note: 'cannot be shown to be empty' },
-        { ref, note: why ? `is not available: ${why}` : 'is not available' },
+        { ref, note: why ? msg`is not available${aside(msg`: ${quoted(ref, why)}`)}` : 'is not available' },
       ],
       message,
       remedies: (judged) => [
@@ -71,9 +72,7 @@ function mend(ref: Ref, service?: Resource): Remedy {
   const backend = serviceOf(service?.spec?.service);
   const wording = {
     id: 'mend',
-    title: backend
-      ? `Bring back the server behind ${label(backend)}`
-      : 'Bring back the server behind this API',
+    title: backend ? msg`Bring back the server behind ${backend}` : 'Bring back the server behind this API',
     consequence: 'The namespace controller tries again by itself, and nothing is lost.',
   };
   return instructions(wording, [describe(ref), ...(backend ? [describe(backend)] : [])]);

@@ -5,8 +5,9 @@ import type { Remedy } from '@/lib/diagnose/finding';
 import { kubectl, target } from '@/lib/diagnose/remedies/commands';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
 import { qualifiedPlural } from '@/lib/model/kind';
+import { msg } from '@/lib/model/message';
 import { pluralOf } from '@/lib/model/plural';
-import { groupOf, label, type Ref } from '@/lib/model/ref';
+import { groupOf, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 
 const CRD = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
@@ -29,7 +30,7 @@ export const conversionWebhookDown: Cause = (resource, diagnosis) => {
       code: 'api-unavailable',
       certainty: 'certain',
       cause: crd,
-      summary: `The conversion webhook of ${label(crd)} does not answer, so its objects cannot be read or deleted.`,
+      summary: msg`The conversion webhook of ${crd} does not answer, so its objects cannot be read or deleted.`,
       proof: [
         ...(resource.role === 'crd' ? [] : [{ ref: resource.ref, note: `waits for ${kind} objects` }]),
         { ref: crd, note: 'has a conversion webhook that does not answer' },

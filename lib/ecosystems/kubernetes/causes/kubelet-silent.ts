@@ -3,7 +3,8 @@ import { PATIENCE } from '@/lib/diagnose/evidence/timing';
 import type { Remedy } from '@/lib/diagnose/finding';
 import { describe, kubectl, target } from '@/lib/diagnose/remedies/commands';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
-import { label, typeKey, type Ref } from '@/lib/model/ref';
+import { msg } from '@/lib/model/message';
+import { typeKey, type Ref } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
 
 /** A Pod needs no finalizer to hang: it stays until its node's kubelet confirms that it has stopped. */
@@ -22,11 +23,12 @@ export const kubeletSilent: Cause = (pod, { graph, absence, timing }) => {
       code: 'controller-missing',
       certainty: isDown && node ? 'certain' : 'likely',
       cause: end.ref,
-      summary: `${label(pod.ref)} is past its grace period, and ${label(end.ref)} ${note}.`,
+      summary: msg`${pod.ref} is past its grace period, and ${end.ref} ${note}.`,
       proof: [
         { ref: pod.ref, note: 'waits for its kubelet' },
         { ref: end.ref, note },
       ],
+      reporter: end.ref,
       message: isDown ? ready?.message : undefined,
       remedies: (pods) => [checkNode(end.ref), force(pods)],
     },

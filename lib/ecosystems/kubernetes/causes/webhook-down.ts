@@ -6,7 +6,8 @@ import { serviceOf, VALIDATING, type InstalledWebhook } from '@/lib/diagnose/evi
 import type { Remedy } from '@/lib/diagnose/finding';
 import { describe, kubectl } from '@/lib/diagnose/remedies/commands';
 import { confirmed, instructions, offer } from '@/lib/diagnose/remedies/remedy';
-import { label, type Ref } from '@/lib/model/ref';
+import { about, msg } from '@/lib/model/message';
+import type { Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 
 /** A dead admission webhook rejects the DELETE itself, or the update that would remove a finalizer. */
@@ -47,12 +48,14 @@ function verdict(resource: Resource, name: string, installed?: InstalledWebhook)
     certainty: 'likely',
     cause,
     key: `webhook ${name}`,
-    summary: `The admission webhook "${name}" does not answer, so the API server rejects what ${label(resource.ref)} needs to finish deleting.`,
+    summary: msg`The admission webhook "${about([cause], name)}" does not answer, so the API server rejects what ${resource.ref} needs to finish deleting.`,
     proof: [
       { ref: resource.ref, note: 'needs a request that this webhook must admit' },
       {
         ref: cause,
-        note: installed ? `has the dead webhook "${name}"` : 'was not read, and may go by another name',
+        note: installed
+          ? msg`has the webhook "${about([cause], name)}", which does not answer`
+          : 'was not read, and may go by another name',
       },
     ],
     remedies: () => [mend(cause, installed), ...(installed ? [remove(installed)] : [])],
@@ -64,7 +67,7 @@ function mend(configuration: Ref, installed?: InstalledWebhook): Remedy {
   const wording = {
     id: 'mend',
     title: backend
-      ? `Bring back the server behind ${label(backend)}`
+      ? msg`Bring back the server behind ${backend}`
       : 'Bring back the server behind the webhook',
     consequence: 'The deletion goes on by itself, and nothing is lost.',
   };
