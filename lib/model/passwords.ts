@@ -11,10 +11,19 @@ const KEYS = [
   'account_?key',
   '(?:access|secret|api)[_-]?key',
   'client[_-]?secret',
-  '(?:access|auth|private|security)[_-]?token',
+  '(?:access|api|auth|bearer|private|refresh|security|session)[_-]?token',
   '(?<=[?&])(?:pass|token|sig|x-(?:amz|goog)-signature)',
 ].join('|');
 const KEY = String.raw`(?:${KEYS}) ?= ?`;
+
+/** As YAML and Go print a field. Kubernetes puts `Invalid value` between a field and the value that it refuses. */
+const FIELD = String.raw`(?:${KEYS})'?:[ \t]{0,8}(?:Invalid value: )?`;
+
+/** Go joins errors with a colon too, as in `cannot get password: secret "db" not found`. A diagnosis needs those. */
+const START_OF_ERROR = String.raw`(?:cannot|could|couldn't|failed|unable|error|invalid|required|forbidden|missing|empty|must|too|not?|the|an?|secrets?|configmaps?|key|get|context|rpc|pq|operation)(?:[ :]|$)`;
+
+/** A value with no quotes, less the punctuation after it. */
+const WORD = String.raw`(?!['{[])(?:(?!\\["n])[^\s"\x60]){1,2000}(?<![,;:'.)\]}])`;
 
 /** Up to the last `@`, because it is a password with unescaped characters that fails to parse and gets quoted. */
 const UP_TO_HOST = String.raw`(?:(?!://|"[,:}\]])\S){1,2000}(?=@(?!sha\d+:))`;
@@ -52,10 +61,25 @@ const maskValues = masking(new RegExp(KEYS, 'i'), [
   // "key": "value"
   String.raw`((?:${KEYS})": ?")(?:\\.|[^"\\\n])+`,
   String.raw`((?:${KEYS})\\": ?\\")[^"\n]+(?=\\")`,
+  // key: 'value' and key: "value"
+  String.raw`(${FIELD}')(?:\\.|''|[^'\\\n])+(?=')`,
+  String.raw`(${FIELD}")(?![,}\]])(?:\\.|[^"\\\n])+(?=")`,
+  String.raw`(${FIELD}\\")(?:(?!\\")[^\n])+(?=\\")`,
+  // key: value, but not a part of an ARN
+  String.raw`(${FIELD})(?<!arn:\S{1,256})(?!${START_OF_ERROR})${WORD}`,
+  // --key value
+  String.raw`(--[\w-]{0,32}(?:${KEYS}) \\?['"]?)(?!-|(?:is|flag|or|and) |${START_OF_ERROR})${WORD}`,
+]);
+
+const maskStatements = masking(/password|identified|authorization/i, [
+  // SQL's PASSWORD 'value' and IDENTIFIED BY 'value'
+  String.raw`(\b(?:password|identified (?:with \w{1,64} )?by)[ (][EN]?')(?:\\.|''|[^'\\\n])+(?=')`,
+  // An HTTP header, also as JSON and Go print it.
+  String.raw`(authorization[\\"':= []{1,8}(?:bearer|basic) )[\w.~+/=-]+`,
 ]);
 
 export function maskPasswords(message: string): string {
-  return maskValues(maskUserInfo(message));
+  return maskStatements(maskValues(maskUserInfo(message)));
 }
 
 /**

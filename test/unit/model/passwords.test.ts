@@ -34,6 +34,19 @@ it.each([
   'env PGPASSWORD=‹hunter2› psql failed',
   'body {"user":"app","password":"‹hun\\"ter›"}',
   'body "{\\"password\\":\\"‹hunter2›\\",\\"port\\":1}"',
+  'password: ‹hunter2›',
+  'login as app with password: ‹swordfish› was refused',
+  'values:\n  rootPassword: ‹p@ss,w:rd›\n  client_secret: "‹two words›"\n  port: 5432',
+  'said "user: app\\npassword: ‹hunter2›\\nport: 5432"',
+  "{'user': 'app', 'password': '‹two words›'}",
+  'config map[password:‹hunter2› user:app] and {User:app Password:‹hunter2›}',
+  'db.Config{Password:"‹hunter2›", Port:5432} or "Password:\\"‹a b›\\", User:\\"app\\""',
+  '(user: app, apiToken: ‹abc123›, port: 5432)',
+  'spec.forProvider.masterPassword: Invalid value: "‹hunter2›": too short',
+  'helm registry login --username bot --password ‹hunter2› failed',
+  "CREATE ROLE app WITH PASSWORD '‹hun''ter›' LOGIN",
+  "CREATE USER 'app'@'%' IDENTIFIED BY '‹hunter2›'",
+  'sent Authorization: Bearer ‹eyJh.eyJz.c2ln› and map[Authorization:[Basic ‹YTpi›]]',
 ])('masks the password, and nothing else, in: %s', (marked) => {
   const masked = marked.replace(/‹.*?›/g, 'xxxxx');
   expect(maskPasswords(marked.replace(/[‹›]/g, ''))).toBe(masked);
@@ -49,6 +62,13 @@ it.each([
   'pq: password authentication failed for user "app"',
   'cannot get secret=shop/db, passwordSecretRef=db, key=password',
   'arn:aws:sts::123456789012:assumed-role/admin/bob@example.org is not authorized',
+  'cannot get password: secrets "db" not found',
+  'cannot read the master password: cannot get secret: Secret "db" not found',
+  'spec.forProvider.password: Required value',
+  'InvalidPassword: The password is too short',
+  '{"message":"bad password:","code":"401"}',
+  'may not read arn:aws:secretsmanager:eu-west-1:123456789012:secret:db-password:AWSCURRENT',
+  'the --password flag is required',
 ])('leaves alone: %s', (message) => {
   expect(maskPasswords(message)).toBe(message);
 });
