@@ -7,7 +7,7 @@ import { ROUTES } from '../../support/routes';
 import { callsIn, newProgram, parseOnly } from '../cli/calls';
 
 const MANUAL = readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []));
-const PAGES = ['README.md', ...MANUAL, 'test/crossplane/README.md'];
+const PAGES = ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', ...MANUAL, 'test/crossplane/README.md'];
 const CODE_BLOCK = /^ *```[^]*?^ *```$/gm;
 
 const read = (file: string) => readFileSync(file, 'utf8');
