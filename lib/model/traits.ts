@@ -28,6 +28,8 @@ export interface Traits<Subject> {
   claimNamespace?: string;
   /** The Secret that it writes. */
   writes?: Ref;
+  /** The release that installed it, which is the same for all that came with it. */
+  release?: string;
   /** How it treats what it applies from a source. */
   manager?: ManagerKind<Subject>;
   /** The patches that remedies may offer. Each gives nothing if there is nothing left to do. */

@@ -93,7 +93,7 @@ export async function startSimulation(options: SimulationOptions): Promise<Simul
   const crossplane =
     options.crossplane === false ? undefined : new Crossplane(connect('crossplane'), clock, cloud, settings);
   if (crossplane) server.addWebhook(crossplane.webhook);
-  const gitOps = kinds.some(toolFor)
+  const gitOps = (copy ? copy.objects.some((one) => isManagerIn(copy, one)) : options.kinds?.some(toolFor))
     ? new GitOps(connect('gitops'), clock, {
         wasLeftOut: original?.wasLeftOut,
         copiedSource: (manager) =>
@@ -118,6 +118,12 @@ export async function startSimulation(options: SimulationOptions): Promise<Simul
       clock.stop();
     },
   };
+}
+
+/** A managed resource that applies nothing to this cluster needs only its provider. */
+function isManagerIn({ sources = {} }: Copy, object: KubeObject): boolean {
+  if (!toolFor(object)) return false;
+  return !hasFinalizer(object, FINALIZER.managed) || Boolean(sources[uidOf(object)]?.length);
 }
 
 function load({ objects }: Copy, server: ApiServer, cloud: Cloud): void {

@@ -3,25 +3,16 @@ import { finalizersOf } from '@/lib/model/resource';
 import type { Ecosystem } from '../ecosystem';
 import { fields } from './fields';
 import { FINALIZERS } from './finalizers';
-import { helmRelease, kustomization } from './managers';
-import { ANNOTATION, hasFluxMark, HELM_RELEASE, isFluxManager, KUSTOMIZATION } from './marks';
+import { isFluxManager, MANAGER_TYPES } from './marks';
 import { manages, runsUnder } from './relations';
+import { traitsOf } from './traits';
 import { forPruned } from './waits';
 
 export const flux: Ecosystem = {
   name: 'flux',
   fields,
-  kinds: [KUSTOMIZATION, HELM_RELEASE],
-  traitsOf: (resource) => ({
-    manager: isFluxManager(resource)
-      ? resource.kind === KUSTOMIZATION.kind
-        ? kustomization
-        : helmRelease
-      : undefined,
-    keepMark: hasFluxMark(resource, ANNOTATION.prune, 'disabled')
-      ? `${ANNOTATION.prune}: disabled`
-      : undefined,
-  }),
+  kinds: MANAGER_TYPES,
+  traitsOf,
   relations: [manages, runsUnder],
   tool: {
     title: 'Flux',

@@ -2,9 +2,9 @@ import type { Change, Listed, ManagerKind, PruningContext } from '@/lib/model/ma
 import { nameKey } from '@/lib/model/ref';
 import { annotationOf, finalizersOf, type Resource } from '@/lib/model/resource';
 import { ANNOTATION as HELM } from '../helm/marks';
-import { isPartOfRelease, isSparedByUninstall } from '../helm/uninstall';
+import { isManagedByHelm, isPartOfRelease, isSparedByUninstall } from '../helm/uninstall';
 import { specOf, statusOf } from './fields';
-import { ANNOTATION, FLUX_FINALIZER, hasFluxMark } from './marks';
+import { ANNOTATION, FLUX_FINALIZER, hasFluxMark, OPERATOR_FINALIZER } from './marks';
 import { fluxOriginsOf } from './relations';
 
 function isLabelledFor(manager: Resource, object: Resource): boolean {
@@ -45,12 +45,14 @@ const COMMON = {
   listed: inventoryOf,
   isSuspended: (manager) => specOf(manager).suspend === true,
   dependencies: (manager) =>
-    (specOf(manager).dependsOn ?? []).map(({ name = '', namespace = manager.ref.namespace }) => ({
-      apiVersion: manager.apiVersion,
-      kind: manager.kind,
-      name,
-      namespace,
-    })),
+    (specOf(manager).dependsOn ?? []).map(
+      ({
+        apiVersion = manager.apiVersion,
+        kind = manager.kind,
+        name = '',
+        namespace = manager.ref.namespace,
+      }) => ({ apiVersion, kind, name, namespace }),
+    ),
 } satisfies Partial<ManagerKind<Resource>>;
 
 export const kustomization: ManagerKind<Resource> = {
@@ -109,6 +111,39 @@ export const helmRelease: ManagerKind<Resource> = {
   },
 };
 
+function isDisabled(set: Resource): boolean {
+  return annotationOf(set, ANNOTATION.operatorReconcile)?.toLowerCase() === 'disabled';
+}
+
+/** Flux Operator's. It always prunes, and is suspended by an annotation. */
+export const resourceSet: ManagerKind<Resource> = {
+  ...COMMON,
+  isSuspended: isDisabled,
+  isActive: (set) => !isDisabled(set),
+  heals: () => true,
+  cascades: (set, isSuspendedByUs) =>
+    finalizersOf(set).includes(OPERATOR_FINALIZER) && (isSuspendedByUs || !isDisabled(set)),
+  pruned: (set, managed, context) =>
+    prunable(managed, context).filter(
+      (object) =>
+        context.record.has(nameKey(object.ref)) &&
+        isLabelledFor(set, object) &&
+        !hasFluxMark(object, ANNOTATION.operatorPrune, 'disabled'),
+    ),
+  hasDeleteHooks: () => false,
+  switch: {
+    isOff: isDisabled,
+    read: (set) => annotationOf(set, ANNOTATION.operatorReconcile),
+    turnOff: (_, now) => ({
+      annotations: { [ANNOTATION.operatorReconcile]: 'disabled', ...askForAnswer(now) },
+    }),
+    turnOn: (_, previous) => ({
+      annotations: { [ANNOTATION.operatorReconcile]: previous === 'enabled' ? previous : null },
+    }),
+    pending,
+  },
+};
+
 /** Without it the object goes at once, and Flux never sees the deletion. */
 function hasFluxFinalizer(manager: Resource): boolean {
   return finalizersOf(manager).includes(FLUX_FINALIZER);
@@ -133,6 +168,6 @@ function isOwnedByRelease(manager: Resource, object: Resource): boolean {
   return (
     (name === release.name || isShortened) &&
     (annotationOf(object, HELM.releaseNamespace) ?? release.namespace) === release.namespace &&
-    (object.metadata.labels?.['app.kubernetes.io/managed-by'] ?? 'Helm') === 'Helm'
+    isManagedByHelm(object)
   );
 }

@@ -9,18 +9,18 @@ import {
   type RelationReader,
 } from '@/lib/graph/lookup';
 import { deploysHere } from '@/lib/model/manager';
-import { groupOf, secretRef, typeKey, type Ref } from '@/lib/model/ref';
+import { groupOf, secretRef, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
+import { mayHaveCopiedMarks } from '../helm/uninstall';
 import { specOf, statusOf } from './fields';
-import { HELM_RELEASE, isFluxManager, KUSTOMIZATION } from './marks';
+import { isFluxManager, MANAGER_TYPES, RESOURCE_SET } from './marks';
 
-const ORIGIN_LABELS = [KUSTOMIZATION, HELM_RELEASE].map((type) => ({
-  type,
-  nameLabel: `${groupOf(type)}/name`,
-  namespaceLabel: `${groupOf(type)}/namespace`,
-}));
+const ORIGIN_LABELS = MANAGER_TYPES.map((type) => {
+  const prefix = type === RESOURCE_SET ? `resourceset.${groupOf(type)}` : groupOf(type);
+  return { type, nameLabel: `${prefix}/name`, namespaceLabel: `${prefix}/namespace` };
+});
 
-/** The Kustomization and the HelmRelease that an object's labels name. Labels get copied, so this is no proof. */
+/** The managers that an object's labels name. Labels get copied, so this is no proof. */
 export function fluxOriginsOf({ metadata: { labels } }: Resource): Ref[] {
   const origins: Ref[] = [];
   for (const { type, nameLabel, namespaceLabel } of ORIGIN_LABELS) {
@@ -54,17 +54,8 @@ function fluxManagersOf(object: Resource, lookup: Lookup): End[] {
     const listing = listersOf(object, lookup, origin.kind).map(endOf);
     const named = findNamed(origin, lookup);
     const isHere = named !== undefined && deploysHere(named);
-    if ((isHere && statusOf(named).inventory) || mayHaveCopiedLabels(object)) return listing;
+    if ((isHere && statusOf(named).inventory) || mayHaveCopiedMarks(object)) return listing;
     // An older HelmRelease keeps no inventory.
     return [...listing, isHere ? endOf(named) : elsewhere(origin)];
   });
-}
-
-/** Controllers pass labels on: a claim to its XR, a Service to its Endpoints. */
-function mayHaveCopiedLabels({ ref, role, metadata, spec }: Resource): boolean {
-  return (
-    typeKey(ref) === 'Endpoints' ||
-    (role === 'composite' && spec?.claimRef !== undefined) ||
-    (metadata.ownerReferences?.some(({ controller }) => controller) ?? false)
-  );
 }

@@ -1,12 +1,21 @@
 import { annotationOf } from '@/lib/model/resource';
 import type { Ecosystem } from '../ecosystem';
+import { fields } from './fields';
 import { ANNOTATION } from './marks';
+import { indexKeysOf, installs, isRelease, release } from './provider-helm';
+import { releaseOf } from './uninstall';
 
 export const helm: Ecosystem = {
   name: 'helm',
-  fields: { annotations: Object.values(ANNOTATION), attributed: [ANNOTATION.resourcePolicy] },
+  fields,
   traitsOf(resource) {
     const isKept = annotationOf(resource, ANNOTATION.resourcePolicy)?.trim().toLowerCase() === 'keep';
-    return isKept ? { keepMark: `${ANNOTATION.resourcePolicy}: keep` } : undefined;
+    return {
+      keepMark: isKept ? `${ANNOTATION.resourcePolicy}: keep` : undefined,
+      release: releaseOf(resource),
+      manager: isRelease(resource) ? release : undefined,
+    };
   },
+  indexKeysOf,
+  relations: [installs],
 };

@@ -3,3 +3,6 @@ export const ANNOTATION = {
   releaseNamespace: 'meta.helm.sh/release-namespace',
   resourcePolicy: 'helm.sh/resource-policy',
 } as const;
+
+/** Matches the `apiVersion` of provider-helm's kinds, in both scopes. */
+export const PROVIDER_HELM = /^helm\.(m\.)?crossplane\.io\//;

@@ -78,8 +78,8 @@ function otherClusters(graph: Graph, reach: Reach): Warning[] {
 
 function leftBehind(graph: Graph, reach: Reach): Warning[] {
   const pairs = reach.managers
-    // What an Object keeps is shown as a cloud resource.
-    .filter(({ role }) => role !== 'managed')
+    // A managed resource that prunes nothing is shown as a cloud resource that is kept.
+    .filter((manager) => manager.role !== 'managed' || cascades(manager))
     // A set leaves its Applications as an owner does.
     .filter((manager) => !manager.traits.manager?.isOwner)
     .flatMap((manager) => managedBy(graph, manager).map(({ ref }) => [manager, ref] as const))

@@ -2,10 +2,10 @@ import type { KubeObject } from '@/lib/model/kube-object';
 import { groupOf } from '@/lib/model/ref';
 import { BUILT_IN, refTo } from '../kinds';
 import type { Draft } from '../runtime/draft';
-import { annotationOf, HELM_POLICY, versionOf, type Cleanup, type Tool } from './tool';
+import { annotationOf, HELM_POLICY, RELEASE_NAME, versionOf, type Cleanup, type Tool } from './tool';
 
 export const FLUX_FINALIZER = 'finalizers.fluxcd.io';
-const RELEASE_NAME = 'meta.helm.sh/release-name';
+export const OPERATOR_FINALIZER = 'fluxcd.controlplane.io/finalizer';
 const EXCLUSIONS = Object.entries({ prune: 'disabled', reconcile: 'disabled', ssa: 'ignore' });
 
 interface FluxSpec {
@@ -25,20 +25,22 @@ function specOf({ spec }: KubeObject): FluxSpec {
 
 function originLabels(manager: KubeObject): Record<string, string> {
   const { name, namespace = '' } = manager.metadata;
-  return { [`${groupOf(manager)}/name`]: name, [`${groupOf(manager)}/namespace`]: namespace };
+  const prefix = `${manager.kind === 'ResourceSet' ? 'resourceset.' : ''}${groupOf(manager)}`;
+  return { [`${prefix}/name`]: name, [`${prefix}/namespace`]: namespace };
 }
 
 function isLabelledFor(manager: KubeObject, { metadata }: KubeObject): boolean {
   return Object.entries(originLabels(manager)).every(([key, value]) => metadata.labels?.[key] === value);
 }
 
+function isMarked(object: KubeObject, key: string, value: string): boolean {
+  return [annotationOf(object, key), object.metadata.labels?.[key]].some(
+    (set) => set?.toLowerCase() === value,
+  );
+}
+
 function isExcluded(object: KubeObject): boolean {
-  return EXCLUSIONS.some(([name, value]) => {
-    const key = `kustomize.toolkit.fluxcd.io/${name}`;
-    return [annotationOf(object, key), object.metadata.labels?.[key]].some(
-      (set) => set?.toLowerCase() === value,
-    );
-  });
+  return EXCLUSIONS.some(([name, value]) => isMarked(object, `kustomize.toolkit.fluxcd.io/${name}`, value));
 }
 
 function releaseNameOf(release: KubeObject): string {
@@ -57,12 +59,13 @@ async function pruneAndLetGo(
   draft: Draft,
   { exists, remove }: Cleanup,
   doomed: KubeObject[],
+  finalizer = FLUX_FINALIZER,
 ): Promise<boolean> {
   const { suspend, serviceAccountName: account, uninstall } = specOf(draft.object);
   const mayAct = !account || exists(refTo(BUILT_IN.serviceAccount, account, draft.object.metadata.namespace));
   if (!suspend && mayAct)
     await remove(doomed, uninstall?.deletionPropagation === 'orphan' ? 'Orphan' : 'Background');
-  await draft.removeFinalizer(FLUX_FINALIZER);
+  await draft.removeFinalizer(finalizer);
   return true;
 }
 
@@ -86,6 +89,23 @@ export const kustomization: Tool = {
       (object) => isLabelledFor(draft.object, object) && !isExcluded(object),
     );
     return pruneAndLetGo(draft, cleanup, prunes ? doomed : []);
+  },
+};
+
+function isDisabled(set: KubeObject): boolean {
+  return annotationOf(set, 'fluxcd.controlplane.io/reconcile')?.toLowerCase() === 'disabled';
+}
+
+export const resourceSet: Tool = {
+  ...kustomization,
+  finalizer: OPERATOR_FINALIZER,
+  heals: (set) => !isDisabled(set),
+  finalize(draft, cleanup) {
+    const doomed = cleanup.live.filter(
+      (object) =>
+        isLabelledFor(draft.object, object) && !isMarked(object, 'fluxcd.controlplane.io/prune', 'disabled'),
+    );
+    return pruneAndLetGo(draft, cleanup, isDisabled(draft.object) ? [] : doomed, OPERATOR_FINALIZER);
   },
 };
 

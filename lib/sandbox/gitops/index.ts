@@ -82,8 +82,9 @@ export class GitOps {
     const source = this.sourceOf(manager);
     const isNew = sourceOf(manager) !== undefined && !this.synced.has(uidOf(manager));
     if (isNew && tool.inventory) await draft.patch({ status: tool.inventory(source) }, 'status');
+    const absent = (): KubeObject[] => source.filter((manifest) => !this.cache.get(nameRefOf(manifest)));
     try {
-      for (const manifest of isNew || tool.heals(manager) ? source : [])
+      for (const manifest of isNew || tool.heals(manager, absent) ? source : [])
         await this.apply(tool, manager, manifest);
       this.synced.add(uidOf(manager));
     } finally {

@@ -29,7 +29,8 @@ export interface Tool {
   /** The finalizer that its controller adds, if it adds one itself. */
   finalizer?: string;
   isSkipped?(manager: KubeObject): boolean;
-  heals(manager: KubeObject): boolean;
+  /** `absent` gives what is missing of its source. */
+  heals(manager: KubeObject, absent: () => KubeObject[]): boolean;
   /** The labels, annotations and owners that it gives to what it applies. */
   marks(manager: KubeObject, manifest: KubeObject): Partial<KubeObject['metadata']>;
   /** The patch that undoes edits to an object. By default, the spec that the source has. */
@@ -46,6 +47,7 @@ export function annotationOf({ metadata }: KubeObject, key: string): string | un
 }
 
 export const HELM_POLICY = 'helm.sh/resource-policy';
+export const RELEASE_NAME = 'meta.helm.sh/release-name';
 
 export function versionOf({ apiVersion }: KubeObject): string | undefined {
   return apiVersion.split('/').at(-1);

@@ -2,8 +2,9 @@ import type { KubeObject } from '@/lib/model/kube-object';
 import { typeKey, type TypeRef } from '@/lib/model/ref';
 import { deletesExternal, isPaused } from '../crossplane/management-policy';
 import { application, applicationSet, ARGO_FINALIZER } from './argo';
-import { FLUX_FINALIZER, helmRelease, kustomization } from './flux';
+import { helmRelease, kustomization, resourceSet } from './flux';
 import { GITOPS } from './kinds';
+import { release } from './provider-helm';
 import type { Tool } from './tool';
 
 /** Only the manifest is handled here. The stand-in for Crossplane does the rest, as for any managed resource. */
@@ -21,6 +22,9 @@ const TOOLS = new Map([
   [typeKey(GITOPS.applicationSet), applicationSet],
   [typeKey(GITOPS.kustomization), kustomization],
   [typeKey(GITOPS.helmRelease), helmRelease],
+  [typeKey(GITOPS.resourceSet), resourceSet],
+  [typeKey(GITOPS.release), release],
+  ['Release.helm.m.crossplane.io', release],
   [typeKey(GITOPS.object), kubernetesObject],
   ['Object.kubernetes.m.crossplane.io', kubernetesObject],
 ]);
@@ -30,7 +34,6 @@ export function toolFor(type: TypeRef): Tool | undefined {
 }
 
 export function isFinalizedByTool(object: KubeObject, finalizer: string): boolean {
-  return (
-    toolFor(object) !== undefined && (finalizer === FLUX_FINALIZER || finalizer.startsWith(ARGO_FINALIZER))
-  );
+  const tool = toolFor(object);
+  return tool !== undefined && (finalizer === tool.finalizer || finalizer.startsWith(ARGO_FINALIZER));
 }

@@ -4,7 +4,7 @@ import { ARGO_FINALIZER } from '../gitops/argo';
 import { GITOPS } from '../gitops/kinds';
 import { SOURCE_ANNOTATION } from '../gitops/tool';
 import { mergePatch } from '../json';
-import { managed, manifest, type Meta } from './builders';
+import { managed, manifest, secret, type Meta } from './builders';
 
 /** Builders of managers. Each heals and prunes unless `spec`, a merge patch, says otherwise. */
 
@@ -45,6 +45,23 @@ export function helmRelease(meta: Meta, source: KubeObject[], spec?: Spec): Kube
     { interval: '10m', driftDetection: { mode: 'enabled' } },
     spec,
   );
+}
+
+export function resourceSet(meta: Meta, source: KubeObject[], spec?: Spec): KubeObject {
+  return manager(GITOPS.resourceSet, meta, source, { wait: false }, spec);
+}
+
+/** A provider-helm Release, with the Secret in which Helm stores it. Its config has to be one for this cluster. */
+export function providerHelmRelease(
+  { namespace, ...meta }: Meta,
+  config: KubeObject,
+  chart: KubeObject[],
+  spec?: Spec,
+): KubeObject {
+  const labels = { owner: 'helm', name: meta.name, status: 'deployed' };
+  const stored = secret({ name: `sh.helm.release.v1.${meta.name}.v1`, namespace, labels });
+  const usual = managed(GITOPS.release, meta, { config, forProvider: { namespace } }).spec;
+  return manager(GITOPS.release, meta, [...chart, stored], usual as Spec, spec);
 }
 
 /** A provider-kubernetes Object. Its config has to be one for this cluster. */

@@ -12,6 +12,7 @@ import {
   helmRelease,
   kubernetesObject,
   kustomization,
+  resourceSet,
 } from '@/lib/sandbox/platforms/gitops';
 import { databaseNamespace } from '@/lib/sandbox/platforms/topologies';
 import { codesOf, configMap, inOps, PROJECT, underGitOps } from '../../support/gitops';
@@ -25,6 +26,7 @@ const [a, b] = [configMap('a'), configMap('b')];
 const app = (source: KubeObject[], spec = {}) => argoApplication(inOps('app'), source, spec);
 const flux = (source: KubeObject[], spec = {}) => kustomization(inOps('app'), source, spec);
 const helm = (source: KubeObject[], spec = {}) => helmRelease(inOps('app'), source, spec);
+const set = (source: KubeObject[], annotations = {}) => resourceSet({ ...inOps('app'), annotations }, source);
 const inWave = (wave: number, object: KubeObject) => {
   const annotations = { ...object.metadata.annotations, 'argocd.argoproj.io/sync-wave': String(wave) };
   return { ...object, metadata: { ...object.metadata, annotations } };
@@ -37,6 +39,7 @@ describe('a manager as the target', () => {
     ['an ApplicationSet', (top) => applicationSet(inOps('apps'), [app([top])])],
     ['a Kustomization', (top) => kustomization(inOps('apps'), [flux([top])])],
     ['a HelmRelease', (top) => helm([top])],
+    ['a ResourceSet', (top) => set([top])],
     ['an Object', (top) => kubernetesObject({ name: 'app' }, here, top)],
     ['an XR of an Object', (top) => xr('apps', kubernetesObject({ name: 'app' }, here, top))],
   ])('%s goes after all that it prunes, which goes in our order', async ([, managerOf]) => {
@@ -54,15 +57,18 @@ describe('a manager as the target', () => {
     expect(await world.isThereLater(top)).toBe(false);
   });
 
-  it.for([app, flux, helm])('empties a namespace of its own before that goes (%#)', async (managerOf) => {
-    const { objects, schema, database, namespace: home } = databaseNamespace({ prefix: 'db' });
-    const manager = managerOf(objects);
-    const { tearDown, simulation, isThereLater } = await underGitOps([manager]);
-    expect((await tearDown([manager])).status).toBe('done');
-    expect(simulation.history.wasGoneBefore(schema, database)).toBe(true);
-    expect(simulation.cloud.remaining('/db-')).toEqual([]);
-    expect(await isThereLater(home)).toBe(false);
-  });
+  it.for([app, flux, helm, set])(
+    'empties a namespace of its own before that goes (%#)',
+    async (managerOf) => {
+      const { objects, schema, database, namespace: home } = databaseNamespace({ prefix: 'db' });
+      const manager = managerOf(objects);
+      const { tearDown, simulation, isThereLater } = await underGitOps([manager]);
+      expect((await tearDown([manager])).status).toBe('done');
+      expect(simulation.history.wasGoneBefore(schema, database)).toBe(true);
+      expect(simulation.cloud.remaining('/db-')).toEqual([]);
+      expect(await isThereLater(home)).toBe(false);
+    },
+  );
 
   it.for<[string, KubeObject, string[]]>([
     ['no finalizer', argoApplication({ ...inOps('app'), finalizers: [] }, [a]), []],
@@ -82,6 +88,12 @@ describe('a manager as the target', () => {
         prune: false,
         deletionPolicy: 'Delete',
       }),
+      ['a'],
+    ],
+    ['a suspended ResourceSet', set([a], { 'fluxcd.controlplane.io/reconcile': 'Disabled' }), []],
+    [
+      "Flux Operator's prune: disabled",
+      set([a, configMap('kept', { 'fluxcd.controlplane.io/prune': 'disabled' })]),
       ['a'],
     ],
     ["Helm's keep", helm([a, configMap('kept', { 'helm.sh/resource-policy': 'keep' })]), ['a']],

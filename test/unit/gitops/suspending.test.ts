@@ -10,6 +10,7 @@ import {
   helmRelease,
   kubernetesObject,
   kustomization,
+  resourceSet,
 } from '@/lib/sandbox/platforms/gitops';
 import { codesOf, configMap, inOps, MANUAL, underGitOps } from '../../support/gitops';
 import { resource } from '../../support/manifests';
@@ -29,6 +30,12 @@ const CHAINS: [string, (target: KubeObject) => KubeObject, string[]][] = [
   [
     'a HelmRelease',
     (target) => kustomization(inOps('root'), [helmRelease(inOps('app'), [target])]),
+    ['root', 'app'],
+  ],
+  ['a ResourceSet', (target) => resourceSet(inOps('app'), [target]), ['app']],
+  [
+    'a Kustomization of a ResourceSet',
+    (target) => resourceSet(inOps('root'), [flux(target)]),
     ['root', 'app'],
   ],
   ['an Object', (target) => kubernetesObject({ name: 'app' }, here, target), ['app']],

@@ -1,0 +1,30 @@
+import type { KubeObject } from '@/lib/model/kube-object';
+import { deletesExternal, isPaused } from '../crossplane/management-policy';
+import { ANNOTATION } from '../crossplane/names';
+import { annotationOf, HELM_POLICY, RELEASE_NAME, type Tool } from './tool';
+
+function isStoredRelease({ kind, metadata: { labels } }: KubeObject): boolean {
+  return kind === 'Secret' && labels?.owner === 'helm' && labels.status !== 'superseded';
+}
+
+/** Only the chart's objects are handled here. The stand-in for Crossplane does the rest. */
+export const release: Tool = {
+  heals: (managed, absent) => !isPaused(managed) && absent().some(isStoredRelease),
+  marks(managed, manifest) {
+    if (isStoredRelease(manifest)) return {};
+    const { name, namespace } = managed.metadata;
+    const { forProvider } = managed.spec as { forProvider?: { namespace?: string } };
+    return {
+      annotations: {
+        [RELEASE_NAME]: annotationOf(managed, ANNOTATION.externalName) ?? name,
+        'meta.helm.sh/release-namespace': forProvider?.namespace ?? namespace ?? '',
+        ...manifest.metadata.annotations,
+      },
+    };
+  },
+  async finalize({ object }, { live, manifestOf, remove }) {
+    if (!isPaused(object) && deletesExternal(object))
+      await remove(live.filter((one) => annotationOf(manifestOf(one) ?? one, HELM_POLICY) === undefined));
+    return true;
+  },
+};
