@@ -17,6 +17,7 @@ const CAUSES: Record<FindingCode, string> = {
   'external-unreachable': 'Cloud unreachable',
   paused: 'Paused',
   'create-pending': 'Create pending',
+  'known-error': 'Known error',
   'controller-missing': 'Controller missing',
   'api-unavailable': 'API unavailable',
   'held-by-dependent': 'Held by a dependent',

@@ -101,6 +101,7 @@ rbac:
     - pkg.crossplane.io
     - protection.crossplane.io
     - argoproj.io
+    - fluxcd.controlplane.io
     - helm.toolkit.fluxcd.io
     - kustomize.toolkit.fluxcd.io
     - source.toolkit.fluxcd.io
@@ -137,6 +138,10 @@ resources:
     memory: 512Mi
   limits:
     memory: 1Gi
+
+# What Teardown should know about your own operators: the list under `rules` of a rules file. See docs/rules.md.
+# The server reads only the API groups that `rbac` names, so add theirs to rbac.extraApiGroups.
+rules: []
 
 # Further variables, such as TEARDOWN_LOG_LEVEL, TEARDOWN_RATE_LIMIT or HTTPS_PROXY.
 # An upload may have 32 MiB. If you raise TEARDOWN_MAX_UPLOAD, add 20Mi to the memory limit for each further MiB.

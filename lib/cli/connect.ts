@@ -4,12 +4,15 @@ import { readInputs } from '@/lib/cluster/dump/read-dump';
 import { KubeCluster } from '@/lib/cluster/kube/kube-cluster';
 import type { KubeContext } from '@/lib/cluster/kube/kube-context';
 import { loadContext } from '@/lib/cluster/kube/kubeconfig';
+import { SHIPPED } from '@/lib/ecosystems';
+import { userRulesOf } from '@/lib/graph/knowledge';
 import { isProblem, Problem } from '@/lib/model/problem';
+import { isSameJson } from '@/lib/model/same-json';
 import { openSandbox } from '@/lib/server/open-sandbox';
 import { openSaved } from '@/lib/server/open-saved';
 import { openSource } from '@/lib/server/open-source';
 import type { OpenSource } from '@/lib/server/opened';
-import { WatchedSource } from '@/lib/source/watched-source';
+import { WatchedSource, type WatchOptions } from '@/lib/source/watched-source';
 import { folderState, type State } from '@/lib/state/state';
 import { stateDir } from '@/lib/state/state-dir';
 import type { SourceOptions } from './options';
@@ -23,13 +26,26 @@ export async function connect(
   options: SourceOptions & { namespace?: string },
   state = folderState(),
 ): Promise<OpenSource> {
-  if (options.sandbox) return openSandbox();
-  if (options.from) return openSaved('dump', await readInputs(options.from));
-  return connectTo(loadContext(options), state, options.namespace);
+  const { ecosystems, namespace } = options;
+  if (options.sandbox) return openSandbox(ecosystems);
+  if (options.from) return openFiles(options.from, ecosystems);
+  return connectTo(loadContext(options), state, { ecosystems, namespace });
 }
 
-export async function connectTo(context: KubeContext, state: State, namespace?: string): Promise<OpenSource> {
-  const source = await WatchedSource.open(new KubeCluster(context), realClock, { namespace });
+async function openFiles(paths: string[], ecosystems = SHIPPED): Promise<OpenSource> {
+  const opened = openSaved('dump', await readInputs(paths), ecosystems);
+  const given = userRulesOf(ecosystems);
+  if (given.length > 0 && !isSameJson(given, userRulesOf(opened.source.graph.ecosystems)))
+    tell('Your rules are not used, because a snapshot is read with the rules that it was taken with.');
+  return opened;
+}
+
+export async function connectTo(
+  context: KubeContext,
+  state: State,
+  options?: WatchOptions,
+): Promise<OpenSource> {
+  const source = await WatchedSource.open(new KubeCluster(context), realClock, options);
   const opened = openSource(context.name, 'live', source, state.runs);
   opened.teardowns.lockInCluster(state.isShared ? 'cluster' : `${hostname()}:${stateDir()}`);
   return opened;

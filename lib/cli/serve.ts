@@ -87,7 +87,7 @@ async function serve(options: Options, startWeb: WebServer): Promise<void> {
     access: new Access({ address, publicUrl, token, sessions: signIn?.sessions }),
     signIn,
     sources,
-    uploads: new Uploads(sources),
+    uploads: new Uploads(sources, options.ecosystems),
     state,
     sights: new Sights(),
     limits: new Limits(options.rateLimit, options.maxUpload ?? usualUploadMib),

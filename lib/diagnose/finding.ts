@@ -20,6 +20,7 @@ export const FINDING_CODES = [
   'held-by-dependent',
   'owner-gone',
   'ownership-conflict',
+  'known-error',
   'finalizer-pending',
 ] as const;
 

@@ -11,6 +11,8 @@ export interface Traits<Subject> {
   /** How a run pauses it. */
   pauseSwitch?: PauseSwitch;
   external?: ExternalResource;
+  /** Of a Namespace: the keep switches that it turns on for the objects in it. */
+  keepSwitches?: string[];
   /** What its controller says is wrong, in its own words. */
   error?: string;
   /** The mark by which somebody asked that it not be deleted, as it is written. */
@@ -58,6 +60,8 @@ export interface ExternalResource {
   id?: string;
   /** What deleting the object does to it. */
   fate: 'destroyed' | 'kept';
+  /** It is kept all the same if its Namespace has one of these among its `keepSwitches`. */
+  keptByNamespace?: string[];
   /** The switch that is on, and that has the cloud refuse the delete. */
   protection?: { field: string; toLift: string };
   /** The finalizer that stays until it has been deleted. */

@@ -1,5 +1,5 @@
 import { parseInputs, type Input } from '@/lib/cluster/dump/read-dump';
-import { SHIPPED } from '@/lib/ecosystems';
+import { SHIPPED, withCarriedRules } from '@/lib/ecosystems';
 import { Problem } from '@/lib/model/problem';
 import type { RunStore } from '@/lib/run/store';
 import { snapshotIn } from '@/lib/snapshot/detect';
@@ -10,7 +10,7 @@ import { openSource } from './open-source';
 import type { OpenSource, SnapshotOrigin } from './opened';
 
 /** Opens files that were given: one snapshot, or the parts of a dump. */
-export function openSaved(id: string, inputs: Input[]): OpenSource {
+export function openSaved(id: string, inputs: Input[], ecosystems = SHIPPED): OpenSource {
   const files = inputs.flatMap((input) => input.files);
   for (const { name, bytes } of files) {
     const snapshot = snapshotIn(bytes, name);
@@ -23,7 +23,7 @@ export function openSaved(id: string, inputs: Input[]): OpenSource {
     );
   }
   const name = inputs.map((input) => input.name).join(', ');
-  return openSource(id, 'dump', dumpSource(parseInputs(inputs), name));
+  return openSource(id, 'dump', dumpSource(parseInputs(inputs), name, ecosystems));
 }
 
 export function openSnapshot(
@@ -32,7 +32,11 @@ export function openSnapshot(
   origin: SnapshotOrigin,
   store?: RunStore,
 ): OpenSource {
-  return asSnapshot(openSource(id, 'snapshot', snapshotSource(snapshot, SHIPPED), store), snapshot, origin);
+  return asSnapshot(
+    openSource(id, 'snapshot', snapshotSource(snapshot, withCarriedRules(snapshot)), store),
+    snapshot,
+    origin,
+  );
 }
 
 /** Adds what a snapshot says of itself. */

@@ -8,28 +8,36 @@ const CORE_KINDS = /^(secret|configmap|serviceaccount)s?$/i;
 const OBJECT_NAME = /^([a-z\d-]+\/)?[a-z\d.-]+$/;
 
 /** Without what controllers said about objects, and what the API server said about unread kinds. */
-export function withoutMessages(snapshot: Snapshot): Snapshot {
+export function withoutMessages(snapshot: Snapshot, rulePhrases: readonly string[] = []): Snapshot {
+  const phrases = [...Object.values(PHRASES), ...rulePhrases.map(literally)];
   const { catalog, objects } = snapshot;
   return {
     ...snapshot,
     hasMessages: false,
     catalog: {
       ...catalog,
-      kinds: catalog.kinds.map((entry) => ({ ...entry, reason: entry.reason && standInFor(entry.reason) })),
+      kinds: catalog.kinds.map((entry) => ({
+        ...entry,
+        reason: entry.reason && standInFor(entry.reason, phrases),
+      })),
       failedGroups: catalog.failedGroups.map((group) => ({ ...group, reason: TEXT_LEFT_OUT })),
     },
     objects: objects.map((object) => ({
       ...object,
-      message: object.message && standInFor(object.message),
-      status: silenced(object.status),
+      message: object.message && standInFor(object.message, phrases),
+      status: silenced(object.status, phrases),
     })),
   };
 }
 
+function literally(phrase: string): RegExp {
+  return new RegExp(phrase.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
+}
+
 /** Only the phrases that a diagnosis goes by, in their order. */
-function standInFor(message: string, conditionType?: unknown): string {
+function standInFor(message: string, phrases: readonly RegExp[], conditionType?: unknown): string {
   const text = withoutCloudNames(message);
-  const patterns = [...Object.values(PHRASES), PHRASES_BY_CONDITION.get(conditionType) ?? []].flat();
+  const patterns = [...phrases, PHRASES_BY_CONDITION.get(conditionType) ?? []].flat();
   const spans = patterns
     .flatMap(({ source, ignoreCase }) => [...text.matchAll(new RegExp(source, ignoreCase ? 'gi' : 'g'))])
     .map(({ index, 0: phrase }) => ({ start: index, end: endOfWord(text, index + phrase.length) }))
@@ -60,12 +68,14 @@ function withoutCloudNames(message: string): string {
 }
 
 /** At any depth, so that a message that the allowlist gains is left out too. */
-function silenced<Value>(value: Value): Value {
-  if (Array.isArray(value)) return value.map(silenced) as Value;
+function silenced<Value>(value: Value, phrases: readonly RegExp[]): Value {
+  if (Array.isArray(value)) return value.map((item: unknown) => silenced(item, phrases)) as Value;
   if (!isRecord(value)) return value;
   const entries = Object.entries(value).map(([key, child]) => [
     key,
-    key === 'message' && child && typeof child === 'string' ? standInFor(child, value.type) : silenced(child),
+    key === 'message' && child && typeof child === 'string'
+      ? standInFor(child, phrases, value.type)
+      : silenced(child, phrases),
   ]);
   return Object.fromEntries(entries) as Value;
 }

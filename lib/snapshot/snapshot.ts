@@ -68,6 +68,8 @@ export const snapshotSchema = z.object({
   excerpt: z.object({ targets: z.array(refSchema).min(1), covered: words, absent: words }).optional(),
   /** The UIDs of the objects that are tied to something that the taker could not see. */
   tiedToHidden: words.optional(),
+  /** The user's rules that it was taken with. They are checked as it is opened. */
+  rules: z.array(z.unknown()).optional(),
   catalog: catalogSchema,
   /** Anyone may have written the file, so these go through the allowlist again as it is opened. */
   objects: z.array(objectSchema),

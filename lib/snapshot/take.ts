@@ -1,6 +1,7 @@
 import type { Catalog } from '@/lib/graph/catalog';
 import { excerptOf } from '@/lib/graph/excerpt';
 import { tiedToHidden } from '@/lib/graph/hidden-ties';
+import { phrasesOf, userRulesOf } from '@/lib/graph/knowledge';
 import { Problem } from '@/lib/model/problem';
 import type { Ref } from '@/lib/model/ref';
 import { fieldsOf, type Resource } from '@/lib/model/resource';
@@ -36,6 +37,7 @@ export function takeSnapshot({ graph, clock, identity }: Source, options: Snapsh
   const tied = resources
     .map(({ ref }) => ref.uid)
     .filter((uid) => tiedToHidden(graph).has(uid) || options.isTiedToHidden?.(uid));
+  const rules = userRulesOf(graph.ecosystems);
   const snapshot: Snapshot = {
     type: SNAPSHOT_TYPE,
     format: SNAPSHOT_FORMAT,
@@ -48,10 +50,11 @@ export function takeSnapshot({ graph, clock, identity }: Source, options: Snapsh
     context,
     excerpt: excerpt && { ...excerpt, covered: [...excerpt.covered], absent: [...excerpt.absent] },
     tiedToHidden: tied.length > 0 ? tied : undefined,
+    rules: rules.length > 0 ? rules : undefined,
     catalog: describe(graph.catalog, resources),
     objects: resources.map(fieldsOf),
   };
-  return messages ? snapshot : withoutMessages(snapshot);
+  return messages ? snapshot : withoutMessages(snapshot, phrasesOf(graph.ecosystems));
 }
 
 export function checkNote(note: string | undefined): string | undefined {

@@ -98,7 +98,7 @@ export function followKind(cluster: Cluster, graph: Graph, kind: Kind, options: 
 
   cluster.follow(kind, withoutLocks(observer), {
     signal: controller.signal,
-    metadataOnly: needsOnlyMetadata(kind),
+    metadataOnly: needsOnlyMetadata(kind, graph.ecosystems),
     namespace: place === EVERYWHERE ? undefined : place,
     watchHealth,
   });

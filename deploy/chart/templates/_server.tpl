@@ -6,6 +6,9 @@
 {{- if .Values.readOnly }}
 - --read-only
 {{- end }}
+{{- if .Values.rules }}
+- --rules=/rules/rules.yaml
+{{- end }}
 {{- with .Values.publicUrl }}
 - {{ printf "--public-url=%s" . | quote }}
 {{- end }}

@@ -17,7 +17,10 @@ spec:
     metadata:
       labels:
         {{- include "teardown.labels" . | nindent 8 }}
-      {{- with .Values.podAnnotations }}
+      {{- $annotations := deepCopy .Values.podAnnotations }}
+      {{- /* The rules are read at the start, so a change to them has to replace the Pods. */}}
+      {{- with .Values.rules }}{{ $_ := set $annotations "checksum/rules" (toJson . | sha256sum) }}{{ end }}
+      {{- with $annotations }}
       annotations:
         {{- toYaml . | nindent 8 }}
       {{- end }}
@@ -75,6 +78,11 @@ spec:
           volumeMounts:
             - name: state
               mountPath: /state
+            {{- if .Values.rules }}
+            - name: rules
+              mountPath: /rules
+              readOnly: true
+            {{- end }}
             {{- if .Values.oidc.caConfigMap }}
             - name: oidc-ca
               mountPath: /oidc
@@ -84,6 +92,11 @@ spec:
         - name: state
           emptyDir:
             sizeLimit: 1Gi
+        {{- if .Values.rules }}
+        - name: rules
+          configMap:
+            name: {{ printf "%s-rules" (include "teardown.name" .) | quote }}
+        {{- end }}
         {{- with .Values.oidc.caConfigMap }}
         - name: oidc-ca
           configMap:

@@ -33,7 +33,7 @@ async function openFirstSource(options: SourceOptions, state: State): Promise<Op
   } catch (error) {
     if (!isProblem(error) || error.code !== 'no-kubeconfig' || options.context !== undefined) throw error;
     print(`${safe(error.message)} Opening the sandbox: a made-up cluster that lives in this process.`);
-    return openSandbox();
+    return openSandbox(options.ecosystems);
   }
 }
 
@@ -45,6 +45,6 @@ function kubeconfigOf(options: SourceOptions, state: State): Kubeconfig {
   return {
     names: () => contextNames({ kubeconfig }, env),
     load: (context) => loadContext({ kubeconfig, context }, env),
-    connect: (context) => connectTo(context, state),
+    connect: (context) => connectTo(context, state, { ecosystems: options.ecosystems }),
   };
 }

@@ -1,23 +1,13 @@
 import type { Graph } from '@/lib/graph/graph';
 import { firstAnswer } from '@/lib/model/ecosystems';
 import type { TypeRef } from '@/lib/model/ref';
+import { matchesAny } from '@/lib/model/wildcard';
 import type { CatalogueEntry, FinalizerKnowledge } from './entry';
 
-const patterns = new WeakMap<CatalogueEntry, RegExp>();
-
-function patternOf(entry: CatalogueEntry): RegExp {
-  const known = patterns.get(entry);
-  if (known) return known;
-  const alternatives = entry.finalizers.map((name) => name.replaceAll('.', '\\.').replaceAll('*', '.*'));
-  const pattern = new RegExp(`^(${alternatives.join('|')})$`);
-  patterns.set(entry, pattern);
-  return pattern;
-}
-
 /** What the ecosystems know of a finalizer on an object of this kind. */
-export function lookUp(graph: Graph, finalizer: string, { kind }: TypeRef): CatalogueEntry | undefined {
+export function lookUp(graph: Graph, finalizer: string, type: TypeRef): CatalogueEntry | undefined {
   const ecosystems: readonly FinalizerKnowledge[] = graph.ecosystems.list;
   return firstAnswer(ecosystems, ({ finalizers }) =>
-    finalizers?.find((entry) => (entry.kind ?? kind) === kind && patternOf(entry).test(finalizer)),
+    finalizers?.find((entry) => matchesAny(entry.finalizers, finalizer) && entry.appliesTo(type)),
   );
 }

@@ -1,5 +1,6 @@
 import type { Graph } from '@/lib/graph/graph';
 import type { Knowledge } from '@/lib/model/ecosystems';
+import type { TypeRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Absence } from '../evidence/absence';
 import type { Health } from './health';
@@ -9,6 +10,8 @@ export interface WorkloadLocator {
   name: string;
   labels: string[];
   mayBeHidden?: boolean;
+  /** Each such workload serves one namespace: its own, or the one in this label of it. */
+  serves?: 'own-namespace' | { namespaceLabel: string };
 }
 
 /** How to find what runs a controller: as a workload, or by one of an ecosystem's own `locators`. */
@@ -40,8 +43,8 @@ export interface Remover {
 export interface CatalogueEntry {
   /** A `*` stands for any text. */
   finalizers: string[];
-  /** Only for a finalizer that several controllers use. */
-  kind?: string;
+  /** Several controllers may use one finalizer, each on its own kinds. */
+  appliesTo: (type: TypeRef) => boolean;
   remover: Remover;
   /** What happens if it is stripped, as a clause. */
   loss: string;
@@ -63,13 +66,4 @@ export function maybeHidden({ name, locator }: Remover): Remover {
     locator:
       locator && 'workload' in locator ? { workload: { ...locator.workload, mayBeHidden: true } } : locator,
   };
-}
-
-export function entry(
-  finalizers: string | string[],
-  remover: Remover,
-  loss: string,
-  kind?: string,
-): CatalogueEntry {
-  return { finalizers: [finalizers].flat(), remover, loss, kind };
 }

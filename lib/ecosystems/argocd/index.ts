@@ -4,7 +4,6 @@ import type { Pause } from '@/lib/model/traits';
 import type { Ecosystem } from '../ecosystem';
 import { approvalPending, reconcileSkipped } from './causes';
 import { fields } from './fields';
-import { FINALIZERS } from './finalizers';
 import { application, applicationSet, keepsApplications, skipsReconcile } from './managers';
 import { ANNOTATION, APP_PROJECT, APPLICATION, APPLICATION_SET } from './marks';
 import { indexKeysOf, manages, runsUnder } from './relations';
@@ -43,7 +42,6 @@ export const argocd: Ecosystem = {
     typeKey(ref) === typeKey(APP_PROJECT)
       ? unseen((kind) => typeKey(kind) === typeKey(APPLICATION), ref.namespace)
       : [],
-  finalizers: FINALIZERS,
   waits: [forPruned, forApplications],
   causes: { pause: [reconcileSkipped], dependent: [approvalPending] },
 };

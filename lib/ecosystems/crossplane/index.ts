@@ -13,7 +13,6 @@ import { ineffectiveUsages } from './checks/ineffective-usages';
 import { unhealthyProviders } from './checks/unhealthy-providers';
 import { unseenUsersOf } from './checks/unseen-users';
 import { fields } from './fields';
-import { FINALIZERS } from './finalizers';
 import { orderBySecret } from './hazards/order-by-secret';
 import { unprotectedConfigUsage } from './hazards/unprotected-config-usage';
 import { usageByComposite } from './hazards/usage-by-composite';
@@ -65,7 +64,6 @@ export const crossplane: Ecosystem = {
   unseenUsersOf,
   blockers: [heldUsage],
   warnings: [unhealthyProviders, ineffectiveUsages],
-  finalizers: FINALIZERS,
   locators: { 'crossplane-provider': providerHealth },
   lossOf: lossOfStrandedReference,
   waits: [forComposite, forInstances, forConfigUsers, forManagedResource, forReferrers, forManifest],

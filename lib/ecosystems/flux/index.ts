@@ -2,7 +2,6 @@ import { groupOf, typeKey } from '@/lib/model/ref';
 import { finalizersOf } from '@/lib/model/resource';
 import type { Ecosystem } from '../ecosystem';
 import { fields } from './fields';
-import { FINALIZERS } from './finalizers';
 import { isFluxManager, MANAGER_TYPES } from './marks';
 import { manages, runsUnder } from './relations';
 import { traitsOf } from './traits';
@@ -23,6 +22,5 @@ export const flux: Ecosystem = {
   },
   unseenUsersOf: ({ ref }, unseen) =>
     ['Secret', 'ServiceAccount'].includes(typeKey(ref)) ? unseen(isFluxManager, ref.namespace) : [],
-  finalizers: FINALIZERS,
   waits: [forPruned],
 };

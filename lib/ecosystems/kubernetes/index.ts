@@ -8,7 +8,6 @@ import { conversionWebhookDown } from './causes/conversion-webhook-down';
 import { kubeletSilent } from './causes/kubelet-silent';
 import { webhookDown } from './causes/webhook-down';
 import { controllerManagerHealth } from './controller-manager';
-import { FINALIZERS } from './finalizers';
 import { systemObject } from './guard-rail';
 import { contains } from './relations/contains';
 import { definedBy } from './relations/defined-by';
@@ -36,7 +35,6 @@ export const kubernetes: Ecosystem = {
   },
   isFoundation: (graph, resource) => systemPartOf(graph, resource) !== undefined,
   blockers: [systemObject],
-  finalizers: FINALIZERS,
   locators: { 'api-server': () => ({ state: 'running' }), 'controller-manager': controllerManagerHealth },
   waits: [forContent, forInstances, forPods, forVolumeClaim],
   causes: { api: [apiServiceDown, conversionWebhookDown, webhookDown], silence: [kubeletSilent] },

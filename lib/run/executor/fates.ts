@@ -1,7 +1,9 @@
+import { Reports } from '@/lib/diagnose/evidence/reports';
 import { ControllerFinder } from '@/lib/diagnose/finalizers/controller-finder';
 import type { Graph } from '@/lib/graph/graph';
 import { typeKey } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { COLLECTOR_FINALIZERS } from '@/lib/plan/cleanup';
 import { externalOf } from '@/lib/plan/external';
 import type { External, Step } from '@/lib/plan/plan';
 
@@ -15,9 +17,19 @@ const DOUBTS = {
   providerDown:
     'Its object went while its provider was not running, so nothing confirmed that its deletion finished.',
   orphanedLate: 'It was orphaned after its provider had already asked for its deletion.',
+  neverFinalized: 'Its object was not seen to have a finalizer, so its controller may not have deleted it.',
+  controllerDown:
+    'Its object went while its controller was not running, so nothing confirmed that it was deleted.',
+  controllerFailing:
+    'Its object went after its controller had reported an error, as happens when the finalizer is removed by hand.',
+  controllerPaused: 'Its object went while it was paused, so its controller did not delete it.',
+  keptLate: 'It was switched to be kept after the deletion of its object had begun.',
   unreclaimed: 'Its PersistentVolume went before its provisioner was seen to reclaim it.',
   noLongerRetained: 'Its volume was to be kept, but its reclaim policy was changed to Delete.',
 };
+
+/** The reason of a condition by which a controller reports progress, and no error. */
+const GOING_WELL = /^(deleting|deleted|terminating|finalizing)$/i;
 
 /**
  * Finds what became of each cloud resource and disk, from its object as that was when it went.
@@ -26,34 +38,65 @@ const DOUBTS = {
  */
 export class Fates {
   readonly close: () => void;
-  private readonly lastSeen = new Map<string, Resource>();
-  private controllers?: { version: number; finder: ControllerFinder };
+  private readonly lastSeen = new Map<string, { last: Resource; byPolicy?: External }>();
+  private readonly heldAtStart = new Map<string, string[]>();
+  private evidence?: { version: number; finder: ControllerFinder; reports: Reports };
 
   constructor(
     private readonly graph: Graph,
     steps: readonly Step[],
   ) {
     const watched = new Set(steps.filter(({ external }) => external).map(({ ref }) => ref.uid));
+    for (const resource of [...watched].flatMap((uid) => graph.get(uid) ?? []))
+      if (isOfOperator(resource)) this.heldAtStart.set(resource.ref.uid, cleanupFinalizersOf(resource));
     this.close = graph.onDeleted((last) => {
-      if (watched.has(last.ref.uid)) this.lastSeen.set(last.ref.uid, last);
+      if (!watched.has(last.ref.uid)) return;
+      // Asked at once, because a Namespace that keeps it may be the next to go.
+      this.lastSeen.set(last.ref.uid, {
+        last,
+        byPolicy: isOfOperator(last) ? externalOf(graph, last) : undefined,
+      });
     });
   }
 
   /** For a step whose object is gone. */
   final({ ref, external }: Step): External | undefined {
     if (!external) return undefined;
-    const last = this.lastSeen.get(ref.uid);
-    if (!last) return { name: external.name, fate: 'unknown', why: DOUBTS.unwatched };
-    const byPolicy = externalOf(this.graph, last) ?? external;
-    const why = last.role === 'managed' ? this.doubtOfManaged(last, byPolicy) : this.doubtOfDisk(last);
+    const seen = this.lastSeen.get(ref.uid);
+    if (!seen) return { name: external.name, fate: 'unknown', why: DOUBTS.unwatched };
+    const byPolicy = seen.byPolicy ?? externalOf(this.graph, seen.last) ?? external;
+    const why = this.doubtOf(seen.last, external, byPolicy);
     return why ? { name: byPolicy.name, fate: 'unknown', why } : byPolicy;
   }
 
   /** For a step whose object is still there. A change towards destruction is drift, and is never adopted. */
   newlyKept({ external }: Step, resource: Resource): External | undefined {
     if (external?.fate !== 'destroyed') return undefined;
+    // An operator does not say whether it had already asked for the deletion.
+    if (isOfOperator(resource) && isTerminating(resource)) return undefined;
     const now = externalOf(this.graph, resource);
     return now?.fate === 'kept' ? now : undefined;
+  }
+
+  private doubtOf(last: Resource, planned: External, byPolicy: External): string | undefined {
+    if (last.role === 'managed') return this.doubtOfManaged(last, byPolicy);
+    if (!isOfOperator(last)) return this.doubtOfDisk(last);
+    if (byPolicy.fate !== 'kept') return this.doubtOfOperator(last);
+    return planned.fate === 'kept' ? undefined : DOUBTS.keptLate;
+  }
+
+  /** An operator seldom reports success. It is believed unless something shows that it could not have done the work. */
+  private doubtOfOperator(last: Resource): string | undefined {
+    const finalizers = [...cleanupFinalizersOf(last), ...(this.heldAtStart.get(last.ref.uid) ?? [])];
+    if (finalizers.length === 0) return DOUBTS.neverFinalized;
+    if (last.traits.paused) return DOUBTS.controllerPaused;
+    const { finder, reports } = this.currentEvidence();
+    if (finalizers.some((one) => ['down', 'gone', 'not-found'].includes(finder.of(last, one).state)))
+      return DOUBTS.controllerDown;
+    const isFailing =
+      last.traits.error !== undefined ||
+      reports.complaintsAbout(last).some(({ reason }) => !GOING_WELL.test(reason));
+    return isFailing ? DOUBTS.controllerFailing : undefined;
   }
 
   private doubtOfManaged(last: Resource, { fate }: External): string | undefined {
@@ -78,13 +121,34 @@ export class Fates {
   }
 
   private isProviderDown(managed: Resource): boolean {
-    const { version } = this.graph;
-    if (this.controllers?.version !== version)
-      this.controllers = { version, finder: new ControllerFinder(this.graph) };
-    const { state, certainty } = this.controllers.finder.of(
+    const { state, certainty } = this.currentEvidence().finder.of(
       managed,
       managed.traits.external?.finalizer ?? '',
     );
     return certainty === 'certain' && (state === 'down' || state === 'gone');
   }
+
+  private currentEvidence(): { finder: ControllerFinder; reports: Reports } {
+    const { graph } = this;
+    if (this.evidence?.version !== graph.version)
+      this.evidence = {
+        version: graph.version,
+        finder: new ControllerFinder(graph),
+        reports: new Reports(graph),
+      };
+    return this.evidence;
+  }
+}
+
+/** Neither a managed resource nor a volume, so it is a rule that describes it. */
+function isOfOperator(resource: Resource): boolean {
+  return (
+    resource.role !== 'managed' && !['PersistentVolume', 'PersistentVolumeClaim'].includes(typeKey(resource))
+  );
+}
+
+/** The finalizers that may stand for the deletion of its external resource. */
+function cleanupFinalizersOf(resource: Resource): string[] {
+  const named = resource.traits.external?.finalizer;
+  return named ? [named] : finalizersOf(resource).filter((one) => !COLLECTOR_FINALIZERS.includes(one));
 }

@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { Problem } from '@/lib/model/problem';
 import type { Source } from '@/lib/source/source';
 import { allowanceFor, NEEDS_MORE_MEMORY, tooMuch } from './allowance';
-import { sourceFrom, type Answer, type Heading } from './transfer';
+import { sourceFrom, type Answer, type Heading, type Question } from './transfer';
 
 export interface Upload extends Heading {
   source: Source;
@@ -17,7 +17,14 @@ export interface Upload extends Heading {
  * Parses in another process, with limits on its memory and time. A worker thread would not do, because
  * V8 ends the whole process when one runs out of memory in the middle of `JSON.parse`.
  */
-export async function readUpload(bytes: Uint8Array, name: string, uploadMib: number): Promise<Upload> {
+export async function readUpload(
+  bytes: Uint8Array,
+  name: string,
+  uploadMib: number,
+  rules: readonly unknown[] = [],
+): Promise<Upload> {
+  const rulesJson = Buffer.from(JSON.stringify(rules));
+  const question: Question = { name, uploadMib, rulesBytes: rulesJson.length };
   const { readerHeapMib, readerMs } = allowanceFor(uploadMib);
   const flags = [
     `--max-old-space-size=${readerHeapMib}`,
@@ -26,12 +33,13 @@ export async function readUpload(bytes: Uint8Array, name: string, uploadMib: num
     '--single-threaded-gc',
   ];
   const program = createRequire(import.meta.url).resolve('#upload-reader');
-  const reader = spawn(process.execPath, [...flags, program, JSON.stringify({ name, uploadMib })], {
+  const reader = spawn(process.execPath, [...flags, program, JSON.stringify(question)], {
     // It has no use for the server's secrets.
     env: { NODE_ENV: 'production' },
     timeout: readerMs,
   });
-  reader.stdin.on('error', () => undefined).end(bytes);
+  reader.stdin.on('error', () => undefined).write(rulesJson);
+  reader.stdin.end(bytes);
   const [[code], complaints, received] = await Promise.all([
     once(reader, 'close') as Promise<[number | null]>,
     text(reader.stderr),

@@ -1,4 +1,5 @@
-// A program of its own, which reads one upload from standard input. Whatever the file does to it, the server goes on.
+// A program of its own, which reads the server's rules and then one upload from standard input.
+// Whatever the file does to it, the server goes on.
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { toText, unpack } from '@/lib/cluster/dump/decode';
@@ -6,6 +7,7 @@ import { readUpTo } from '@/lib/cluster/dump/files';
 import { hasMoreValuesThan } from '@/lib/cluster/dump/limits';
 import { parseInputs } from '@/lib/cluster/dump/read-dump';
 import { diagnose } from '@/lib/diagnose/diagnose';
+import { withCarriedRules } from '@/lib/ecosystems';
 import { isProblem } from '@/lib/model/problem';
 import { snapshotIn } from '@/lib/snapshot/detect';
 import { takeSnapshot } from '@/lib/snapshot/take';
@@ -13,19 +15,23 @@ import { dumpSource } from '@/lib/source/dump-source';
 import { buildView } from '@/lib/view/build-view';
 import { MIB } from '../limits';
 import { allowanceFor, NEEDS_MORE_MEMORY, overLimit, tooMuch } from './allowance';
-import { sourceFrom, type Answer, type Heading } from './transfer';
+import { sourceFrom, type Answer, type Heading, type Question } from './transfer';
 
-const { name, uploadMib } = JSON.parse(process.argv[2] ?? '') as { name: string; uploadMib: number };
+const { name, uploadMib, rulesBytes } = JSON.parse(process.argv[2] ?? '') as Question;
 const allowance = allowanceFor(uploadMib);
 const heapAtStart = heapInUse();
 
 async function read(): Promise<[Heading, Buffer[]]> {
-  const bytes = unpack(await readUpTo('-', uploadMib * MIB), name, uploadMib * MIB, () =>
-    overLimit(name, uploadMib),
-  );
+  const input = await readUpTo('-', rulesBytes + uploadMib * MIB);
+  const rules = JSON.parse(toText(input.subarray(0, rulesBytes))) as unknown[];
+  const bytes = unpack(input.subarray(rulesBytes), name, uploadMib * MIB, () => overLimit(name, uploadMib));
   if (hasMoreValuesThan(toText(bytes), allowance.values)) throw tooMuch(name, NEEDS_MORE_MEMORY);
   const found = snapshotIn(bytes, name);
-  const snapshot = found ?? takeSnapshot(dumpSource(parseInputs([{ name, files: [{ name, bytes }] }]), name));
+  const snapshot =
+    found ??
+    takeSnapshot(
+      dumpSource(parseInputs([{ name, files: [{ name, bytes }] }]), name, withCarriedRules({ rules })),
+    );
   // As text, so that nothing holds on to the file, and outside the heap, so that they are not weighed.
   const heading = JSON.stringify({
     type: found ? 'snapshot' : 'dump',

@@ -1,9 +1,16 @@
-import { SHIPPED } from '@/lib/ecosystems';
+import { withCarriedRules } from '@/lib/ecosystems';
 import type { KeptFields } from '@/lib/model/kept-fields';
 import type { Problem } from '@/lib/model/problem';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
 import { addObject, snapshotSource } from '@/lib/snapshot/snapshot-source';
 import type { Source } from '@/lib/source/source';
+
+export interface Question {
+  name: string;
+  uploadMib: number;
+  /** How much of the input is the server's rules, as JSON. */
+  rulesBytes: number;
+}
 
 // The reader answers in lines of JSON: one Answer, and then each object, cut down to the allowlist.
 
@@ -20,7 +27,7 @@ export async function sourceFrom(
   { snapshot }: Heading,
   lines: AsyncIterable<string> | Iterable<string>,
 ): Promise<Source> {
-  const source = snapshotSource(snapshot, SHIPPED);
+  const source = snapshotSource(snapshot, withCarriedRules(snapshot));
   for await (const line of lines) addObject(source.graph, JSON.parse(line) as KeptFields);
   return source;
 }

@@ -1,4 +1,6 @@
 import pLimit from 'p-limit';
+import { SHIPPED } from '@/lib/ecosystems';
+import { userRulesOf } from '@/lib/graph/knowledge';
 import { RATE_WINDOW_SECONDS, TooManyRequests } from '../limits';
 import { asSnapshot } from '../open-saved';
 import { openSource } from '../open-source';
@@ -22,7 +24,10 @@ export class Uploads {
   /** The memory that each keeps, by its id, oldest first. */
   private readonly open = new Map<string, number>();
 
-  constructor(private readonly sources: Sources) {}
+  constructor(
+    private readonly sources: Sources,
+    private readonly ecosystems = SHIPPED,
+  ) {}
 
   /** Gives the id of the new source. */
   async add(offer: Offer): Promise<string> {
@@ -35,7 +40,12 @@ export class Uploads {
   }
 
   private async take({ name, by, uploadMib, receive }: Offer): Promise<string> {
-    const { type, snapshot, source, keptBytes } = await readUpload(await receive(), name, uploadMib);
+    const { type, snapshot, source, keptBytes } = await readUpload(
+      await receive(),
+      name,
+      uploadMib,
+      userRulesOf(this.ecosystems),
+    );
     // Never used twice, so that an old link cannot show another dump.
     const id = `upload-${crypto.randomUUID().slice(0, 8)}`;
     const opened = openSource(id, type, source);

@@ -1,0 +1,22 @@
+import path from 'node:path';
+import type { Command } from 'commander';
+import { SHIPPED, withRules } from '@/lib/ecosystems';
+import type { Ecosystems } from '@/lib/model/ecosystems';
+
+export interface RulesOptions {
+  rules?: string[];
+  /** The user's rules and the shipped ecosystems. It is set before any command starts. */
+  ecosystems?: Ecosystems;
+}
+
+export async function loadRules(command: Command): Promise<void> {
+  const fromEnvironment = process.env.TEARDOWN_RULES?.split(path.delimiter).filter(Boolean) ?? [];
+  const paths = [...new Set([...(command.opts<RulesOptions>().rules ?? []), ...fromEnvironment])];
+  command.setOptionValue('ecosystems', paths.length > 0 ? await ecosystemsFrom(paths) : SHIPPED);
+}
+
+async function ecosystemsFrom(paths: readonly string[]): Promise<Ecosystems> {
+  // On demand, so that a command without rules does not load their YAML parser.
+  const { readRules } = await import('@/lib/ecosystems/rules/read');
+  return withRules(await readRules(paths));
+}

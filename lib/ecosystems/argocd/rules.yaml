@@ -1,0 +1,34 @@
+version: 1
+rules:
+  - kinds: [AppProject.argoproj.io]
+    finalizers:
+      - names: [resources-finalizer.argocd.argoproj.io*]
+        removedBy:
+          name: Argo CD's application controller
+          workload: argocd-application-controller
+          mayBeHidden: true
+        loss: its Applications cannot finish deleting
+        certainty: likely
+  - kinds: ['*']
+    finalizers:
+      - names: [resources-finalizer.argocd.argoproj.io*]
+        removedBy:
+          name: Argo CD's application controller
+          workload: argocd-application-controller
+          mayBeHidden: true
+        loss: everything that it deployed is left behind
+        certainty: likely
+      - names: ['*-delete-finalizer.argocd.argoproj.io*']
+        removedBy:
+          name: Argo CD's application controller
+          workload: argocd-application-controller
+          mayBeHidden: true
+        loss: its delete hooks never run
+        certainty: likely
+      - names: [argocd.argoproj.io/hook-finalizer]
+        removedBy:
+          name: Argo CD's application controller
+          workload: argocd-application-controller
+          mayBeHidden: true
+        loss: the sync can miss this hook's result
+        certainty: likely

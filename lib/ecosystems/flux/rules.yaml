@@ -1,0 +1,41 @@
+version: 1
+rules:
+  - kinds: [Kustomization.kustomize.toolkit.fluxcd.io]
+    finalizers:
+      - names: [finalizers.fluxcd.io]
+        removedBy:
+          name: Flux's kustomize-controller
+          workload: kustomize-controller
+        loss: everything in its inventory is left behind
+        certainty: likely
+  - kinds: [HelmRelease.helm.toolkit.fluxcd.io]
+    finalizers:
+      - names: [finalizers.fluxcd.io]
+        removedBy:
+          name: Flux's helm-controller
+          workload: helm-controller
+        loss: the Helm release and its HelmChart are left behind
+        certainty: likely
+  - kinds: ['*']
+    finalizers:
+      - names: [finalizers.fluxcd.io]
+        removedBy:
+          name: the Flux controller for its kind
+        loss: its cleanup is skipped
+        certainty: likely
+  - kinds: [ResourceSet.fluxcd.controlplane.io]
+    finalizers:
+      - names: [fluxcd.controlplane.io/finalizer]
+        removedBy:
+          name: Flux Operator
+          workload: flux-operator
+        loss: everything in its inventory is left behind
+        certainty: likely
+  - kinds: [FluxInstance.fluxcd.controlplane.io]
+    finalizers:
+      - names: [fluxcd.controlplane.io/finalizer]
+        removedBy:
+          name: Flux Operator
+          workload: flux-operator
+        loss: Flux stays installed
+        certainty: likely

@@ -1,0 +1,91 @@
+version: 1
+rules:
+  - kinds: ['*']
+    finalizers:
+      - names: [kubernetes]
+        removedBy:
+          name: the namespace controller in kube-controller-manager
+          runsIn: controller-manager
+        waitsForOthers: true
+        loss: what is still in the namespace stays in storage, and its cleanup is skipped
+        certainty: likely
+      - names: [foregroundDeletion]
+        removedBy:
+          name: the garbage collector in kube-controller-manager
+          runsIn: controller-manager
+        waitsForOthers: true
+        loss: its dependents go on being deleted unseen, and a Usage by this object is released early
+      - names: [orphan]
+        removedBy:
+          name: the garbage collector in kube-controller-manager
+          runsIn: controller-manager
+        loss: dependents that were meant to survive are deleted
+        certainty: likely
+      - names: [customresourcecleanup.apiextensions.k8s.io]
+        removedBy:
+          name: the API server
+          runsIn: api-server
+        waitsForOthers: true
+        loss: its instances stay in storage, out of reach
+        certainty: likely
+      - names: [kubernetes.io/pvc-protection]
+        removedBy:
+          name: volume claim protection in kube-controller-manager
+          runsIn: controller-manager
+        waitsForOthers: true
+        loss: the volume can be deleted while a Pod has it mounted
+        certainty: likely
+      - names: [kubernetes.io/pv-protection]
+        removedBy:
+          name: volume protection in kube-controller-manager
+          runsIn: controller-manager
+        loss: its claim loses the volume, and the disk can be left behind
+        certainty: likely
+      - names: [kubernetes.io/pv-controller]
+        removedBy:
+          name: the volume controller in kube-controller-manager
+          runsIn: controller-manager
+        loss: the disk is left behind
+        certainty: likely
+      - names: [batch.kubernetes.io/job-tracking]
+        removedBy:
+          name: the Job controller in kube-controller-manager
+          runsIn: controller-manager
+        loss: the Job's counts can be wrong, and nothing outside the cluster is lost
+        certainty: likely
+      - names: [external-provisioner.volume.kubernetes.io/finalizer]
+        removedBy:
+          name: the CSI driver's csi-provisioner container
+        loss: the disk is left behind
+        certainty: likely
+      - names: [external-attacher/*]
+        removedBy:
+          name: the CSI driver's csi-attacher container
+        loss: the disk stays attached to its node
+        certainty: likely
+      - names: [snapshot.storage.kubernetes.io/volumesnapshotcontent-bound-protection]
+        removedBy:
+          name: the CSI driver's csi-snapshotter container
+        loss: the cloud snapshot is left behind
+        certainty: likely
+      - names:
+          [
+            snapshot.storage.kubernetes.io/volumesnapshot-bound-protection,
+            snapshot.storage.kubernetes.io/*-as-source-protection,
+          ]
+        removedBy:
+          name: the snapshot controller
+          workload: snapshot-controller
+          mayBeHidden: true
+        loss: the snapshot's content is left behind, and a copy under way breaks
+        certainty: likely
+      - names: [service.kubernetes.io/load-balancer-cleanup]
+        removedBy:
+          name: the cloud controller manager's service controller
+        loss: the load balancer, its address and its firewall rules are left behind
+        certainty: likely
+      - names: [gateway-exists-finalizer.gateway.networking.k8s.io]
+        removedBy:
+          name: the Gateway controller named in spec.controllerName
+        loss: its Gateways lose their class
+        certainty: likely

@@ -1,0 +1,37 @@
+import { isTerminating } from '@/lib/model/resource';
+import type { Ecosystem } from '../ecosystem';
+import { knownMessage, paused } from './causes';
+import { catalogueOf, waitsOf } from './finalizers';
+import { KeptValues } from './kept-values';
+import { orderAmong } from './order';
+import { refersTo } from './references';
+import { RuleSet } from './rule-set';
+import type { Rule } from './schema';
+import { traitsOf } from './traits';
+
+/** The name also names the field in which objects keep the values that these rules read. */
+export function compileRules(name: 'shippedRules' | 'userRules', all: readonly Rule[]): Ecosystem {
+  const rules = new RuleSet(all.filter(saysMoreThanCatalogue));
+  const values = new KeptValues(rules, name);
+  return {
+    name,
+    fields: values.fields,
+    readsFieldsOf: (type) => values.readsFieldsOf(type),
+    traitsOf: (resource) => {
+      const own = rules.for(resource);
+      return own.length > 0 || resource.role === 'namespace' ? traitsOf(resource, own, values) : undefined;
+    },
+    relations: [refersTo(rules, values)],
+    orderAmong: (members) => orderAmong(rules, members),
+    finalizers: catalogueOf(all),
+    waits: [(waiter, { graph }) => (isTerminating(waiter) ? waitsOf(rules, graph, waiter) : [])],
+    namedByFinalizers: (graph, waiter) => waitsOf(rules, graph, waiter).map(({ on }) => on),
+    causes: { pause: [paused(rules, values)], error: [knownMessage(rules)] },
+    phrases: all.flatMap(({ messages = [] }) => messages.map(({ contains }) => contains)),
+  };
+}
+
+/** Most of the catalogue is for every kind, and need not be looked through for every object. */
+function saysMoreThanCatalogue({ kinds, exceptKinds, finalizers = [], ...rest }: Rule): boolean {
+  return Object.keys(rest).length > 0 || finalizers.some(({ waitsFor }) => waitsFor);
+}

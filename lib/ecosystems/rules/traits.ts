@@ -1,0 +1,55 @@
+import { typeKey } from '@/lib/model/ref';
+import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
+import type { ExternalResource, Pause, Traits } from '@/lib/model/traits';
+import { matchesAny } from '@/lib/model/wildcard';
+import { namespaceDefaultOf, type KeptValues } from './kept-values';
+import { subjectOf } from './read-values';
+import type { Condition, Rule } from './schema';
+
+export function traitsOf(resource: Resource, rules: Rule[], values: KeptValues): Traits<Resource> {
+  return {
+    external: externalOf(resource, rules, values),
+    paused: pauseOf(resource, rules, values),
+    error: errorOf(resource, rules),
+    keepSwitches: typeKey(resource) === 'Namespace' ? values.namespaceDefaults(resource) : undefined,
+  };
+}
+
+/** The rules for a kind add up, so one for a whole operator can be refined by one for a single kind. */
+function externalOf(resource: Resource, rules: Rule[], values: KeptValues): ExternalResource | undefined {
+  const holds = (condition: Condition): boolean => values.outcome(resource, condition) === true;
+  const parts = rules
+    .flatMap(({ external }) => external ?? [])
+    .filter(({ when }) => when?.some(holds) ?? true);
+  if (parts.length === 0) return undefined;
+  const switches = parts.flatMap(({ keep = [] }) => keep);
+  const inherited = switches
+    .filter((condition) => values.outcome(resource, condition) === undefined)
+    .flatMap((condition) => namespaceDefaultOf(condition, resource) ?? []);
+  const protection = parts.flatMap(({ protection = [] }) => protection).find(holds);
+  const finalizers = parts.flatMap(({ finalizer }) => finalizer ?? []);
+  return {
+    id: parts.flatMap(({ id = [] }) => id.flatMap((source) => values.id(resource, source) ?? []))[0],
+    fate: switches.some(holds) ? 'kept' : 'destroyed',
+    keptByNamespace: inherited.length > 0 ? inherited : undefined,
+    protection: protection && { field: subjectOf(protection), toLift: 'Turn it off' },
+    finalizer: finalizersOf(resource).find((name) => matchesAny(finalizers, name)),
+  };
+}
+
+export function pauseOf(resource: Resource, rules: Rule[], values: KeptValues): Pause | undefined {
+  const pause = rules.flatMap(({ paused = [] }) => paused).find((one) => values.outcome(resource, one));
+  if (!pause) return undefined;
+  const subject = subjectOf(pause);
+  return {
+    note: `is paused by its ${subject}`,
+    toLift: `${pause.field ? 'change' : 'remove'} its ${subject}`,
+  };
+}
+
+function errorOf(resource: Resource, rules: Rule[]): string | undefined {
+  return rules
+    .flatMap(({ errorConditions = [] }) => errorConditions)
+    .map((type) => conditionOf(resource, type))
+    .find((condition) => condition?.status === 'True')?.message;
+}
