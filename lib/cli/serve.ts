@@ -11,7 +11,7 @@ import { LARGEST_UPLOAD_MIB, Limits, TEAM_UPLOAD_MIB } from '@/lib/server/limits
 import { log } from '@/lib/server/log';
 import { LOG_LEVELS, logLevel } from '@/lib/server/log-level';
 import type { OpenSource } from '@/lib/server/opened';
-import { Sights } from '@/lib/server/sight/sights';
+import { VisibilityCache } from '@/lib/server/visibility/visibility-cache';
 import { dropStalledReaders } from '@/lib/server/stalled-readers';
 import { sendUncompressed } from '@/lib/server/uncompressed';
 import { Uploads } from '@/lib/server/uploads/uploads';
@@ -89,7 +89,7 @@ async function serve(options: Options, startWeb: WebServer): Promise<void> {
     sources,
     uploads: new Uploads(sources, options.ecosystems),
     state,
-    sights: new Sights(),
+    visibility: new VisibilityCache(),
     limits: new Limits(options.rateLimit, options.maxUpload ?? usualUploadMib),
     readOnly,
     stopping: stopping.signal,

@@ -2,7 +2,7 @@ import type { State } from '@/lib/state/state';
 import type { Access } from './access';
 import type { SignIn } from './auth/sign-in';
 import type { Limits } from './limits';
-import type { Sights } from './sight/sights';
+import type { VisibilityCache } from './visibility/visibility-cache';
 import type { Sources } from './sources';
 import type { Uploads } from './uploads/uploads';
 
@@ -15,7 +15,7 @@ export interface App {
   sources: Sources;
   uploads: Uploads;
   state: State;
-  sights: Sights;
+  visibility: VisibilityCache;
   limits: Limits;
   readOnly: boolean;
   /** Aborts when the server is stopping, so that open streams end. */

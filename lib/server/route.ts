@@ -7,7 +7,7 @@ import { currentApp, type App } from './app';
 import { actorOn, writeAudit, type AuditDetails, type AuditEntry, type Change } from './audit';
 import { refuseOtherCluster } from './intended-cluster';
 import { isTooManyRequests } from './limits';
-import { see, type SeenSource } from './sight/seen-source';
+import { asVisibleTo, type VisibleSource } from './visibility/visible-source';
 import type { Viewer } from './viewer';
 
 export interface RouteContext {
@@ -17,7 +17,7 @@ export interface RouteContext {
   params: Record<string, string>;
   viewer: Viewer;
   /** The source that the request names, as this viewer may see it. */
-  opened: SeenSource;
+  opened: VisibleSource;
   /** Adds to the audit line of a change. */
   audit: (details: AuditDetails) => void;
 }
@@ -62,7 +62,7 @@ function guarded(handler: Handler, change?: Change): NextHandler {
       audit(viewer.mayChange ? actorOn(whole, viewer.person) : { source: whole.id });
       refuseOtherCluster(request, whole);
       if (change) await admitChange(change, app, viewer, whole);
-      const opened = await see(app, viewer, whole);
+      const opened = await asVisibleTo(app, viewer, whole);
       const result: unknown = await handler({ app, request, query, params, viewer, opened, audit });
       if (change) writeAudit({ ...line, action: change });
       return result instanceof Response ? result : json(result);

@@ -1,7 +1,7 @@
 import { Access } from '@/lib/server/access';
 import { installApp, type App } from '@/lib/server/app';
 import { Limits } from '@/lib/server/limits';
-import { Sights } from '@/lib/server/sight/sights';
+import { VisibilityCache } from '@/lib/server/visibility/visibility-cache';
 import type { Sources } from '@/lib/server/sources';
 import { Uploads } from '@/lib/server/uploads/uploads';
 import { folderState } from '@/lib/state/state';
@@ -14,7 +14,7 @@ export function installTestApp(sources: Sources, overrides: Partial<App> = {}): 
     sources,
     uploads: new Uploads(sources),
     state: folderState(scratchFolder()),
-    sights: new Sights(),
+    visibility: new VisibilityCache(),
     limits: new Limits(100_000),
     readOnly: false,
     stopping: new AbortController().signal,

@@ -5,7 +5,7 @@ import { LENSES, MOST_EXPANDED, type View, type ViewQuery } from '@/lib/view/vie
 import { TOPICS } from '../api-types';
 import { eventStream } from '../event-stream';
 import { parseInput, type RouteContext } from '../route';
-import { recheck } from '../sight/recheck';
+import { recheck } from '../visibility/recheck';
 import { followView } from './graph-feed';
 import { followTopic } from './topics';
 
@@ -31,7 +31,7 @@ export async function streamGraph(context: RouteContext): Promise<Response> {
   const { opened, viewer } = context;
   const query = parseViewQuery(context.query);
   const topics = new Set(parseInput(topicsRequest, { with: context.query.getAll('with') }).with);
-  let source = await opened.lookAgain();
+  let source = await opened.refresh();
   return eventStream(context, ({ send, end }) => {
     let stopFollowing = followView(source, query, send);
     function turnTo(current: Source): void {
@@ -40,7 +40,7 @@ export async function streamGraph(context: RouteContext): Promise<Response> {
       source = current;
       stopFollowing = followView(source, query, send);
     }
-    const stopChecking = viewer.person && recheck(() => opened.lookAgain(), turnTo, end);
+    const stopChecking = viewer.person && recheck(() => opened.refresh(), turnTo, end);
     const topicStops = [...topics].map((topic) => followTopic(opened, topic, send));
     return () => {
       for (const stop of topicStops) stop();

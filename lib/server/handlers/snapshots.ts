@@ -5,8 +5,8 @@ import { formatSnapshot } from '@/lib/snapshot/file';
 import type { Snapshot } from '@/lib/snapshot/snapshot';
 import type { ListedSnapshot, SnapshotsResponse } from '../api-types';
 import { readJson, type RouteContext } from '../route';
-import { isTiedToHidden, seenListing, seenSummary } from '../sight/seen-snapshots';
-import { see } from '../sight/seen-source';
+import { isTiedToHidden, redactSnapshotList, redactSnapshotSummary } from '../visibility/redact-snapshots';
+import { asVisibleTo } from '../visibility/visible-source';
 import { snapshotOf } from '../snapshot-of';
 import { noSuchSnapshot } from '../stored-snapshots';
 
@@ -20,8 +20,8 @@ const snapshotRequest = z.object({
 
 export async function listSnapshots({ app, viewer }: RouteContext): Promise<SnapshotsResponse> {
   const { sources, state } = app;
-  const [all, judge] = await Promise.all([sources.snapshots.list(), see(app, viewer, sources.get())]);
-  return { snapshots: seenListing(all, viewer, judge), retentionMs: state.retentionMs };
+  const [all, judge] = await Promise.all([sources.snapshots.list(), asVisibleTo(app, viewer, sources.get())]);
+  return { snapshots: redactSnapshotList(all, viewer, judge), retentionMs: state.retentionMs };
 }
 
 export async function createSnapshot(context: RouteContext): Promise<ListedSnapshot> {
@@ -84,8 +84,8 @@ async function take({ app, request, opened, viewer }: RouteContext): Promise<Sna
   const { context, source } = opened;
   await source.synced;
   const whole = (await app.sources.open(opened.id)).source.graph;
-  const { graph } = await opened.lookAgain();
-  const seen = { source: { ...source, graph }, context, snapshot: seenSummary(opened) };
+  const { graph } = await opened.refresh();
+  const seen = { source: { ...source, graph }, context, snapshot: redactSnapshotSummary(opened) };
   if (graph === whole) return snapshotOf(seen, options);
   return snapshotOf(seen, { ...options, isTiedToHidden: (uid) => isTiedToHidden(whole, graph, uid) });
 }

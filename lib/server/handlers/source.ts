@@ -1,7 +1,7 @@
 import { statusOf } from '@/lib/source/source-status';
 import type { SourceInfo } from '../api-types';
 import type { RouteContext } from '../route';
-import { seenSummary } from '../sight/seen-snapshots';
+import { redactSnapshotSummary } from '../visibility/redact-snapshots';
 import { accountOf } from '../viewer';
 
 export function getSource({ app, viewer, opened }: RouteContext): SourceInfo {
@@ -17,7 +17,7 @@ export function getSource({ app, viewer, opened }: RouteContext): SourceInfo {
     arming,
     account: accountOf(viewer),
     isPartial: opened.isPartial,
-    snapshot: seenSummary(opened),
+    snapshot: redactSnapshotSummary(opened),
     frozenAt: isChangeable ? undefined : new Date(source.clock.now()).toISOString(),
     status: statusOf(source),
   };

@@ -11,9 +11,9 @@ import { BUILT_IN } from '@/lib/sandbox/kinds';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { manifest, namespace } from '@/lib/sandbox/platforms/builders';
 import { nestedPlatform } from '@/lib/sandbox/platforms/topologies';
-import { seenPlan } from '@/lib/server/sight/seen-plan';
-import type { Sight } from '@/lib/server/sight/sight';
-import { refsIn, Withholder } from '@/lib/server/sight/withholder';
+import { redactPlan } from '@/lib/server/visibility/redact-plan';
+import type { Visibility } from '@/lib/server/visibility/visibility';
+import { refsIn, Redactor } from '@/lib/server/visibility/redactor';
 import { runCli } from '../../support/cli';
 import { CONFIG, configReading, resource } from '../../support/manifests';
 import { inMemory, rehearserOn } from '../../support/memory';
@@ -62,10 +62,10 @@ describe('a plan that does harm in its rehearsal', () => {
   it('blocks someone who may not see what is harmed, without naming it', async () => {
     const { plan, root, graph } = await withFaultyPlanner();
     const made = await plan([root]);
-    const sight = { isPartial: true, allows: ({ kind }) => kind !== 'Release' } as Sight;
-    const seen = seenPlan(
+    const visibility = { isPartial: true, allows: ({ kind }) => kind !== 'Release' } as Visibility;
+    const seen = redactPlan(
       made,
-      new Withholder(sight, { scopesNaming: () => [] }, graph.catalog, refsIn(made)),
+      new Redactor(visibility, { scopesNaming: () => [] }, graph.catalog, refsIn(made)),
     );
     expect(seen.blockers[0]?.message).toMatch(/^A hidden Release came to harm in the rehearsal/);
     expect(seen.verdict).toEqual(made.verdict);

@@ -128,7 +128,7 @@ describe('a person with narrow rights', () => {
       id: expect.not.stringContaining(whole.id),
       subject: whole.subject,
       chain: expect.arrayContaining([
-        { ref: expect.objectContaining({ name: '(hidden)' }), note: 'is not yours to see' },
+        { ref: expect.objectContaining({ name: '(hidden)' }), note: 'is hidden from you' },
       ]),
       remedies: [],
     });

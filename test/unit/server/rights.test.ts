@@ -4,7 +4,7 @@ import type { Permission } from '@/lib/cluster/cluster';
 import { SHIPPED } from '@/lib/ecosystems';
 import { Graph } from '@/lib/graph/graph';
 import { defineKind } from '@/lib/sandbox/kinds';
-import { MOST_REVIEWS, Rights, RIGHTS_KEPT_MS } from '@/lib/server/sight/rights';
+import { MOST_REVIEWS, Rights, RIGHTS_KEPT_MS } from '@/lib/server/visibility/rights';
 
 const ADA = { user: 'ada', groups: ['dev'] };
 const range = (length: number) => Array.from({ length }, (_, index) => index);
@@ -35,7 +35,7 @@ function rightsBy(rule: (asked: Permission) => boolean, boundIn?: Record<string,
 describe('what a person may list, on 1,000 kinds in 300 namespaces', () => {
   it('takes one review for an administrator', async () => {
     const { rights, world } = rightsBy(() => true);
-    expect([(await rights.sightOf(ADA, SCOPES)).isPartial, world.asked.length]).toEqual([false, 1]);
+    expect([(await rights.visibilityOf(ADA, SCOPES)).isPartial, world.asked.length]).toEqual([false, 1]);
   });
 
   it('asks only about the namespaces where a binding names them', async () => {
@@ -49,16 +49,18 @@ describe('what a person may list, on 1,000 kinds in 300 namespaces', () => {
       ({ namespace, resource }) => Boolean(namespace) && resource !== '*',
       bindings,
     );
-    const sight = await rights.sightOf(ADA, SCOPES);
-    const seen = new Set(SCOPES.filter((scope) => sight.allows(scope)).map(({ namespace }) => namespace));
+    const visibility = await rights.visibilityOf(ADA, SCOPES);
+    const seen = new Set(
+      SCOPES.filter((scope) => visibility.allows(scope)).map(({ namespace }) => namespace),
+    );
     expect([...seen]).toEqual(['ns-1', 'ns-2', 'ns-3']);
     expect(world.asked.length).toBe(1 + 100 + 1000 + 3 * 101);
   });
 
   it('stops at a bound where it cannot read the bindings, and hides the rest', async () => {
     const { rights, world } = rightsBy(({ namespace, resource }) => Boolean(namespace) && resource !== '*');
-    const sight = await rights.sightOf(ADA, SCOPES);
-    expect([world.asked.length, sight.allows(SCOPES[0]!), sight.allows(SCOPES.at(-1)!)]).toEqual([
+    const visibility = await rights.visibilityOf(ADA, SCOPES);
+    expect([world.asked.length, visibility.allows(SCOPES[0]!), visibility.allows(SCOPES.at(-1)!)]).toEqual([
       MOST_REVIEWS,
       true,
       false,
@@ -72,19 +74,19 @@ describe('an answer', () => {
   it('is kept for a short while, and for that person alone', async () => {
     let isGranted = true;
     const { rights, world } = rightsBy(() => isGranted);
-    await rights.sightOf(ADA, scopes);
+    await rights.visibilityOf(ADA, scopes);
     isGranted = false;
     world.now = RIGHTS_KEPT_MS - 1;
-    expect((await rights.sightOf(ADA, scopes)).allows(scopes[0]!)).toBe(true);
-    expect((await rights.sightOf({ ...ADA, groups: [] }, scopes)).allows(scopes[0]!)).toBe(false);
+    expect((await rights.visibilityOf(ADA, scopes)).allows(scopes[0]!)).toBe(true);
+    expect((await rights.visibilityOf({ ...ADA, groups: [] }, scopes)).allows(scopes[0]!)).toBe(false);
     world.now = RIGHTS_KEPT_MS;
-    expect((await rights.sightOf(ADA, scopes)).allows(scopes[0]!)).toBe(false);
+    expect((await rights.visibilityOf(ADA, scopes)).allows(scopes[0]!)).toBe(false);
   });
 
   it('for a namespace never opens up a cluster-scoped kind', async () => {
     const { rights } = rightsBy(({ namespace }) => namespace === 'mine');
     const claimed = { ...NODE, namespace: 'mine' };
-    expect((await rights.sightOf(ADA, [claimed])).allows(claimed)).toBe(false);
+    expect((await rights.visibilityOf(ADA, [claimed])).allows(claimed)).toBe(false);
   });
 
   it('that does not come shows nothing, and is asked for again', async () => {
@@ -93,8 +95,8 @@ describe('an answer', () => {
       if (!isUp) throw new ApiError(403, 'Forbidden', 'cannot create resource "subjectaccessreviews"');
       return true;
     });
-    await expect(rights.sightOf(ADA, scopes)).rejects.toThrow(/shows nothing: cannot create resource/);
+    await expect(rights.visibilityOf(ADA, scopes)).rejects.toThrow(/shows nothing: cannot create resource/);
     isUp = true;
-    expect((await rights.sightOf(ADA, scopes)).isPartial).toBe(false);
+    expect((await rights.visibilityOf(ADA, scopes)).isPartial).toBe(false);
   });
 });

@@ -5,7 +5,7 @@ import type { Person } from '@/lib/model/person';
 import { Access } from '@/lib/server/access';
 import { Sessions } from '@/lib/server/auth/sessions';
 import { openSource } from '@/lib/server/open-source';
-import { RIGHTS_KEPT_MS } from '@/lib/server/sight/rights';
+import { RIGHTS_KEPT_MS } from '@/lib/server/visibility/rights';
 import { Sources } from '@/lib/server/sources';
 import { WatchedSource } from '@/lib/source/watched-source';
 import { ApiError } from '@/lib/cluster/api-error';

@@ -6,33 +6,33 @@ import type { Step } from '@/lib/plan/plan';
 import { missingPermissions } from '@/lib/run/permissions';
 import { findRemedy, type Approval } from '@/lib/run/remedies/apply-remedy';
 import { hasCluster, type Source } from '@/lib/source/source';
-import { unseenSteps } from './seen-plan';
-import type { Withholder } from './withholder';
+import { hiddenStepsBlocker } from './redact-plan';
+import type { Redactor } from './redactor';
 
 /**
  * To start, resume or cancel a run, a person has to be able to see and to do all of it.
  * The cluster would refuse their writes, but stopping someone else's run need not take any.
  */
-export async function refuseUnlessEntitled(
+export async function authorizeRun(
   source: Source,
   person: Person | undefined,
   steps: readonly Step[],
-  withhold: Withholder,
+  redact: Redactor,
 ): Promise<void> {
   if (!person || !hasCluster(source)) return;
   await source.synced;
   const served = steps.filter(({ ref }) => source.graph.catalog.kindOf(ref));
   const hasDelete = served.some(({ method }) => method === 'delete');
   // What goes by cascade takes no right, so it has to stand in where nothing else is left.
-  const telling = hasDelete ? served : served.map((step): Step => ({ ...step, method: 'delete' }));
+  const relevant = hasDelete ? served : served.map((step): Step => ({ ...step, method: 'delete' }));
   const lack =
-    unseenSteps(steps, withhold) ??
-    (await missingPermissions(source.cluster.as(person), person.user, telling))[0];
+    hiddenStepsBlocker(steps, redact) ??
+    (await missingPermissions(source.cluster.as(person), person.user, relevant))[0];
   if (lack) throw new Problem('forbidden', lack.message, lack.hint);
 }
 
 /** Asked beforehand, so that a remedy is not applied to some of its objects and refused on the rest. */
-export async function refuseUnlessMayApply(
+export async function authorizeRemedy(
   source: Source,
   person: Person | undefined,
   findings: Finding[],
@@ -50,16 +50,13 @@ export async function refuseUnlessMayApply(
 }
 
 /** A refusal may name what stands in the way, such as a user that has appeared since the review. */
-export async function withholdingErrors<Result>(
-  withhold: Withholder,
-  work: Promise<Result>,
-): Promise<Result> {
+export async function redactingErrors<Result>(redact: Redactor, work: Promise<Result>): Promise<Result> {
   try {
     return await work;
   } catch (error) {
     const { code, wording } = isProblem(error) ? error : new Problem('conflict', messageOf(error));
-    const message = withhold.trimmed(wording.message);
-    if (!withhold.reveals([message, wording.hint]))
+    const message = redact.trimmed(wording.message);
+    if (!redact.reveals([message, wording.hint]))
       throw message === wording.message ? error : new Problem(code, message, wording.hint);
     throw new Problem(
       code,

@@ -1,4 +1,4 @@
-import { textOf } from '@/lib/model/message';
+import { partsOf } from '@/lib/model/message';
 import type { Person } from '@/lib/model/person';
 import { isProblem, Problem } from '@/lib/model/problem';
 import { typeKey, type Ref } from '@/lib/model/ref';
@@ -10,31 +10,31 @@ import type { Run, RunSummary, Unpausing } from '@/lib/run/run';
 import { isRefusedImpersonation, MAY_NOT_ACT } from '../impersonation';
 import type { OpenSource } from '../opened';
 import type { Viewer } from '../viewer';
-import { refuseUnlessEntitled, withholdingErrors } from './entitlement';
+import { authorizeRun, redactingErrors } from './authorize';
 import { recheck } from './recheck';
-import { seenPlan } from './seen-plan';
-import { seenRehearsal } from './seen-rehearsal';
-import { hidesTargets, SeenEvents, seenRun, seenSummaryOf, seenUnpauses } from './seen-run';
-import type { Eyes } from './sights';
-import type { Withholder } from './withholder';
+import { redactPlan } from './redact-plan';
+import { redactRehearsal } from './redact-rehearsal';
+import { EventRedactor, hidesTargets, redactRun, redactRunSummary, redactUnpauses } from './redact-run';
+import type { Redactor } from './redactor';
+import type { SourceFilter } from './visibility-cache';
 
 interface Found<Value> {
   whole: Value;
-  withhold: Withholder;
+  redact: Redactor;
 }
 
 /** Plans and runs as one viewer may see them, with every change made as that viewer. */
-export class SeenTeardowns {
+export class VisibleTeardowns {
   constructor(
     private readonly opened: OpenSource,
     private readonly viewer: Viewer,
-    private readonly eyes: Eyes,
+    private readonly filter: SourceFilter,
   ) {}
 
   async plan(targets: readonly Ref[], options: PlanOptions = {}): Promise<Plan> {
     // Asked before the graph is, so that the answer does not tell whether the target exists.
-    const withhold = await this.eyes.withholder(targets);
-    const hidden = targets.find((target) => withhold.hides(target));
+    const redact = await this.filter.redactor(targets);
+    const hidden = targets.find((target) => redact.hides(target));
     if (hidden) {
       const place = hidden.namespace ? ` in the namespace ${hidden.namespace}` : '';
       throw new Problem('forbidden', `${this.viewer.name} may not list ${typeKey(hidden)}${place}.`);
@@ -48,8 +48,8 @@ export class SeenTeardowns {
       const plan = await planFor();
       return { ...plan, blockers: [...plan.blockers, MAY_NOT_ACT] };
     });
-    const plan = await withholdingErrors(withhold, planning);
-    return this.showPlan({ whole: plan, withhold: await this.eyes.withholder(plan) });
+    const plan = await redactingErrors(redact, planning);
+    return this.showPlan({ whole: plan, redact: await this.filter.redactor(plan) });
   }
 
   async getPlan(id: string): Promise<Plan> {
@@ -60,72 +60,72 @@ export class SeenTeardowns {
     const { graph, clock } = this.opened.source;
     const { whole } = await this.findPlan(id);
     const rehearsal = await rehearse(graph, whole, clock.now());
-    return seenRehearsal(rehearsal, await this.eyes.withholder([whole, rehearsal]));
+    return redactRehearsal(rehearsal, await this.filter.redactor([whole, rehearsal]));
   }
 
   async list(): Promise<RunSummary[]> {
     const runs = await this.opened.teardowns.list();
-    const withhold = await this.eyes.withholder(
+    const redact = await this.filter.redactor(
       runs.map(({ targets, steps }) => [targets, steps.map(({ ref }) => ref)]),
     );
-    return runs.filter((run) => !hidesTargets(run, withhold)).map((run) => seenSummaryOf(run, withhold));
+    return runs.filter((run) => !hidesTargets(run, redact)).map((run) => redactRunSummary(run, redact));
   }
 
   async get(id: string): Promise<Run> {
-    const { whole, withhold } = await this.findRun(id);
-    return seenRun(whole, withhold);
+    const { whole, redact } = await this.findRun(id);
+    return redactRun(whole, redact);
   }
 
   async previewCancel(id: string): Promise<Unpausing[]> {
     await this.findRun(id);
     const unpauses = await this.opened.teardowns.previewCancel(id);
-    return seenUnpauses(unpauses, await this.eyes.withholder(unpauses));
+    return redactUnpauses(unpauses, await this.filter.redactor(unpauses));
   }
 
   /** Whoever made the plan, it is the starter's rights that count. */
   async start(planId: string): Promise<string> {
     const started = await this.findRun(planId).catch(ignoreNotFound);
-    const { whole, withhold } = started ?? (await this.findPlan(planId));
-    await this.entitle('steps' in whole ? whole.steps : whole.removes, withhold);
-    return withholdingErrors(withhold, this.opened.teardowns.start(planId, { person: this.viewer.person }));
+    const { whole, redact } = started ?? (await this.findPlan(planId));
+    await this.authorize('steps' in whole ? whole.steps : whole.removes, redact);
+    return redactingErrors(redact, this.opened.teardowns.start(planId, { person: this.viewer.person }));
   }
 
   async resume(id: string): Promise<Run> {
-    const { whole, withhold } = await this.findRun(id);
-    await this.entitle(whole.steps, withhold);
+    const { whole, redact } = await this.findRun(id);
+    await this.authorize(whole.steps, redact);
     const resuming = this.opened.teardowns.resume(id, { person: this.viewer.person });
-    return seenRun(await withholdingErrors(withhold, resuming), withhold);
+    return redactRun(await redactingErrors(redact, resuming), redact);
   }
 
   async cancel(id: string): Promise<Run> {
     const { person } = this.viewer;
-    const { whole, withhold } = await this.findRun(id);
+    const { whole, redact } = await this.findRun(id);
     // What has joined a run since, such as a new Pod, may be hidden, and must not keep people from stopping it.
     const isExcused = ({ ref, method }: Step): boolean =>
-      withhold.hides(ref) && (method !== 'delete' || whole.actor === person?.user);
-    await this.entitle(
+      redact.hides(ref) && (method !== 'delete' || whole.actor === person?.user);
+    await this.authorize(
       whole.steps.filter((step) => !isExcused(step)),
-      withhold,
+      redact,
     );
-    return seenRun(await withholdingErrors(withhold, this.opened.teardowns.cancel(id, person)), withhold);
+    return redactRun(await redactingErrors(redact, this.opened.teardowns.cancel(id, person)), redact);
   }
 
   /** Rejects if the run is hidden. The function that it gives follows the run, for as long as it is not. */
   async feedOf(id: string): Promise<(afterSeq: number, follower: Follower) => () => void> {
     const { teardowns } = this.opened;
-    const { whole, withhold } = await this.findRun(id);
+    const { whole, redact } = await this.findRun(id);
     if (!this.viewer.person) return (afterSeq, follower) => teardowns.follow(id, afterSeq, follower);
-    const events = new SeenEvents(whole, withhold);
+    const events = new EventRedactor(whole, redact);
     return (afterSeq, { onEvent, onEnd }) => {
       const stopChecking = recheck(
         () => this.findRun(id),
-        (found) => events.lookWith(found.withhold),
+        (found) => events.useRedactor(found.redact),
         onEnd,
       );
       const stopFollowing = teardowns.follow(id, afterSeq, {
         onEvent(event) {
-          const seen = events.show(event);
-          if (seen) onEvent(seen);
+          const redacted = events.show(event);
+          if (redacted) onEvent(redacted);
         },
         onEnd,
       });
@@ -136,18 +136,22 @@ export class SeenTeardowns {
     };
   }
 
-  private showPlan({ whole, withhold }: Found<Plan>): Plan {
+  private showPlan({ whole, redact }: Found<Plan>): Plan {
+    const { user } = this.opened.source.identity;
     const isAboutServer = ({ code, message }: Blocker): boolean =>
-      code === 'forbidden' && textOf(message).startsWith(`${this.opened.source.identity.user} may not `);
-    // The server's own rights are nothing to a person.
+      code === 'forbidden' &&
+      partsOf(message).some(
+        (part) => typeof part !== 'string' && part.type === 'value' && part.text === user,
+      );
+    // A person's run does not use the server's own rights.
     const blockers = this.viewer.person
       ? whole.blockers.filter((one) => !isAboutServer(one))
       : whole.blockers;
-    return seenPlan({ ...whole, blockers }, withhold);
+    return redactPlan({ ...whole, blockers }, redact);
   }
 
-  private entitle(steps: readonly Step[], withhold: Withholder): Promise<void> {
-    return refuseUnlessEntitled(this.opened.source, this.viewer.person, steps, withhold);
+  private authorize(steps: readonly Step[], redact: Redactor): Promise<void> {
+    return authorizeRun(this.opened.source, this.viewer.person, steps, redact);
   }
 
   private findPlan(id: string): Promise<Found<Plan>> {
@@ -172,9 +176,9 @@ export class SeenTeardowns {
     absent: Problem,
   ): Promise<Found<Value>> {
     const whole = await read().catch(ignoreNotFound);
-    const withhold = await this.eyes.withholder(whole);
-    if (!whole || hidesTargets(whole, withhold)) throw absent;
-    return { whole, withhold };
+    const redact = await this.filter.redactor(whole);
+    if (!whole || hidesTargets(whole, redact)) throw absent;
+    return { whole, redact };
   }
 }
 

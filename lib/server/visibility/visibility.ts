@@ -15,7 +15,7 @@ export const grant = {
 };
 
 /** What someone may list. Whatever was not asked about is hidden. */
-export class Sight {
+export class Visibility {
   readonly isPartial: boolean;
   private readonly grants: ReadonlySet<string>;
   private sortedGrants?: string;
@@ -53,8 +53,8 @@ export class Sight {
     return [...this.namespacesByKind.get(grant.kind(type)), ...wholeOnes];
   }
 
-  with(other: Sight): Sight {
-    return new Sight([...this.grants, ...other.grants], this.catalog);
+  with(other: Visibility): Visibility {
+    return new Visibility([...this.grants, ...other.grants], this.catalog);
   }
 
   private isNamespaced(type: TypeRef): boolean {
@@ -62,4 +62,4 @@ export class Sight {
   }
 }
 
-export const FULL_SIGHT = new Sight([grant.everything]);
+export const FULL_VISIBILITY = new Visibility([grant.everything]);

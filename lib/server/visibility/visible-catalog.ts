@@ -3,22 +3,22 @@ import { excerptOf, type Excerpt } from '@/lib/graph/excerpt';
 import type { Graph } from '@/lib/graph/graph';
 import type { Kind } from '@/lib/model/kind';
 import type { TypeRef } from '@/lib/model/ref';
-import type { Scope } from './sight';
-import type { Withholder } from './withholder';
+import type { Scope } from './visibility';
+import type { Redactor } from './redactor';
 
 /** A kind counts as read only where the person may list it, so that hidden never passes for gone. */
-export class SeenCatalog extends Catalog {
+export class VisibleCatalog extends Catalog {
   /** What `excerptOf` finds. */
   readonly excerpt?: Excerpt;
   private readonly whole: Catalog;
 
   constructor(
     graph: Graph,
-    private readonly withhold: Withholder,
+    private readonly redact: Redactor,
   ) {
     super(graph.catalog.isComplete);
     this.whole = graph.catalog;
-    this.excerpt = seenExcerpt(graph, withhold);
+    this.excerpt = redactExcerpt(graph, redact);
   }
 
   override entries(): KindEntry[] {
@@ -35,7 +35,7 @@ export class SeenCatalog extends Catalog {
   }
 
   override showsAbsence(scope: Scope): boolean {
-    return !this.withhold.hides(scope) && this.whole.showsAbsence(scope);
+    return !this.redact.hides(scope) && this.whole.showsAbsence(scope);
   }
 
   /** Only the server's own, or everyone with narrow rights would be warned of a thousand kinds. */
@@ -45,22 +45,22 @@ export class SeenCatalog extends Catalog {
 
   private show(entry: KindEntry): KindEntry {
     const { kind, state } = entry;
-    if (!this.withhold.hides(kind) || state === 'loading' || state === 'unread') return entry;
-    const namespaces = this.withhold.sight
+    if (!this.redact.hides(kind) || state === 'loading' || state === 'unread') return entry;
+    const namespaces = this.redact.visibility
       .namespacesOf(kind)
-      .filter((name) => (entry.namespaces?.includes(name) ?? true) && !this.withhold.reveals(name));
+      .filter((name) => (entry.namespaces?.includes(name) ?? true) && !this.redact.reveals(name));
     // A stale kind stays so even if it is read nowhere, for the page to say that it is not up to date.
     if (namespaces.length > 0 || state === 'stale') return { ...entry, namespaces };
     return { kind, state: 'unread', reason: 'it may not be listed' };
   }
 }
 
-function seenExcerpt(graph: Graph, withhold: Withholder): Excerpt | undefined {
+function redactExcerpt(graph: Graph, redact: Redactor): Excerpt | undefined {
   const excerpt = excerptOf(graph);
   if (!excerpt) return undefined;
-  const isVisible = (scope?: Scope): boolean => scope !== undefined && !withhold.hides(scope);
+  const isVisible = (scope?: Scope): boolean => scope !== undefined && !redact.hides(scope);
   return {
-    targets: excerpt.targets.map((target) => withhold.ref(target)),
+    targets: excerpt.targets.map((target) => redact.ref(target)),
     covered: new Set([...excerpt.covered].filter((uid) => isVisible(graph.get(uid)?.ref))),
     absent: new Set([...excerpt.absent].filter((key) => isVisible(scopeOfNameKey(key)))),
   };

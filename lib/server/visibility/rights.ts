@@ -9,7 +9,7 @@ import { groupOf } from '@/lib/model/ref';
 import type { ClusterSource } from '@/lib/source/source';
 import { log } from '../log';
 import { readBindings, type IsBound } from './bindings';
-import { FULL_SIGHT, grant, Sight, type Scope } from './sight';
+import { FULL_VISIBILITY, grant, Visibility, type Scope } from './visibility';
 
 /** How long a right that was revoked can still count. */
 export const RIGHTS_KEPT_MS = 30_000;
@@ -22,21 +22,21 @@ const REVIEWS_AT_ONCE = 16;
 
 /** Asks one cluster what people may list. It takes no right to impersonate them. */
 export class Rights {
-  private readonly inquiries = new LRUCache<string, Inquiry>({ max: MOST_PEOPLE });
+  private readonly reviewsByPerson = new LRUCache<string, Reviews>({ max: MOST_PEOPLE });
   private bindings?: { readAt: number; isBound: Promise<IsBound> };
 
   constructor(private readonly authority: ClusterSource) {}
 
   /** Rejects if the cluster does not answer, so that nothing is shown on a guess. */
-  async sightOf(person: Person, scopes: readonly Scope[]): Promise<Sight> {
+  async visibilityOf(person: Person, scopes: readonly Scope[]): Promise<Visibility> {
     const key = JSON.stringify([person.user, person.groups]);
-    const kept = this.inquiries.get(key);
-    const inquiry = kept && this.ageOf(kept.startedAt) < RIGHTS_KEPT_MS ? kept : this.inquire(person);
-    this.inquiries.set(key, inquiry);
+    const kept = this.reviewsByPerson.get(key);
+    const reviews = kept && this.ageOf(kept.startedAt) < RIGHTS_KEPT_MS ? kept : this.startReviews(person);
+    this.reviewsByPerson.set(key, reviews);
     try {
-      return await inquiry.sightOf(scopes);
+      return await reviews.visibilityOf(scopes);
     } catch (error) {
-      this.inquiries.delete(key);
+      this.reviewsByPerson.delete(key);
       this.bindings = undefined;
       throw new Problem(
         'not-ready',
@@ -46,11 +46,11 @@ export class Rights {
     }
   }
 
-  private inquire(person: Person): Inquiry {
+  private startReviews(person: Person): Reviews {
     const { cluster, clock, graph } = this.authority;
     const limit = pLimit(REVIEWS_AT_ONCE);
     let isBound: Promise<IsBound> | undefined;
-    return new Inquiry(clock.now(), graph.catalog, {
+    return new Reviews(clock.now(), graph.catalog, {
       user: person.user,
       permits: (permission) => limit(async () => (await cluster.permits?.(person, permission)) === true),
       isBoundIn: async (namespace) => (await (isBound ??= this.currentBindings()))(person, namespace),
@@ -76,9 +76,9 @@ interface Subject {
 }
 
 /** One person's answers. The widest question comes first, since a yes to it settles all below. */
-class Inquiry {
+class Reviews {
   private readonly answers = new Map<string, Promise<boolean>>();
-  private readonly sights = new WeakMap<readonly Scope[], Promise<Sight>>();
+  private readonly visibilityByScopes = new WeakMap<readonly Scope[], Promise<Visibility>>();
 
   constructor(
     readonly startedAt: number,
@@ -86,16 +86,16 @@ class Inquiry {
     private readonly subject: Subject,
   ) {}
 
-  sightOf(scopes: readonly Scope[]): Promise<Sight> {
-    const sight = this.sights.get(scopes) ?? this.workOut(scopes);
-    this.sights.set(scopes, sight);
-    return sight;
+  visibilityOf(scopes: readonly Scope[]): Promise<Visibility> {
+    const visibility = this.visibilityByScopes.get(scopes) ?? this.workOut(scopes);
+    this.visibilityByScopes.set(scopes, visibility);
+    return visibility;
   }
 
-  private async workOut(scopes: readonly Scope[]): Promise<Sight> {
-    if (await this.mayList('*', '*')) return FULL_SIGHT;
+  private async workOut(scopes: readonly Scope[]): Promise<Visibility> {
+    if (await this.mayList('*', '*')) return FULL_VISIBILITY;
     const grants = await Promise.all(scopes.map((scope) => this.grantFor(scope)));
-    return new Sight(
+    return new Visibility(
       grants.filter((found) => found !== undefined),
       this.catalog,
     );

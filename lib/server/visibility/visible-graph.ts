@@ -4,25 +4,25 @@ import { absentId } from '@/lib/graph/lookup';
 import { PARENTAL, relationsThat, type Relation } from '@/lib/graph/relations';
 import type { ExactRef, Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
-import { SeenCatalog } from './seen-catalog';
-import type { Withholder } from './withholder';
+import { VisibleCatalog } from './visible-catalog';
+import type { Redactor } from './redactor';
 
 /** A hidden object shows, without its name, only where it blocks a visible one or would make it again. */
 const BLOCKING = relationsThat(({ enforcedBy }) => enforcedBy === 'webhook');
 
 /**
- * A window on a graph, which copies nothing. Its own base is empty, so a method that is added to Graph
+ * A filtered view of a graph, which copies nothing. Its own base is empty, so a method that is added to Graph
  * and not overridden here shows too little, never too much.
  */
-export class SeenGraph extends Graph {
-  private readonly seen = new WeakMap<Resource, Resource>();
+export class VisibleGraph extends Graph {
+  private readonly redacted = new WeakMap<Resource, Resource>();
   private readonly isHidden = new WeakMap<Ref, boolean>();
 
   constructor(
     private readonly whole: Graph,
-    readonly withhold: Withholder,
+    readonly redact: Redactor,
   ) {
-    super(whole.ecosystems, new SeenCatalog(whole, withhold));
+    super(whole.ecosystems, new VisibleCatalog(whole, redact));
   }
 
   override get size(): number {
@@ -73,17 +73,17 @@ export class SeenGraph extends Graph {
   private hides(ref: Ref): boolean {
     const known = this.isHidden.get(ref);
     if (known !== undefined) return known;
-    const isHidden = this.withhold.hides(ref);
+    const isHidden = this.redact.hides(ref);
     this.isHidden.set(ref, isHidden);
     return isHidden;
   }
 
   private show(resource: Resource): Resource {
-    const known = this.seen.get(resource);
+    const known = this.redacted.get(resource);
     if (known) return known;
-    const seen = this.withhold.value(resource, resource.ref.namespace);
-    this.seen.set(resource, seen);
-    return seen;
+    const redacted = this.redact.value(resource, resource.ref.namespace);
+    this.redacted.set(resource, redacted);
+    return redacted;
   }
 
   private showEdges(edges: Edge[], near: 'from' | 'to', far: 'from' | 'to'): Edge[] {
@@ -107,7 +107,7 @@ export class SeenGraph extends Graph {
     if (!this.hides(end.ref)) return end;
     const { namespace } = end.ref;
     const ref = {
-      ...this.withhold.ref(end.ref),
+      ...this.redact.ref(end.ref),
       ...(namespace === neighbour.ref.namespace && { namespace }),
     };
     return { id: absentId(ref), ref, presence: 'unknown' };

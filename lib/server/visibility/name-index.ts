@@ -1,21 +1,21 @@
 import type { Resource } from '@/lib/model/resource';
 import type { Source } from '@/lib/source/source';
-import { grant, type Scope } from './sight';
+import { grant, type Scope } from './visibility';
 
 /** Names of objects that have gone are kept, as messages still mention them, until they are this many too many. */
 const MOST_DEPARTED = 10_000;
 /** These are named after a kind or a group, which discovery tells everyone. */
 const NAMED_AFTER_APIS = new Set(['CustomResourceDefinition', 'CompositeResourceDefinition', 'APIService']);
 
-/** Which scopes of a source hold objects or are referred to, and where each name is in use. It is shared by all who look. */
-export class Census {
+/** Which scopes of a source hold objects or are referred to, and where each name is in use. All viewers share it. */
+export class NameIndex {
   /** Another array whenever a scope is added. */
   scopes: readonly Scope[] = [];
   /** Each name as it came into use in a scope. It only grows, until it is replaced by another array. */
-  arrivals: string[] = [];
+  addedNames: string[] = [];
   private readonly scopesByKey = new Map<string, Scope>();
   private readonly scopesByName = new Map<string, Scope[]>();
-  private readonly counted = new Set<string>();
+  private readonly indexed = new Set<string>();
   private isOutdated = true;
   private wasSynced = false;
   private mark?: number;
@@ -33,14 +33,14 @@ export class Census {
     if (!this.isOutdated) return this;
     this.isOutdated = false;
     const { graph, isSynced } = this.source;
-    if (this.counted.size > graph.size + MOST_DEPARTED || isSynced !== this.wasSynced) {
+    if (this.indexed.size > graph.size + MOST_DEPARTED || isSynced !== this.wasSynced) {
       this.wasSynced = isSynced;
-      for (const index of [this.counted, this.scopesByKey, this.scopesByName]) index.clear();
+      for (const index of [this.indexed, this.scopesByKey, this.scopesByName]) index.clear();
       this.scopes = [];
-      this.arrivals = [];
+      this.addedNames = [];
       this.mark = undefined;
     }
-    for (const resource of this.changed()) if (!this.counted.has(resource.ref.uid)) this.count(resource);
+    for (const resource of this.changed()) if (!this.indexed.has(resource.ref.uid)) this.count(resource);
     if (this.scopes.length !== this.scopesByKey.size) this.scopes = [...this.scopesByKey.values()];
     return this;
   }
@@ -60,7 +60,7 @@ export class Census {
     if (ref.namespace) this.note(ref.namespace, scope);
     // A ProviderConfigUsage is named by the UID of its resource.
     if (!NAMED_AFTER_APIS.has(ref.kind) && role !== 'config-usage') this.note(ref.name, scope);
-    this.counted.add(ref.uid);
+    this.indexed.add(ref.uid);
     // Or an owner that was the last of its kind would show as hidden, not as gone. Half a graph has no true edges.
     for (const { from, to } of isSynced ? [...graph.edgesTo(ref.uid), ...graph.edgesFrom(ref.uid)] : [])
       for (const end of [from, to]) if (end.presence !== 'present') this.scopeOf(end.ref);
@@ -78,6 +78,6 @@ export class Census {
     if (scopes?.includes(scope)) return;
     if (scopes) scopes.push(scope);
     else this.scopesByName.set(name, [scope]);
-    this.arrivals.push(name);
+    this.addedNames.push(name);
   }
 }

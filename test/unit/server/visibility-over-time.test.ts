@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { see } from '@/lib/server/sight/seen-source';
+import { asVisibleTo } from '@/lib/server/visibility/visible-source';
 import { MARKER } from '../../support/two-teams';
 import { listenTo } from './support';
 import { PATIENCE, setUp } from './two-teams-server';
@@ -48,8 +48,12 @@ describe('open streams', () => {
     const { app } = await setUp();
     const look = async (user: string) =>
       (
-        await see(app, { name: user, person: { user, groups: [] }, mayChange: true }, app.sources.get())
-      ).lookAgain();
+        await asVisibleTo(
+          app,
+          { name: user, person: { user, groups: [] }, mayChange: true },
+          app.sources.get(),
+        )
+      ).refresh();
     expect(await look('shop')).toBe(await look('colleague'));
     expect(await look('shop')).not.toBe(await look('other'));
     expect(await look('admin')).toBe(app.sources.get().source);

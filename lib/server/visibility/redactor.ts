@@ -2,15 +2,15 @@ import type { Catalog } from '@/lib/graph/catalog';
 import { isRecord } from '@/lib/model/kube-object';
 import { isStructured, partsOf, withoutAsides, type Message, type Part } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';
-import type { Census } from './census';
-import type { Scope, Sight } from './sight';
+import type { NameIndex } from './name-index';
+import type { Scope, Visibility } from './visibility';
 
 /** No object can have this name. */
 export const HIDDEN = '(hidden)';
 export const WITHHELD = 'This is withheld, because it names something that you may not see.';
 
 /** Messages with request IDs in them bring new words for ever. */
-const MOST_VERDICTS = 200_000;
+const MOST_NAMES = 200_000;
 
 /** As controllers write an object. */
 const KIND_AND_NAME = /\b([A-Z]\w*)\/\S/g;
@@ -46,26 +46,26 @@ export function refsIn(value: unknown, found: Ref[] = []): Ref[] {
   return found;
 }
 
-/** Takes the names of what someone may not list out of Refs, texts and whole values. */
-export class Withholder {
+/** Takes the names of what someone may not list out of Refs, messages and whole values. */
+export class Redactor {
   /** Whether each name is hidden. Refs at hand come first, as they may be of objects that are gone. */
-  private readonly verdicts = new Map<string, boolean>();
+  private readonly isNameHidden = new Map<string, boolean>();
 
   constructor(
-    readonly sight: Sight,
-    private readonly census: Pick<Census, 'scopesNaming'>,
+    readonly visibility: Visibility,
+    private readonly nameIndex: Pick<NameIndex, 'scopesNaming'>,
     private readonly catalog: Catalog,
     refsAtHand: readonly Ref[] = [],
   ) {
-    for (const ref of refsAtHand) if (this.hides(ref)) this.verdicts.set(ref.name, true);
+    for (const ref of refsAtHand) if (this.hides(ref)) this.isNameHidden.set(ref.name, true);
     for (const ref of refsAtHand.filter((one) => !this.hides(one))) {
-      this.verdicts.set(ref.name, false);
-      if (ref.namespace) this.verdicts.set(ref.namespace, false);
+      this.isNameHidden.set(ref.name, false);
+      if (ref.namespace) this.isNameHidden.set(ref.namespace, false);
     }
   }
 
   hides(scope: Scope): boolean {
-    return !this.sight.allows(scope);
+    return !this.visibility.allows(scope);
   }
 
   /** A hidden object keeps only its kind. */
@@ -76,16 +76,16 @@ export class Withholder {
   /** A message is replaced whole, because what is left around a name can say as much as the name. */
   message(message: Message): Message {
     if (!isStructured(message)) return this.text(message);
-    if (!this.sight.isPartial) return message;
+    if (!this.visibility.isPartial) return message;
     const shown = this.trimmed(message);
     return partsOf(shown).some((part) => this.hidesPart(part)) ? WITHHELD : shown;
   }
 
   /** For text that has no Refs, such as a label's value, a command or a person's note. It is searched for hidden names. */
-  text(text: string, namespace?: string): string {
-    if (!this.sight.isPartial) return text;
+  text(text: string): string {
+    if (!this.visibility.isPartial) return text;
     if (this.hidesName(text)) return HIDDEN;
-    return this.namesHiddenKind(text, namespace) || this.hasHiddenWord(text) ? WITHHELD : text;
+    return this.mentionsHidden(text) ? WITHHELD : text;
   }
 
   reveals(value: unknown): boolean {
@@ -94,22 +94,24 @@ export class Withholder {
 
   /** Goes by shape, so that a field added later is covered too. What needs no change is returned as it is. */
   value<Value>(value: Value, namespace?: string): Value {
-    return this.sight.isPartial ? (this.walk(value, namespace) as Value) : value;
+    return this.visibility.isPartial ? (this.walk(value, namespace) as Value) : value;
   }
 
   /** Without the asides that count or quote what is hidden. */
   trimmed(message: Message): Message {
-    return this.sight.isPartial ? withoutAsides(message, (part) => this.hidesPart(part)) : message;
+    return this.visibility.isPartial ? withoutAsides(message, (part) => this.hidesPart(part)) : message;
   }
 
   /** Whether what it has let through or withheld so far still holds, now that these names have come into use. */
-  stillHolds(arrivals: readonly string[]): boolean {
-    if (this.verdicts.size > MOST_VERDICTS) return false;
-    return arrivals.every((name) => !this.verdicts.has(name) || this.verdicts.get(name) === this.judge(name));
+  stillHolds(addedNames: readonly string[]): boolean {
+    if (this.isNameHidden.size > MOST_NAMES) return false;
+    return addedNames.every(
+      (name) => !this.isNameHidden.has(name) || this.isNameHidden.get(name) === this.judge(name),
+    );
   }
 
   private walk(value: unknown, namespace: string | undefined): unknown {
-    if (typeof value === 'string') return this.text(value, namespace);
+    if (typeof value === 'string') return this.text(value);
     if (isStructured(value)) return this.message(value);
     if (Array.isArray(value)) {
       const items = value.map((item) => this.walk(item, namespace));
@@ -119,8 +121,8 @@ export class Withholder {
     if (!isRecord(value)) return value;
     let copy: Record<string, unknown> | undefined;
     for (const [field, part] of Object.entries(value)) {
-      const seen = isPlain(field, part) ? part : this.walk(part, namespace);
-      if (seen !== part) (copy ??= { ...value })[field] = seen;
+      const redacted = isPlain(field, part) ? part : this.walk(part, namespace);
+      if (redacted !== part) (copy ??= { ...value })[field] = redacted;
     }
     return copy ?? value;
   }
@@ -142,28 +144,34 @@ export class Withholder {
         return true;
       case 'value':
       case 'quote': {
-        // A controller that reports on a visible object may still name a hidden one.
         const { text, about } = part;
-        return about.some((ref) => this.hides(ref)) || this.text(text, about[0]?.namespace) !== text;
+        // A word such as "admin" or "them" is only by chance also the name of an object.
+        if (about.length === 0) return this.mentionsHidden(text);
+        // A controller that reports on a visible object may still name a hidden one.
+        return about.some((ref) => this.hides(ref)) || this.text(text) !== text;
       }
     }
   }
 
   private hidesName(name: string): boolean {
-    const verdict = this.verdicts.get(name) ?? this.judge(name);
-    this.verdicts.set(name, verdict);
+    const verdict = this.isNameHidden.get(name) ?? this.judge(name);
+    this.isNameHidden.set(name, verdict);
     return verdict;
   }
 
   private judge(name: string): boolean {
-    const scopes = this.census.scopesNaming(name);
+    const scopes = this.nameIndex.scopesNaming(name);
     return scopes.length > 0 && scopes.every((scope) => this.hides(scope));
   }
 
-  private namesHiddenKind(text: string, namespace: string | undefined): boolean {
+  private mentionsHidden(text: string): boolean {
+    return this.namesHiddenKind(text) || this.hasHiddenWord(text);
+  }
+
+  private namesHiddenKind(text: string): boolean {
     return [...text.matchAll(KIND_AND_NAME)].some(([, kind = '']) => {
       const kinds = this.catalog.kindsCalled(kind);
-      return kinds.length > 0 && kinds.every((type) => this.hides({ ...type, namespace }));
+      return kinds.length > 0 && kinds.every((type) => this.hides(type));
     });
   }
 

@@ -11,43 +11,43 @@ import { auditWrite } from '../audit';
 import { findingsOf, recentFindingsOf } from '../findings';
 import type { OpenSource } from '../opened';
 import type { Viewer } from '../viewer';
-import { refuseUnlessMayApply } from './entitlement';
-import { seenFindings } from './seen-findings';
-import { SeenTeardowns } from './seen-teardowns';
-import { eyesForAll, type Eyes } from './sights';
-import type { Withholder } from './withholder';
+import { authorizeRemedy } from './authorize';
+import { redactFindings } from './redact-findings';
+import { VisibleTeardowns } from './visible-teardowns';
+import { unfiltered, type SourceFilter } from './visibility-cache';
+import type { Redactor } from './redactor';
 
 /** An open source as one viewer may see it. A handler gets nothing else, so it has nothing to leak. */
-export interface SeenSource extends Omit<OpenSource, 'source' | 'teardowns' | 'close'> {
+export interface VisibleSource extends Omit<OpenSource, 'source' | 'teardowns' | 'close'> {
   source: Omit<Source, 'cluster'>;
-  teardowns: SeenTeardowns;
+  teardowns: VisibleTeardowns;
   /** It has a cluster behind it. Whether this viewer may change that is another matter. */
   isChangeable: boolean;
   /** Some of it is hidden. */
   isPartial: boolean;
   /** For Refs and texts that come from elsewhere. */
-  withhold: Withholder;
+  redact: Redactor;
   /** The source by the viewer's rights as they are now. It is one object for all who see the same. */
-  lookAgain(): Promise<Omit<Source, 'cluster'>>;
+  refresh(): Promise<Omit<Source, 'cluster'>>;
   /** For the whole source, or only for these objects and all below them. */
   findings(uids?: string[]): Promise<Finding[]>;
   applyRemedy(approval: Approval, uids: string[] | undefined, journal: RemedyJournal): Promise<Outcome[]>;
 }
 
-export async function see(app: App, viewer: Viewer, opened: OpenSource): Promise<SeenSource> {
+export async function asVisibleTo(app: App, viewer: Viewer, opened: OpenSource): Promise<VisibleSource> {
   const whole = opened.source;
   const { person } = viewer;
-  const eyes = eyesFor(app, viewer, opened);
-  const [shared, withhold] = [await eyes.look(), await eyes.withholder()];
+  const filter = sourceFilterFor(app, viewer, opened);
+  const [shared, redact] = [await filter.visibleSource(), await filter.redactor()];
 
   async function findingsBy(diagnose: typeof findingsOf, uids?: string[]): Promise<Finding[]> {
     await whole.synced;
-    const { graph } = await eyes.look();
+    const { graph } = await filter.visibleSource();
     const all = await diagnose(
       opened,
       uids?.filter((uid) => graph.get(uid)),
     );
-    return seenFindings(all, await eyes.withholder(all));
+    return redactFindings(all, await filter.redactor(all));
   }
 
   return {
@@ -65,11 +65,11 @@ export async function see(app: App, viewer: Viewer, opened: OpenSource): Promise
       subscribe: (listener) => whole.subscribe(listener),
       close: () => undefined,
     },
-    teardowns: new SeenTeardowns(opened, viewer, eyes),
+    teardowns: new VisibleTeardowns(opened, viewer, filter),
     isChangeable: hasCluster(whole),
-    isPartial: withhold.sight.isPartial,
-    withhold,
-    lookAgain: () => eyes.look(),
+    isPartial: redact.visibility.isPartial,
+    redact,
+    refresh: () => filter.visibleSource(),
     findings: (uids) => findingsBy(recentFindingsOf, uids),
     async applyRemedy(approval, uids, journal) {
       const about = { person, finding: approval.findingId, remedy: approval.remedyId };
@@ -78,22 +78,26 @@ export async function see(app: App, viewer: Viewer, opened: OpenSource): Promise
         : whole;
       await upToDate(whole);
       const findings = await findingsBy(findingsOf, uids);
-      await refuseUnlessMayApply(whole, person, findings, approval);
-      return withhold.value(await applyRemedy(acting, findings, approval, journal));
+      await authorizeRemedy(whole, person, findings, approval);
+      return redact.value(await applyRemedy(acting, findings, approval, journal));
     },
   };
 }
 
 /** A live cluster judges itself. A snapshot or a dump is judged by the cluster that the server started on. */
-function eyesFor({ sources, sights }: App, { name, person }: Viewer, opened: OpenSource): Eyes {
+function sourceFilterFor(
+  { sources, visibility }: App,
+  { name, person }: Viewer,
+  opened: OpenSource,
+): SourceFilter {
   const { source, type, snapshot, uploadedBy } = opened;
-  if (!person || uploadedBy === name) return eyesForAll(source);
+  if (!person || uploadedBy === name) return unfiltered(source);
   const judge = type === 'live' ? opened : sources.get();
   const isTakenHere = snapshot?.origin === 'taken';
   const isOfJudge = judge === opened || (isTakenHere && snapshot.cluster.id === judge.source.identity.id);
   if (judge.type === 'live' && hasCluster(judge.source) && (isOfJudge || !isTakenHere))
-    return sights.eyesOf(person, source, judge.source);
+    return visibility.filterFor(person, source, judge.source);
   // The sandbox has no RBAC, and nor has a file that the server was started on.
-  if (judge.type !== 'live' && isOfJudge) return eyesForAll(source);
+  if (judge.type !== 'live' && isOfJudge) return unfiltered(source);
   throw new Problem('forbidden', 'This is from a cluster that the server cannot ask what you may see.');
 }

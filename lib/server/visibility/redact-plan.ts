@@ -1,47 +1,47 @@
 import { typeKey } from '@/lib/model/ref';
 import { listOf } from '@/lib/model/wording';
 import type { Blocker, Plan, Step, Warning } from '@/lib/plan/plan';
-import { seenNotes } from './seen-notes';
-import { HIDDEN, refsIn, type Withholder } from './withholder';
+import { redactNotes } from './redact-notes';
+import { HIDDEN, refsIn, type Redactor } from './redactor';
 
 const VOLUME = { apiVersion: 'v1', kind: 'PersistentVolume' };
 
 /** The plan was made on the whole graph. What is hidden loses its name here, and blocks all the same. */
-export function seenPlan(plan: Plan, withhold: Withholder): Plan {
-  if (!withhold.sight.isPartial) return plan;
+export function redactPlan(plan: Plan, redact: Redactor): Plan {
+  if (!redact.visibility.isPartial) return plan;
   const { removes, blockers, warnings, verdict, ...rest } = plan;
-  const unseen = unseenSteps(removes, withhold);
+  const hiddenSteps = hiddenStepsBlocker(removes, redact);
   // The lack of a right to delete what is hidden says nothing that `unseen` does not.
-  const telling = blockers.filter(
-    ({ code, subject }) => code !== 'forbidden' || !subject || !withhold.hides(subject),
+  const relevant = blockers.filter(
+    ({ code, subject }) => code !== 'forbidden' || !subject || !redact.hides(subject),
   );
   return {
-    ...withhold.value(rest),
-    removes: seenSteps(removes, withhold),
-    blockers: [...seenNotes(telling, withhold), ...(unseen ? [unseen] : [])],
-    warnings: seenWarnings(warnings, unseen !== undefined, withhold),
+    ...redact.value(rest),
+    removes: redactSteps(removes, redact),
+    blockers: [...redactNotes(relevant, redact), ...(hiddenSteps ? [hiddenSteps] : [])],
+    warnings: redactWarnings(warnings, hiddenSteps !== undefined, redact),
     verdict,
   };
 }
 
 /** Some tell of objects elsewhere: namesakes in other namespaces, and how many are left over or stuck. */
-export function seenWarnings(
+export function redactWarnings(
   warnings: readonly Warning[],
-  hasUnseenSteps: boolean,
-  withhold: Withholder,
+  hasHiddenSteps: boolean,
+  redact: Redactor,
 ): Warning[] {
-  if (!withhold.sight.isPartial) return [...warnings];
+  if (!redact.visibility.isPartial) return [...warnings];
   const own = warnings
-    .filter(({ code }) => code !== 'leftovers' || !hasUnseenSteps)
+    .filter(({ code }) => code !== 'leftovers' || !hasHiddenSteps)
     .map((warning) => (warning.code === 'absent' ? { ...warning, hint: undefined } : warning));
-  return seenNotes(own, withhold);
+  return redactNotes(own, redact);
 }
 
 /** Nobody can approve what they cannot read. */
-export function unseenSteps(steps: readonly Step[], withhold: Withholder): Blocker | undefined {
+export function hiddenStepsBlocker(steps: readonly Step[], redact: Redactor): Blocker | undefined {
   const kinds = new Set(
     refsIn(steps)
-      .filter((ref) => withhold.hides(ref))
+      .filter((ref) => redact.hides(ref))
       .map(typeKey),
   );
   if (kinds.size === 0) return undefined;
@@ -52,21 +52,21 @@ export function unseenSteps(steps: readonly Step[], withhold: Withholder): Block
   };
 }
 
-export function seenSteps<Seen extends Step>(steps: readonly Seen[], withhold: Withholder): Seen[] {
-  const visible = steps.filter(({ ref }) => !withhold.hides(ref));
+export function redactSteps<Item extends Step>(steps: readonly Item[], redact: Redactor): Item[] {
+  const visible = steps.filter(({ ref }) => !redact.hides(ref));
   const uids = new Set(visible.map(({ ref }) => ref.uid));
-  return visible.map((step) => seenStep(step, uids, withhold));
+  return visible.map((step) => redactStep(step, uids, redact));
 }
 
-export function seenStep<Seen extends Step>(
-  step: Seen,
+export function redactStep<Item extends Step>(
+  step: Item,
   visible: ReadonlySet<string>,
-  withhold: Withholder,
-): Seen {
+  redact: Redactor,
+): Item {
   const { parent, waitsFor, holds, external, role } = step;
   // On a volume claim, it is the disk of its volume.
-  const isOthersDisk = external && role !== 'managed' && withhold.hides(VOLUME);
-  return withhold.value({
+  const isOthersDisk = external && role !== 'managed' && redact.hides(VOLUME);
+  return redact.value({
     ...step,
     parent: parent !== undefined && visible.has(parent) ? parent : undefined,
     waitsFor: waitsFor.filter(({ uid }) => visible.has(uid)),
