@@ -1,3 +1,4 @@
+import { hasInvalidOwner } from '@/lib/graph/collector';
 import { msg } from '@/lib/model/message';
 import { nameKey } from '@/lib/model/ref';
 import type { Cause } from '../cause';
@@ -30,20 +31,24 @@ export const ownerGone: Cause = (resource, diagnosis) => {
   // Nothing records when an owner went, unless another has taken its name. It may have been a moment ago.
   const isReplaced = graph.find(owner.ref) !== undefined;
   const isClaimed = !resource.metadata.ownerReferences?.length;
+  const isInvalid = hasInvalidOwner(graph, resource);
+  const outcome = isInvalid
+    ? 'the garbage collector will never delete it, because it has an owner in the wrong scope or of a kind that is not served'
+    : 'nothing has collected it';
   return [
     {
       code: 'owner-gone',
       certainty: isReplaced ? 'certain' : 'likely',
       cause: resource.ref,
-      key: `${nameKey(owner.ref)} ${owner.ref.uid ?? ''}`,
-      summary: msg`${resource.ref} has outlived its ${isClaimed ? 'claim' : 'owner'} ${owner.ref}, and nothing has collected it.`,
+      key: `${nameKey(owner.ref)} ${owner.ref.uid ?? ''}${isInvalid ? ' invalid' : ''}`,
+      summary: msg`${resource.ref} has outlived its ${isClaimed ? 'claim' : 'owner'} ${owner.ref}, and ${outcome}.`,
       proof: [
         { ref: resource.ref, note: 'is not being deleted' },
         { ref: owner.ref, note: isReplaced ? 'is gone, and another object has its name' : 'is gone' },
       ],
       remedies: (judged) => [
         deleteOrTearDown(graph, judged, 'the leftover'),
-        ...(isClaimed ? [] : [checkCollector]),
+        ...(isClaimed || isInvalid ? [] : [checkCollector]),
       ],
     },
   ];

@@ -39,6 +39,14 @@ describe('owner-gone', () => {
     ]);
   });
 
+  it('does not blame the garbage collector for an owner in the wrong scope', () => {
+    const namesake = withMeta(owner, { name: 'other', uid: 'other' });
+    const [finding] = inCluster([namesake, ownedBy(owner, object('acme.io/v1', 'Volume', 'data'))]);
+    expect(String(finding?.summary)).toContain('the garbage collector will never delete it');
+    expect(remedyIdsOf(finding)).not.toContain('check-collector');
+    expect(remedyIdsOf(inCluster([namesake, ...leftovers])[0])).toContain('check-collector');
+  });
+
   it('needs every owner gone', () => {
     const other = object('acme.io/v1', 'App', 'shop/other');
     expect(inCluster([ownedBy(other, leftovers[0]!, false), other])).toEqual([]);
