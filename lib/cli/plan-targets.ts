@@ -1,4 +1,5 @@
 import { digest } from '@/lib/diagnose/digest';
+import type { Graph } from '@/lib/graph/graph';
 import { refOf } from '@/lib/model/kube-object';
 import { nameKey, type Ref } from '@/lib/model/ref';
 import type { PlanOptions } from '@/lib/plan/plan';
@@ -7,7 +8,9 @@ import type { OpenSource } from '@/lib/server/opened';
 import type { TargetOptions } from './options';
 import { parseTargets } from './targets';
 import { excludedBy, parseExclusions } from './targets/exclude';
+import { kindsNamed } from './targets/kind-names';
 import { readManifests } from './targets/manifests';
+import { unmarkedRoots, type Search } from './targets/unmarked';
 import { safe, tell } from './terminal';
 
 export type PlanTargetOptions = TargetOptions & PlanOptions & { exclude?: string[] };
@@ -17,8 +20,7 @@ export interface PlanTargets {
   excluded: Ref[];
   /** A key for a call that searches for its targets, and so finds other ones each time. */
   selection?: string;
-  /** For a call that could not find all of its work again by names alone. */
-  markedCommand?: MarkedCommand;
+  markedCommand: MarkedCommand;
 }
 
 /** The call's targets, with those that an earlier attempt of it began and that the call no longer finds. */
@@ -38,8 +40,12 @@ export async function parsePlanTargets(
     const markedCommand = markedCommandOf(call, selection !== undefined, options);
     const begun = [
       ...(selection === undefined ? [] : await teardowns.unfinishedTargets(selection)),
-      ...(markedCommand ? rootsMarkedBy(source.graph, markedCommand.call) : []),
+      ...rootsMarkedBy(source.graph, markedCommand.call),
     ];
+    // Only then, so that a job with work of its own does not also wait for that of another.
+    if (selection !== undefined && begun.length === 0 && !found.some((ref) => source.graph.find(ref))) {
+      begun.push(...(await unmarkedRoots(source, searchOf(source.graph, words, found, home))));
+    }
     const all = withBegun(found, begun, options);
     if (all.length === 0) tell(`warning: nothing matches ${safe(selection ?? 'in the files')}.`);
     const excluded = excludedBy(source.graph, exclusions, all);
@@ -62,10 +68,18 @@ function markedCommandOf(
   call: unknown[],
   isSearch: boolean,
   { includeUsers = false }: PlanOptions,
-): MarkedCommand | undefined {
-  return isSearch || includeUsers
-    ? { call: digest(JSON.stringify([...call, includeUsers])), isSearch }
-    : undefined;
+): MarkedCommand {
+  return { call: digest(JSON.stringify([...call, includeUsers])), isSearch, includesUsers: includeUsers };
+}
+
+/** A search by name gives the names that it did not find, and a selector gives nothing. */
+function searchOf(graph: Graph, words: readonly string[], absent: readonly Ref[], namespace: string): Search {
+  if (absent.length > 0) {
+    const kinds = absent.flatMap((ref) => graph.catalog.kindOf(ref) ?? []);
+    return { kinds, namespace, names: absent.map(({ name }) => name) };
+  }
+  const kindWords = words.flatMap((word) => word.split(','));
+  return { kinds: kindWords.flatMap((word) => kindsNamed(graph.catalog, word).kinds), namespace };
 }
 
 /** What has begun comes first, which matters if the targets go in the order given. */

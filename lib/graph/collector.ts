@@ -1,4 +1,5 @@
 import { FINALIZER } from '@/lib/model/marks';
+import type { Ref } from '@/lib/model/ref';
 import { finalizersOf, type Resource } from '@/lib/model/resource';
 import { isLeftover } from './family';
 import type { Graph } from './graph';
@@ -28,4 +29,23 @@ export function hasInvalidOwner(graph: Graph, { ref, metadata }: Resource): bool
 /** The collector would take it now. */
 export function isGarbage(graph: Graph, resource: Resource): boolean {
   return isLeftover(graph, resource) && !hasInvalidOwner(graph, resource);
+}
+
+/**
+ * A bare API server, as in a test, has made its own Service but has no ServiceAccount `default`.
+ * That comes from kube-controller-manager, which also runs the collector.
+ */
+export function hasNoCollector(graph: Graph): boolean {
+  const inDefault = (kind: string, name: string): Ref => ({
+    apiVersion: 'v1',
+    kind,
+    name,
+    namespace: 'default',
+  });
+  const account = inDefault('ServiceAccount', 'default');
+  return (
+    graph.find(inDefault('Service', 'kubernetes')) !== undefined &&
+    graph.catalog.showsAbsence(account) &&
+    !graph.find(account)
+  );
 }

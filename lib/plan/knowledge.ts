@@ -21,6 +21,8 @@ export interface LostParts {
   named: (graph: Graph, root: Ref, role: Role | undefined) => Resource[];
   /** All that has a label with its name, which proves nothing. */
   labelledWith: (graph: Graph, root: Ref, role: Role | undefined) => Resource[];
+  /** The root that a part's labels name, supposing that it was of this kind. */
+  rootInLabels: (part: Resource, kind: Kind, role: Role | undefined) => Ref | undefined;
 }
 
 /** Of the kinds that may use an object, those that could not be listed. `unseen` picks them, in a namespace or anywhere. */

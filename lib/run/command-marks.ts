@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import pLimit from 'p-limit';
 import * as z from 'zod';
+import { isApiError } from '@/lib/cluster/api-error';
+import { hasNoCollector, isGarbage } from '@/lib/graph/collector';
 import { isLeftover } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { ANNOTATION } from '@/lib/model/marks';
@@ -23,8 +25,11 @@ import { isIncludedUser } from './resumption';
 export interface MarkedCommand {
   /** The same for the same command, wherever it is given. */
   call: string;
-  /** Whether the targets were found by a search. Otherwise only included users need marks. */
+  /** Whether the targets were found by a search, and not by their names. */
   isSearch: boolean;
+  includesUsers: boolean;
+  /** Is told the roots of the stacks on which a mark was refused. */
+  onUnmarked?: (roots: ExactRef[]) => void;
 }
 
 const markSchema = z.object({ call: z.string(), root: exactRefSchema });
@@ -34,28 +39,44 @@ const PATCHES_AT_ONCE = 32;
 export async function markStacks(
   { graph, cluster }: ClusterSource,
   journal: Journal,
-  { call, isSearch }: MarkedCommand,
+  { call, isSearch, includesUsers, onUnmarked }: MarkedCommand,
   stopping: AbortSignal,
 ): Promise<void> {
   const steps = indexSteps(journal.run.steps);
+  const isUncollected = hasNoCollector(graph);
+
+  /** What a retry has to take as a target to reach this step, unless it would get there anyway. */
+  function rootToMark(step: Step, resource: Resource): Step | undefined {
+    const root = rootStepOf(step, steps);
+    const mayOutliveRoot = step !== root && step.method === 'cascade' && root.role !== 'namespace';
+    const isIncluded = includesUsers && isIncludedUser(graph, root, journal.run.targets);
+    const isNameless = isIncluded || isSearch;
+    // Only its owner reference leads to it, and without a collector it outlasts that owner.
+    const isLoose = resource.role === 'plain' || resource.role === 'config-usage';
+    const isNeeded = (isIncluded && step === root) || (isNameless && mayOutliveRoot);
+    if (isNeeded && isWorthMarking(resource) && graph.get(root.ref.uid)) return root;
+    const isFoundByName = !isNameless && step.parent === root.ref.uid;
+    return isUncollected && isLoose && mayOutliveRoot && !isFoundByName ? step : undefined;
+  }
+
   const marks = journal.run.steps.flatMap((step) => {
     const resource = graph.get(step.ref.uid);
-    const root = rootStepOf(step, steps);
-    if (!resource || !graph.get(root.ref.uid) || !isWorthMarking(resource)) return [];
-    const mayOutliveRoot = step !== root && step.method === 'cascade' && root.role !== 'namespace';
-    const isIncluded = isIncludedUser(graph, root, journal.run.targets);
-    const isNeeded = isIncluded ? step === root || mayOutliveRoot : isSearch && mayOutliveRoot;
-    const mark = JSON.stringify({ call, root: root.ref });
-    return isNeeded && annotationOf(resource, ANNOTATION.trail) !== mark ? [{ ref: step.ref, mark }] : [];
+    const root = resource && rootToMark(step, resource)?.ref;
+    if (!root) return [];
+    const mark = JSON.stringify({ call, root });
+    return annotationOf(resource, ANNOTATION.trail) === mark ? [] : [{ step, mark }];
   });
-  await journal.append(marks.map(({ ref }) => ({ type: 'intent', action: 'mark', ref })));
-  const marking = pLimit(PATCHES_AT_ONCE).map(marks, async ({ ref, mark }) => {
+  if (marks.length === 0) return;
+  await journal.append(marks.map(({ step: { ref } }) => ({ type: 'intent', action: 'mark', ref })));
+  const unmarked = new Set<ExactRef>();
+  const marking = pLimit(PATCHES_AT_ONCE).map(marks, async ({ step, mark }) => {
     if (stopping.aborted) return;
     await cluster
-      .patch(ref, { metadata: { annotations: { [ANNOTATION.trail]: mark } } })
-      .catch(() => undefined);
+      .patch(step.ref, { metadata: { annotations: { [ANNOTATION.trail]: mark } } })
+      .catch((error: unknown) => isApiError(error, 404) || unmarked.add(rootStepOf(step, steps).ref));
   });
   await Promise.race([marking, stopping.aborted || once(stopping, 'abort')]);
+  if (unmarked.size > 0) onUnmarked?.([...unmarked]);
 }
 
 /** The roots whose teardown this call began, and did not finish. A mark on a stack that is whole means nothing. */
@@ -73,7 +94,9 @@ function hasBegun(graph: Graph, root: ExactRef, call: string): boolean {
   const isMarked = (resource: Resource): boolean => markOf(resource)?.call === call;
   const present = graph.get(root.uid);
   // A cancel lifts the pause.
-  if (present) return isMarked(present) && (isTerminating(present) || pauseMarkerOf(present) !== undefined);
+  const isGoing = (resource: Resource): boolean =>
+    isTerminating(resource) || pauseMarkerOf(resource) !== undefined || isGarbage(graph, resource);
+  if (present) return isMarked(present) && isGoing(present);
   const kind = graph.catalog.kindOf(root);
   if (!kind || kind.namespaced !== Boolean(root.namespace) || !graph.isGone(root)) return false;
   const parts = resolveTarget(graph, root).seeds.filter(isWorthMarking);

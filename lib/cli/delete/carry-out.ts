@@ -1,3 +1,5 @@
+import { label, type Ref } from '@/lib/model/ref';
+import { listOf } from '@/lib/model/wording';
 import type { Run } from '@/lib/run/run';
 import type { StartOptions } from '@/lib/run/runner/start';
 import type { OpenSource } from '@/lib/server/opened';
@@ -37,7 +39,7 @@ export async function carryOut(
     timeoutMs: timeout || undefined,
     stallMs: stallTimeout || undefined,
     keepGoing,
-    markedCommand,
+    markedCommand: markedCommand && { ...markedCommand, onUnmarked: warnOfUnmarked },
     signal: stop,
     onNotice: (message) => tell(safe(message)),
   };
@@ -47,6 +49,15 @@ export async function carryOut(
   const progress = showProgress(opened, plan.id, { since, stream, withMessages: messages !== false });
   const [run] = await Promise.all([teardowns.ended(plan.id), progress]);
   return run;
+}
+
+function warnOfUnmarked(roots: Ref[]): void {
+  const names = listOf(roots.map(label), 10);
+  tell(
+    safe(
+      `warning: The parts of ${names} could not be annotated, so if this run is killed, a retry on another machine may miss some of them. Give this job the right to patch them, or keep TEARDOWN_STATE_DIR between attempts.`,
+    ),
+  );
 }
 
 /** For work that comes before the run, which a signal need not wait for. */

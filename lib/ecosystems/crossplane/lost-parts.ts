@@ -3,6 +3,7 @@ import { parentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { memoize } from '@/lib/graph/memoize';
+import type { Kind } from '@/lib/model/kind';
 import { nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Role } from '@/lib/model/role';
@@ -16,7 +17,7 @@ import { LABEL } from './marks';
  * so they only ever pick from what the garbage collector would take anyway, and only if no namesake could be meant.
  */
 
-export const lostParts: LostParts = { of: lostPartsOf, named: lostPartsNamed, labelledWith };
+export const lostParts: LostParts = { of: lostPartsOf, named: lostPartsNamed, labelledWith, rootInLabels };
 
 function lostPartsOf(graph: Graph, { ref, role, metadata }: Resource): readonly Resource[] {
   if (role === 'namespace') return garbageClaimedFrom(graph, ref.name);
@@ -41,6 +42,18 @@ function labelledWith(graph: Graph, { name, namespace }: Ref, role: Role | undef
   if (role === 'claim') return graph.all(by.claimedFrom(namespace ?? '')).filter(isLabelledForClaim(name));
   if (role !== 'composite') return [];
   return graph.all(byRootComposite(name)).filter(({ ref }) => !namespace || ref.namespace === namespace);
+}
+
+function rootInLabels(
+  { ref, metadata: { labels = {} } }: Resource,
+  { apiVersion, kind, namespaced }: Kind,
+  role: Role | undefined,
+): Ref | undefined {
+  if (role !== 'claim' && role !== 'composite') return undefined;
+  const name = labels[role === 'claim' ? LABEL.claimName : LABEL.composite];
+  const namespace = role === 'claim' ? labels[LABEL.claimNamespace] : ref.namespace;
+  if (!name || (namespaced && !namespace)) return undefined;
+  return { apiVersion, kind, name, namespace: namespaced ? namespace : undefined };
 }
 
 /** It is, or was made by, a root with the same name and another kind. */

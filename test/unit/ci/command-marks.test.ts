@@ -1,8 +1,12 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { ApiError } from '@/lib/cluster/api-error';
+import type { Cluster } from '@/lib/cluster/cluster';
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
+import { claim } from '@/lib/sandbox/platforms/builders';
+import { CLAIMS } from '@/lib/sandbox/platforms/catalog';
 import { call } from '../../support/calls';
-import { resource, usage, xr } from '../../support/manifests';
+import { CONFIG, resource, usage, xr } from '../../support/manifests';
+import { inMemory, overriding } from '../../support/memory';
 import { cluster, walked } from '../../support/runs';
 
 const slow = (name: string, options = {}) => resource(name, { deletionMs: 60_000, ...options });
@@ -42,6 +46,57 @@ describe('the same call, on a machine without the journal', () => {
       'done',
     );
     expect([world.simulation.cloud.remaining(), world.pausedObjects()]).toEqual([[], []]);
+  });
+
+  describe('by someone who may not patch', () => {
+    const withoutPatch = (real: Cluster): Partial<Cluster> => ({
+      patch: () => Promise.reject(new ApiError(403, 'Forbidden', 'no')),
+      can: async (access) => access.verb !== 'patch' && real.can(access),
+    });
+    const stack = xr('mine', slow('part'));
+
+    it.for([
+      { shape: 'an XR', root: stack, kind: 'xapp' },
+      { shape: 'a nested XR', root: xr('outer', stack), kind: 'xapp' },
+      { shape: 'a claim', root: claim(CLAIMS.app, { name: 'claim' }, stack), kind: 'appclaim' },
+    ])('waits for what $shape left', async ({ root, kind }) => {
+      const world = await cluster([labelled(root, 'a'), xr('whole', slow('bystander'))], withoutPatch);
+      const options = { selector: 'env=a', allNamespaces: true };
+      const first = await call(world, world, kind, options);
+      const onUnmarked = vi.fn();
+      await first.run({ timeoutMs: 10_000, markedCommand: { ...first.markedCommand!, onUnmarked } });
+      expect(onUnmarked.mock.calls).toMatchObject([[[{ name: root.metadata.name }]]]);
+
+      const other = await world.startProcess({ through: (real) => overriding(real, withoutPatch(real)) });
+      expect((await call(world, other, 'vpc', options)).names).toEqual([]);
+      expect((await call(world, await world.startProcess(), kind, options)).names).toEqual([]);
+      const retry = await call(world, other, kind, options);
+      expect(retry.names).toEqual(['part']);
+      expect((await retry.run()).status).toBe('done');
+    });
+  });
+
+  it('finds a dependent whose owner went in between, in a cluster with no garbage collector', async () => {
+    const world = await inMemory([CONFIG, xr('root', slow('part'))], { controllerManager: false });
+    const inDefault = (kind: string, name: string, more = {}) => ({
+      apiVersion: 'v1',
+      kind,
+      metadata: { name, namespace: 'default', ...more },
+    });
+    const owner = refOf(world.simulation.get(slow('part'))!);
+    for (const object of [
+      inDefault('Service', 'kubernetes'),
+      inDefault('Secret', 'connection', { ownerReferences: [{ ...owner, controller: true }] }),
+      inDefault('Secret', 'unrelated', { ownerReferences: [{ ...owner, name: 'other', uid: 'other' }] }),
+    ])
+      await world.wait(world.simulation.admin.create(object));
+    await (await call(world, await world.startProcess(), 'xapp/root')).run({ timeoutMs: 2000 });
+    await world.clock.advance(300_000);
+    expect(world.simulation.get(slow('part'))).toBeUndefined();
+
+    const retry = await call(world, await world.startProcess(), 'xapp/root');
+    expect(retry.names).toEqual(['connection']);
+    expect((await retry.run()).status).toBe('done');
   });
 
   it('leaves alone a user whose teardown was cancelled', async () => {
