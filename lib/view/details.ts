@@ -1,6 +1,6 @@
 import type { End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
-import type { Relation } from '@/lib/graph/relations';
+import { RELATIONS, type Relation } from '@/lib/graph/relations';
 import type { Condition } from '@/lib/model/kept-fields';
 import { finalizersOf, type Resource } from '@/lib/model/resource';
 import type { Role } from '@/lib/model/role';
@@ -69,6 +69,9 @@ function relatedTo(graph: Graph, { ref }: Resource, direction: Related['directio
     edges.filter((edge) => edge.relation === 'composes').map((edge) => farEnd(edge).id),
   );
   const telling = edges.filter((edge) => edge.relation !== 'owns' || !composed.has(farEnd(edge).id));
+  // The order of edges follows that in which objects were read, and a snapshot should read like its source.
+  const order = Object.keys(RELATIONS);
+  telling.sort((a, b) => order.indexOf(a.relation) - order.indexOf(b.relation));
   return [...groupBy(telling, (edge) => edge.relation)].map(([relation, alike]) => {
     const ends = new Map(alike.map(farEnd).map((end) => [end.id, end]));
     const nodes = [...ends.values()].map((end) => nodeOfEnd(graph, end)).sort(byKindAndName);

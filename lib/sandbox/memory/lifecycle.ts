@@ -33,15 +33,17 @@ function withFinalizer(object: KubeObject, finalizer: string): KubeObject {
   return withMetadata(object, { finalizers: [...new Set([...finalizersOf(object), finalizer])] });
 }
 
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+/** The marks of the tools that are simulated. Any other annotation may hold a copy of the data. */
+const MARK =
+  /(^|\.)(helm\.sh|argoproj\.io|fluxcd\.io|fluxcd\.controlplane\.io|crossplane\.io|kube-teardown)\//;
 
 /** The port never shows a Secret's data, so it is not even stored. */
 export function withoutSecrets(object: KubeObject): KubeObject {
   if (!isOfKind(object, BUILT_IN.secret)) return object;
-  const { apiVersion, kind, metadata } = object;
-  if (metadata.annotations?.[LAST_APPLIED] === undefined) return { apiVersion, kind, metadata };
-  const { [LAST_APPLIED]: copyOfData, ...annotations } = metadata.annotations;
-  return { apiVersion, kind, metadata: { ...metadata, annotations } };
+  const { annotations = {}, ...rest } = object.metadata;
+  const marks = Object.entries(annotations).filter(([key]) => MARK.test(key));
+  const metadata = marks.length > 0 ? { ...rest, annotations: Object.fromEntries(marks) } : rest;
+  return { apiVersion: object.apiVersion, kind: object.kind, metadata };
 }
 
 export function asCreated({ status, ...object }: KubeObject): KubeObject {

@@ -99,7 +99,12 @@ describe('--must-exist', () => {
 
   it('fails for one absent target among several, and for a selector that finds nothing', async () => {
     const world = await cluster([map('here'), namespace('other'), map('typo', 'other')]);
-    await expect(call(world, world, 'cm here typo', mustExist)).rejects.toMatchObject({
+    await expect(call(world, world, 'cm here typo', mustExist)).rejects.toThrow(
+      'but ConfigMap/typo (in other) does',
+    );
+    await expect(
+      call(world, world, 'cm here typo', { ...mustExist, namespace: 'default' }),
+    ).rejects.toMatchObject({
       message: 'ConfigMap/typo (in default) does not exist.',
       hint: expect.stringContaining('one of that name in other'),
     });

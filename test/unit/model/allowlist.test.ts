@@ -57,7 +57,12 @@ describe('whether the external resource is destroyed', () => {
   ] as const)('%j: %s', ([spec, isDestroyed]) => {
     expect(
       destroysExternalResource(
-        SHIPPED.toResource({ apiVersion: 'a.example.org/v1', kind: 'Bucket', metadata, spec }),
+        SHIPPED.toResource({
+          apiVersion: 'a.example.org/v1',
+          kind: 'Bucket',
+          metadata,
+          spec: { providerConfigRef: { name: 'default' }, ...spec },
+        }),
       ),
     ).toBe(isDestroyed);
   });

@@ -110,7 +110,9 @@ describe('another context', () => {
   it('is kept while a run is under way, which stopping the server interrupts', async () => {
     const { sources, clock, wait } = await serve();
     const { teardowns, closed } = await sources.open('plain');
-    const id = await wait(teardowns.start((await wait(teardowns.plan([nameRefOf(SLOW)]))).id));
+    // Its rehearsal runs on a clock of its own, so this one stands still meanwhile.
+    const plan = await teardowns.plan([nameRefOf(SLOW)]);
+    const id = await wait(teardowns.start(plan.id));
     await clock.advance(IDLE_MS + 1000);
     expect(closed.aborted).toBe(false);
     expect(await wait(sources.interrupt())).toMatchObject([{ id, status: 'interrupted' }]);

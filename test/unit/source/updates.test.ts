@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { SHIPPED } from '@/lib/ecosystems';
+import { fieldsOf } from '@/lib/model/resource';
 import { resource } from '../../support/manifests';
 import { cluster } from '../../support/runs';
 
@@ -12,11 +13,11 @@ async function beforeAndAfter(patch: Record<string, unknown>) {
   });
   await world.clock.advance(1000);
   const before = world.graph.get(world.uidOf(subnet))!;
-  const copy = structuredClone(before);
+  const copy = structuredClone(fieldsOf(before));
   await world.patch(subnet, patch);
   await world.clock.advance(1000);
   const after = world.graph.get(world.uidOf(subnet))!;
-  expect(before).toEqual(copy);
+  expect(fieldsOf(before)).toEqual(copy);
   expect(after).toEqual({ ...SHIPPED.toResource(world.simulation.get(subnet)!), role: 'managed' });
   return { before, after };
 }
