@@ -84,7 +84,7 @@ export function Confirmation({ plan, onOutdated }: ConfirmationProps): ReactNode
 function Totals({ plan: { removes } }: { plan: Plan }): ReactNode {
   const { destroyed, kept } = countExternal(removes);
   const paused = removes.filter(({ pause }) => pause).length;
-  const disarmed = removes.filter(({ disarm }) => disarm).length;
+  const cleared = removes.filter(({ disarm }) => disarm).length;
   const suspended = lastingSuspensionsOf(removes).length;
   return (
     <dl className="flex flex-col gap-1.5">
@@ -97,10 +97,10 @@ function Totals({ plan: { removes } }: { plan: Plan }): ReactNode {
       {suspended > 0 && (
         <Total name="Managers left suspended" amount={suspended} why="The report says how to resume them." />
       )}
-      {disarmed > 0 && (
+      {cleared > 0 && (
         <Total
           name="Recorded deletes cleared"
-          amount={disarmed}
+          amount={cleared}
           why="So that no Usage replays them too early."
         />
       )}

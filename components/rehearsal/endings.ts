@@ -1,11 +1,11 @@
 import { Ban, Circle, CircleAlert, CircleCheck, RotateCcw, Unlink } from 'lucide-react';
-import type { Fate, ObjectFate } from '@/lib/rehearse/rehearsal';
+import type { EndState, RehearsedObject } from '@/lib/rehearse/rehearsal';
 import type { Mark } from '../ui/mark';
 
 /** An object can be gone and still have done harm on the way, which must not look like success. */
-export type Ending = Fate | 'unclean';
+export type Ending = EndState | 'unclean';
 
-export function endingOf({ fate, why }: ObjectFate): Ending {
+export function endingOf({ fate, why }: RehearsedObject): Ending {
   return fate === 'gone' && why !== undefined ? 'unclean' : fate;
 }
 

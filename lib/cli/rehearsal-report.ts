@@ -29,7 +29,7 @@ function futureSection(heading: string, future: Future): Section {
     heading,
     blocks: [
       { type: 'notes', tone: future.isClean ? 'good' : 'warn', notes: [{ message: future.summary }] },
-      ...(rows.length > 0 ? [table(['Fate', 'Object', 'Why'], rows)] : []),
+      ...(rows.length > 0 ? [table(['Result', 'Object', 'Why'], rows)] : []),
     ],
   };
 }

@@ -5,7 +5,7 @@ import type { Ref } from '@/lib/model/ref';
 import type { Step } from '@/lib/plan/plan';
 import type { History } from '@/lib/sandbox/history';
 import type { Futures } from './futures';
-import type { Future, ObjectFate } from './rehearsal';
+import type { Future, RehearsedObject } from './rehearsal';
 
 /** Something that went wrong in a rehearsal. */
 export interface Harm {
@@ -40,14 +40,14 @@ export async function harmsIn(
   );
   if (mishaps.length === 0) return { caused: [], excused: [] };
   const leftAlone = await futures.withoutPlan();
-  const excuseFor = (mishap: ObjectFate): string | undefined => {
+  const excuseFor = (mishap: RehearsedObject): string | undefined => {
     if (happensIn(leftAlone, mishap)) return INEVITABLE;
     return isGivenUp(steps, lossIn(mishap)) ? GIVEN_UP : undefined;
   };
-  const byUid = new Map<string | undefined, ObjectFate>(mishaps.map((one) => [one.ref.uid, one]));
+  const byUid = new Map<string | undefined, RehearsedObject>(mishaps.map((one) => [one.ref.uid, one]));
   const harmsWith = (excuse: string | undefined): Harm[] => {
     const alike = new Set(mishaps.filter((one) => excuseFor(one) === excuse));
-    const goesWithParent = ({ ref, fate, cause }: ObjectFate): boolean => {
+    const goesWithParent = ({ ref, fate, cause }: RehearsedObject): boolean => {
       const resource = graph.get(ref.uid);
       const parent = resource && byUid.get(parentOf(graph, resource)?.ref.uid);
       return !cause && parent?.fate === fate && !parent.cause && alike.has(parent);
@@ -63,13 +63,13 @@ export async function harmsIn(
 }
 
 /** That the same object goes is not enough: left alone, a cascade may take it only after its users. */
-function happensIn(history: History, { ref, fate, cause }: ObjectFate): boolean {
+function happensIn(history: History, { ref, fate, cause }: RehearsedObject): boolean {
   if (cause && fate === 'stranded') return history.gone(cause) !== undefined && !history.gone(ref);
   return history.startedToGo(ref) !== undefined && !(cause && history.wasGoneBefore(cause, ref));
 }
 
 /** Of the steps at which the plan stopped, those that were refused, or that can go if they are deleted alone. */
-export async function harmOfStopping(stops: readonly ObjectFate[], futures: Futures): Promise<Harm[]> {
+export async function harmOfStopping(stops: readonly RehearsedObject[], futures: Futures): Promise<Harm[]> {
   const stranded = stops.filter(({ fate, cause }) => fate === 'stranded' && !cause).map(({ ref }) => ref);
   const alone = stranded.length > 0 ? await futures.withoutPlan(stranded) : undefined;
   return stops.flatMap(({ ref: subject, fate, cause }) => {
@@ -88,7 +88,7 @@ export async function harmOfStopping(stops: readonly ObjectFate[], futures: Futu
 }
 
 /** The object whose going does the harm. */
-function lossIn({ ref, fate, cause }: ObjectFate): Ref {
+function lossIn({ ref, fate, cause }: RehearsedObject): Ref {
   return fate === 'stranded' && cause ? cause : ref;
 }
 
@@ -102,8 +102,8 @@ function isGivenUp(steps: Steps, { uid }: Ref): boolean {
 /** A user that is stranded speaks for its config, and for what went too early. */
 function isToldByUser(
   graph: Graph,
-  { ref, fate, cause }: ObjectFate,
-  mishaps: ReadonlyMap<string | undefined, ObjectFate>,
+  { ref, fate, cause }: RehearsedObject,
+  mishaps: ReadonlyMap<string | undefined, RehearsedObject>,
 ): boolean {
   if (!cause) return false;
   if (fate === 'gone') return mishaps.get(cause.uid)?.fate === 'stranded';
@@ -112,7 +112,7 @@ function isToldByUser(
     .some(({ from }) => mishaps.get(from.id)?.fate === 'stranded');
 }
 
-function toHarm(graph: Graph, steps: Steps, { ref: subject, fate, cause }: ObjectFate): Harm {
+function toHarm(graph: Graph, steps: Steps, { ref: subject, fate, cause }: RehearsedObject): Harm {
   if (cause && fate === 'gone') {
     const message = msg`${subject} would start to go while ${cause} still needs it.`;
     return { message, subject: cause, cause: subject };

@@ -8,7 +8,7 @@ import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource
 import { listOf } from '@/lib/model/wording';
 import type { Simulation } from '@/lib/sandbox/simulation';
 import { ACTOR } from './play';
-import type { Fate, Future, ObjectFate } from './rehearsal';
+import type { EndState, Future, RehearsedObject } from './rehearsal';
 
 /** The cluster as it was copied, which says what needed what. */
 export interface Before {
@@ -37,7 +37,7 @@ export function judge(simulation: Simulation, start: Before): Future {
       .flatMap(({ ref, message }) => (message ? [[ref.uid, message]] : [])),
   );
   const lost = lostNeeds(simulation, start);
-  const orderOf = ({ ref }: ObjectFate): number =>
+  const orderOf = ({ ref }: RehearsedObject): number =>
     simulation.history.gone(ref)?.order ?? Number.MAX_SAFE_INTEGER;
   const fates = start.resources
     .flatMap((resource) => {
@@ -45,12 +45,12 @@ export function judge(simulation: Simulation, start: Before): Future {
       const remaining = simulation.get(ref);
       const found =
         remaining?.metadata.uid === ref.uid
-          ? fateOfSurvivor(resource, start.ecosystems.toResource(remaining), {
+          ? endStateOfSurvivor(resource, start.ecosystems.toResource(remaining), {
               denial: denials.get(ref.uid),
               lost: lost.get(ref.uid),
               start,
             })
-          : fateOfDeparted(simulation, resource, denials.has(ref.uid), start);
+          : endStateOfDeparted(simulation, resource, denials.has(ref.uid), start);
       return found ? [{ ref, ...found }] : [];
     })
     .sort((a, b) => orderOf(a) - orderOf(b));
@@ -61,9 +61,9 @@ export function judge(simulation: Simulation, start: Before): Future {
   };
 }
 
-type Finding = Omit<ObjectFate, 'ref'>;
+type Finding = Omit<RehearsedObject, 'ref'>;
 
-function fateOfDeparted(
+function endStateOfDeparted(
   simulation: Simulation,
   resource: Resource,
   wasDenied: boolean,
@@ -101,7 +101,7 @@ function usersLeftWaiting({ history }: Simulation, resource: Resource, start: Be
   );
 }
 
-function fateOfSurvivor(
+function endStateOfSurvivor(
   earlier: Resource,
   now: Resource,
   { denial, lost, start }: { denial?: string; lost?: Ref; start: Before },
@@ -137,7 +137,7 @@ function lostNeeds({ history }: Simulation, { resources, needs }: Before): Map<s
   return lost;
 }
 
-const FATE_WORDS: Record<Fate, string> = {
+const END_STATE_WORDS: Record<EndState, string> = {
   gone: 'gone',
   recreated: 'made again',
   denied: 'denied',
@@ -145,8 +145,8 @@ const FATE_WORDS: Record<Fate, string> = {
   stays: 'never deleted',
 };
 
-function summaryOf(fates: readonly ObjectFate[]): string {
-  const tally = Object.entries(FATE_WORDS).flatMap(([fate, words]) => {
+function summaryOf(fates: readonly RehearsedObject[]): string {
+  const tally = Object.entries(END_STATE_WORDS).flatMap(([fate, words]) => {
     const amount = fates.filter((found) => found.fate === fate).length;
     return amount > 0 ? [`${amount} ${words}`] : [];
   });

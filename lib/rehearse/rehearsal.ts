@@ -6,11 +6,11 @@ import type { ExactRef, Ref } from '@/lib/model/ref';
  * - `stranded`: it can never finish deleting, or it lives on without something that it needs.
  * - `stays`: the plan would remove it, but in this future nothing does.
  */
-export type Fate = 'gone' | 'recreated' | 'denied' | 'stranded' | 'stays';
+export type EndState = 'gone' | 'recreated' | 'denied' | 'stranded' | 'stays';
 
-export interface ObjectFate {
+export interface RehearsedObject {
   ref: ExactRef;
-  fate: Fate;
+  fate: EndState;
   /** In the simulated cluster's own words, where it has any. */
   why?: Message;
   /** The other end of a need that is certain and was broken: who still needed it, or what it lost. */
@@ -22,7 +22,7 @@ export interface Future {
   isClean: boolean;
   summary: string;
   /** What went, in the order that it left, and then the rest. Bystanders that came to no harm are left out. */
-  fates: ObjectFate[];
+  fates: RehearsedObject[];
 }
 
 /** Two futures, played on a copy in memory. It has no durations, because nothing tells how long a cloud takes. */

@@ -5,7 +5,7 @@ import { msg } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { Step, Wait, Warning } from '@/lib/plan/plan';
-import type { Future, ObjectFate } from './rehearsal';
+import type { Future, RehearsedObject } from './rehearsal';
 
 type Steps = ReadonlyMap<string, Step>;
 
@@ -29,10 +29,10 @@ const TAKEN_ALONG: Wait['reason'][] = ['owner', 'namespace', 'manager'];
 const WAITS = 'The run will wait there until that is put right.';
 
 /** The steps that did not finish in a rehearsal, less those that only wait for another of them. */
-export function stopsIn(steps: Steps, { fates }: Future): ObjectFate[] {
+export function stopsIn(steps: Steps, { fates }: Future): RehearsedObject[] {
   const left = fates.filter(({ ref, fate }) => steps.has(ref.uid) && fate !== 'gone' && fate !== 'recreated');
   const uids = new Set(left.map(({ ref }) => ref.uid));
-  const isWaiting = ({ ref }: ObjectFate): boolean =>
+  const isWaiting = ({ ref }: RehearsedObject): boolean =>
     steps.get(ref.uid)?.waitsFor.some(({ uid, reason }) => uids.has(uid) && !TAKEN_ALONG.includes(reason)) ??
     false;
   const parents = new Set(left.map(({ ref }) => steps.get(ref.uid)?.parent));

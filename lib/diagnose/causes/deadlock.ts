@@ -45,7 +45,7 @@ function judge(cycle: Cycle, diagnosis: Diagnosis): Verdict[] {
       summary: msg`${breaker.ref} waits for ${first.on.ref}, which${through} waits for it in turn, so neither can ever go.`,
       proof: [
         ...loop.map(({ waiter, note }) => ({ ref: waiter.ref, note })),
-        { ref: breaker.ref, note: 'closes the circle' },
+        { ref: breaker.ref, note: 'completes the cycle' },
       ],
       remedies: () => remediesFor(first, loop, diagnosis),
     },
@@ -61,7 +61,7 @@ function remediesFor({ waiter: breaker, finalizer }: Wait, loop: Wait[], { graph
   const inForeground = loop.find((wait) => wait.finalizer === FINALIZER.foreground)?.waiter;
   const release =
     breaker.role === 'usage'
-      ? removeUsage(graph, breaker, 'Remove the Usage that closes the circle')
+      ? removeUsage(graph, breaker, 'Remove the Usage that completes the cycle')
       : removeFinalizer(graph, [breaker], finalizer ?? '');
   if (inForeground) return [stopWaiting(inForeground), ...release];
   return release[0]?.type === 'repair' ? release : [chooseOrder(loop), ...release];
@@ -82,7 +82,7 @@ function chooseOrder(loop: Wait[]): Remedy {
     id: 'choose-order',
     title: 'Check which of them can safely go first',
     consequence:
-      'This changes nothing. One of the waits has to be given up, and it should be the one that is not a real need.',
+      'This changes nothing. One of these objects has to go first, so choose the one that the others do not really need.',
   };
   return instructions(
     wording,

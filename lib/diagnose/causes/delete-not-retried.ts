@@ -30,7 +30,7 @@ export const deleteNotRetried: Cause = (resource, diagnosis) => {
 function deleteAgain(graph: Graph, resource: Resource): Remedy {
   if (propagationFor(resource) !== 'Orphan' && !cascadesSafely(graph, resource)) {
     const consequence =
-      'A plain delete would not keep the order. You review all that would go before anything does.';
+      'A plain delete would not keep the order. Nothing is deleted until you have reviewed the plan.';
     return tearDown({ title: 'Tear it down', consequence }, [rootOf(graph, resource).ref]);
   }
   const wording = {

@@ -50,6 +50,6 @@ function removeReferrers(resource: Resource, { graph, deletions }: Diagnosis): R
     .filter((referrer) => !deletions.isGoing(referrer))
     .map(({ ref }) => ref);
   if (referrers.length === 0) return [];
-  const consequence = msg`The obstacle may be ${list(referrers)}. You review all that would go before anything does.`;
+  const consequence = msg`The obstacle may be ${list(referrers)}. Nothing is deleted until you have reviewed the plan.`;
   return [tearDown({ title: 'Tear down what still refers to it', consequence }, referrers)];
 }

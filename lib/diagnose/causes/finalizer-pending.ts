@@ -25,7 +25,7 @@ export const finalizerPending: Cause = (resource, diagnosis) => {
 
   const note = `still has the ${finalizers.length > 1 ? 'finalizers' : 'finalizer'} ${listOf(finalizers)}`;
   const message = diagnosis.reports.complaintsAbout(resource)[0]?.message;
-  const unknown = message ? 'only its own message hints at why' : 'nothing here shows why';
+  const unknown = message ? 'the only clue is the message in its status' : 'nothing here shows why';
   return [
     {
       code: 'finalizer-pending',

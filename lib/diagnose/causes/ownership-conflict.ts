@@ -51,6 +51,6 @@ function rename({ leftover }: Takeover): Remedy {
 
 function clearAway({ newOwner, leftover }: Takeover): Remedy {
   const title = isTerminating(leftover) ? 'Finish tearing down the leftover' : 'Tear down the leftover';
-  const consequence = msg`${newOwner.ref} then makes its own. You review all that would go before anything does.`;
+  const consequence = msg`${newOwner.ref} then makes its own. Nothing is deleted until you have reviewed the plan.`;
   return tearDown({ title, consequence }, [leftover.ref]);
 }

@@ -103,7 +103,7 @@ function restore(ref: Ref): Remedy {
     id: 'restore',
     title: msg`Restore ${ref}`,
     consequence:
-      'Apply it again from Git or a backup. The controller retries by itself and finishes the cleanup, so nothing is left behind. That cannot work if what it gave access to has gone too.',
+      'Apply it again from Git or a backup. The controller retries by itself and finishes the cleanup, so nothing is left behind. This does not help if the account or cluster that it gave access to is gone too.',
   };
   const file = `./${ref.name}.yaml`;
   return instructions(wording, [kubectl('apply', '-f', file), kubectl('get', ...target(ref))]);

@@ -30,7 +30,7 @@ export function deleteOrTearDown(graph: Graph, objects: Resource[], what: string
   }
   const tops = new Set(objects.map((object) => topOf(graph, object).ref));
   return tearDown(
-    { title: `Tear down ${what}`, consequence: 'You review all that would go before anything does.' },
+    { title: `Tear down ${what}`, consequence: 'Nothing is deleted until you have reviewed the plan.' },
     [...tops, ...(held && lost.length > 0 ? [held.ref] : [])],
   );
 }

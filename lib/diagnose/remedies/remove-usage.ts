@@ -44,7 +44,7 @@ function inOrder(
 ): Remedy | undefined {
   const used = deletedOnRelease(graph, usage);
   if (!used || cascadesSafely(graph, used)) return undefined;
-  const consequence = msg`A delete of ${used.ref} is waiting for this, so that goes too, in order. You review all that would go before anything does.`;
+  const consequence = msg`A delete of ${used.ref} is waiting for this, so that goes too, in order. Nothing is deleted until you have reviewed the plan.`;
   return { ...tearDown({ title, consequence }, [usage.ref, rootOf(graph, used).ref]), id };
 }
 

@@ -13,7 +13,7 @@ export const guardRail: BlockerCheck = (scope) =>
     .flatMap((member) => (member.role === 'namespace' ? forNamespace : forWorkload)(scope, member) ?? []);
 
 function hintFor(title: string): string {
-  return `Nothing that depends on ${title} could finish afterwards. To remove it all the same, override the guard rail.`;
+  return `Nothing that depends on ${title} could finish deleting afterwards. To remove it all the same, override the guard rail.`;
 }
 
 /** A manager can prune a tool and leave its namespace. Whoever names the workload itself knows what it is. */

@@ -37,7 +37,7 @@ export class DraftStep {
   isPaused = false;
   /** A delete of it is waiting that would cascade out of order, so its parts have to be gone before that lands. */
   mustBeEmptied = false;
-  replay?: 'held' | 'disarmed';
+  replay?: 'held' | 'cleared';
   /** The steps whose pending delete its deletion would let through. */
   holds?: Set<DraftStep>;
 

@@ -33,7 +33,7 @@ function stepFor(draft: Draft, step: DraftStep, mayReturn: boolean): Step {
     external: externalOf(draft.graph, step.resource),
     orphans: draft.reach.orphans(step.resource) || undefined,
     pause: step.isPaused || undefined,
-    disarm: step.replay === 'disarmed' || undefined,
+    disarm: step.replay === 'cleared' || undefined,
     replayHeld: step.replay === 'held' || undefined,
     holds: holds && [...holds].map((held) => held.ref.uid),
     mayReturn: mayReturn || undefined,

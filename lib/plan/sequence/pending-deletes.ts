@@ -75,7 +75,7 @@ export function holdBackPendingDeletes(draft: Draft): void {
 
     const releaseLast = (usage: DraftStep): boolean => waitFor(draft, usage, unguardedWaits(used, usages));
     if (replaying.length > 0 && hasRefusedDelete(used.resource))
-      used.replay = !hasUnrulyReplay(used.resource) && replaying.every(releaseLast) ? 'held' : 'disarmed';
+      used.replay = !hasUnrulyReplay(used.resource) && replaying.every(releaseLast) ? 'held' : 'cleared';
     if (unstoppable && !usages.some(releaseLast)) reportEarlyDelete(draft, { used, usages }, unstoppable);
   }
 }

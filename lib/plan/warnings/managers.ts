@@ -41,7 +41,7 @@ function unknownManagers(_: Graph, reach: Reach): Warning[] {
     .map(({ from, to }) => [from, to.ref] as const);
   return byManager(pairs).map(({ manager, subject, names, them }) => ({
     code: 'manager-unknown',
-    message: msg`${manager.ref} has put its mark on ${names}, but was not found deploying to this cluster.`,
+    message: msg`${manager.ref} has its tracking label or annotation on ${names}, but was not found deploying to this cluster.`,
     hint: `If it is in another cluster, it may bring ${them} back. Suspend it there first.`,
     subject,
     cause: manager.ref,
@@ -58,7 +58,7 @@ function idleManagers(graph: Graph, reach: Reach): Warning[] {
   return byManager(pairs).map(({ manager, subject, names, them }) => ({
     code: 'may-return',
     message: msg`${manager.ref} manages ${names}, and will bring ${them} back when it next syncs.`,
-    hint: `It is not healing by itself now. Remove ${them} from the source as well.`,
+    hint: `It does not correct drift automatically at the moment. Remove ${them} from the source as well.`,
     subject,
     cause: manager.ref,
   }));

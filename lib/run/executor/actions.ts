@@ -45,7 +45,7 @@ export function stepUidOf(action: Action): string {
 }
 
 function nextAction(progress: Progress, step: Step, resource: Resource): Action | undefined {
-  if (progress.needsDisarming(step)) return { type: 'disarm', resource };
+  if (progress.needsDeleteCleared(step)) return { type: 'disarm', resource };
   const manager = progress.unsuspendedManager(step);
   if (manager) return isActive(manager) ? { type: 'suspend', resource: manager, step } : undefined;
   // From the top down: a live parent could undo a pause below it, or make a deleted child again.

@@ -41,7 +41,7 @@ export class DriftWatch {
 
   ending(now: number): Ending | undefined {
     if (!this.blocked || now < this.nextCheckAt()) return undefined;
-    const outcome = this.keepsGoing ? 'the stacks that this touches were left' : 'nothing more was sent';
+    const outcome = this.keepsGoing ? 'the affected stacks were left in place' : 'nothing more was sent';
     const message = `The cluster has changed since the review, so ${outcome}.`;
     return { status: 'blocked', message, blockers: this.blocked.blockers };
   }

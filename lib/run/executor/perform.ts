@@ -8,7 +8,7 @@ import { ANNOTATION } from '@/lib/model/marks';
 import { asPatch } from '@/lib/model/patches';
 import { pauseMarkerOf, type PauseMarker } from '@/lib/model/pause-marker';
 import { isProblem, messageOf } from '@/lib/model/problem';
-import { label, type Ref } from '@/lib/model/ref';
+import { type Ref } from '@/lib/model/ref';
 import { annotationOf, type Resource } from '@/lib/model/resource';
 import { toResume, toSuspend } from '@/lib/model/suspension';
 import type { RunEntry } from '../events';
@@ -74,7 +74,7 @@ async function send(action: Action, { cluster, clock, runId, user }: Actor): Pro
       );
       break;
     case 'pause': {
-      if (!pauseSwitch) throw new Error(`${label(resource.ref)} cannot be paused.`);
+      if (!pauseSwitch) throw new Error(`A ${resource.kind} cannot be paused.`);
       const marker: PauseMarker = {
         run: runId,
         actor: user,

@@ -49,7 +49,7 @@ export class Progress {
     return undefined;
   }
 
-  /** A step that has to be paused or disarmed before this one may be deleted. */
+  /** A step that has to be paused, or to have its refused delete cleared, before this one may be deleted. */
   missingHold(step: Step): Step | undefined {
     const replayed = (step.holds ?? []).flatMap((uid) => this.steps.get(uid) ?? []);
     for (const held of [step, ...replayed]) {
@@ -57,7 +57,7 @@ export class Progress {
       if (unpaused) return unpaused;
       if (held.pause && !this.isPauseSettled(held)) return held;
     }
-    return replayed.find((held) => this.needsDisarming(held));
+    return replayed.find((held) => this.needsDeleteCleared(held));
   }
 
   /** A deleted XR composes nothing. A deleted claim still retries its XR's delete, until that has gone. */
@@ -66,7 +66,7 @@ export class Progress {
     return !isTerminating(resource) || (resource.role === 'claim' && this.openWaits(step).length > 0);
   }
 
-  needsDisarming(step: Step): boolean {
+  needsDeleteCleared(step: Step): boolean {
     const resource = this.graph.get(step.ref.uid);
     if (!resource || isTerminating(resource) || !hasRefusedDelete(resource)) return false;
     const guards = this.graph.edgesTo(step.ref.uid, 'protects');

@@ -10,7 +10,7 @@ import { isOver, type Run } from '../run';
 const WATCH_MS = 10_000;
 
 export const WATCHING =
-  'All is gone. Watching a little longer, in case a manager in another cluster brings it back.';
+  'Everything is gone. The run keeps watching for a few seconds, in case a manager in another cluster brings it back.';
 
 export function returnedTargets({ steps, targets }: Run): Ref[] {
   const targetUids = new Set(targets.map(({ uid }) => uid));

@@ -21,7 +21,7 @@ export const createPending: Cause = (resource, { graph, reports, timing }) => {
       certainty: message ? 'certain' : 'likely',
       cause: resource.ref,
       summary: msg`The provider never recorded whether it created ${resource.ref}, and will not go on until someone has checked.`,
-      proof: [{ ref: resource.ref, note: 'has a create with no recorded outcome' }],
+      proof: [{ ref: resource.ref, note: 'was being created, and its provider did not record the result' }],
       message,
       remedies: (judged) => [clear(resource), ...giveUpExternal(graph, judged)],
     },

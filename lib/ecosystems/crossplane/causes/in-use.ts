@@ -25,7 +25,7 @@ export const inUse: Cause = (usage, diagnosis) => {
         ? 'Include the user in a teardown'
         : msg`Include ${root}, which made the user, in a teardown`,
     consequence:
-      'The user goes first, and then what it used. You review all that would go before anything does.',
+      'The user goes first, and then what it used. Nothing is deleted until you have reviewed the plan.',
   };
   return [
     {

@@ -61,7 +61,7 @@ function emptyFirst(graph: Graph, resource: Resource, isOurPause: boolean): Reme
   if (targets.size === 0) return [];
   const wording = {
     title: isOurPause ? 'Finish the teardown' : 'Tear down what has to go first, then unpause it',
-    consequence: msg`Unpausing it now would delete what ${list(users.map(({ ref }) => ref))} still needs, in no order. You review all that would go before anything does.`,
+    consequence: msg`Unpausing it now would delete what ${list(users.map(({ ref }) => ref))} still needs, in no order. Nothing is deleted until you have reviewed the plan.`,
   };
   return [
     tearDown(

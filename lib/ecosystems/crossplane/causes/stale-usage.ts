@@ -31,7 +31,7 @@ export const staleUsage: Cause = (usage, diagnosis) => {
 function heldForLiveUser(usage: Resource, user: Resource, { graph }: Diagnosis): Verdict {
   const wording = {
     title: 'Tear down the user',
-    consequence: 'Crossplane then releases the Usage. You review all that would go before anything does.',
+    consequence: 'Crossplane then releases the Usage. Nothing is deleted until you have reviewed the plan.',
   };
   return {
     code: 'stale-usage',
@@ -86,8 +86,9 @@ function isSettled(usage: Resource, diagnosis: Diagnosis): boolean {
 function nudge(usage: Resource): Remedy {
   const wording = {
     id: 'nudge',
-    title: 'Have Crossplane look at it again',
-    consequence: 'Any change makes it look at once. If the Usage still stays, Crossplane is not at work.',
+    title: 'Make Crossplane reconcile it again',
+    consequence:
+      'Any change to the Usage makes Crossplane reconcile it at once. If the Usage is still there afterwards, check that Crossplane is running.',
   };
   return instructions(wording, [
     kubectl('annotate', ...target(usage.ref), `${TEARDOWN.touchedAt}=now`, '--overwrite'),

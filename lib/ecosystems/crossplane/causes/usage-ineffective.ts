@@ -38,7 +38,7 @@ export const usageIneffective: Cause = (usage, { graph, deletions, reports, timi
   const wording = {
     id: 'correct',
     title: repair,
-    consequence: 'The protection starts to hold. Nothing is deleted.',
+    consequence: 'The Usage then takes effect. Nothing is deleted.',
   };
   return [
     {

@@ -34,7 +34,7 @@ export const apiServiceDown: Cause = (namespace, diagnosis) => {
       cause: ref,
       summary: msg`${ref} does not answer, and no namespace can finish deleting until it does.`,
       proof: [
-        { ref: namespace.ref, note: 'cannot be shown to be empty' },
+        { ref: namespace.ref, note: 'cannot be checked for remaining objects' },
         { ref, note: why ? msg`is not available${aside(msg`: ${quoted(ref, why)}`)}` : 'is not available' },
       ],
       message,
