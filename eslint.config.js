@@ -1,6 +1,7 @@
 import nextWebVitals from 'eslint-config-next/core-web-vitals';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
+import { namesAsRefs } from './scripts/names-as-refs.js';
 import { noImportCycles } from './scripts/no-import-cycles.js';
 
 /** What each folder of lib/ may import from the others. docs/architecture.md has the picture. */
@@ -108,8 +109,18 @@ export default defineConfig(
   },
   {
     files: ['{app,components,lib}/**/*.{ts,tsx}'],
-    plugins: { local: { rules: { 'no-import-cycles': noImportCycles } } },
+    plugins: { local: { rules: { 'no-import-cycles': noImportCycles, 'names-as-refs': namesAsRefs } } },
     rules: { 'local/no-import-cycles': 'error' },
+  },
+  {
+    files: ['lib/{plan,diagnose,ecosystems,rehearse,run}/**/*.ts'],
+    // These put into words what has already been redacted, or only sort by name.
+    ignores: [
+      'lib/{plan,run}/describe.ts',
+      'lib/diagnose/finalizers/describe-finalizer.ts',
+      'lib/plan/sequence/finish.ts',
+    ],
+    rules: { 'local/names-as-refs': 'error' },
   },
   {
     files: ['test/**', '**/*.js', '**/*.mjs'],
