@@ -137,7 +137,8 @@ resources:
     cpu: 100m
     memory: 512Mi
   limits:
-    memory: 1Gi
+    # A large cluster takes about 350Mi, and uploads up to 800Mi at their peak.
+    memory: 1536Mi
 
 # What Teardown should know about your own operators: the list under `rules` of a rules file. See docs/rules.md.
 # The server reads only the API groups that `rbac` names, so add theirs to rbac.extraApiGroups.

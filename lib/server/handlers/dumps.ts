@@ -1,13 +1,9 @@
+import type { DumpResponse } from '../api-types';
 import { MIB } from '../limits';
 import { readBytes, type RouteContext } from '../route';
 import { overLimit } from '../uploads/allowance';
 
 const LONGEST_NAME = 200;
-
-export interface DumpResponse {
-  /** For `?source=`. */
-  id: string;
-}
 
 /** The body is the file as it is, and `?name=` is what to call it. It is kept in memory only. */
 export async function openDump({ app, request, query, viewer }: RouteContext): Promise<DumpResponse> {

@@ -1,7 +1,7 @@
 import { Problem } from '@/lib/model/problem';
 import { MIB, TEAM_UPLOAD_MIB } from '../limits';
 
-/** What uploads may cost. At a team server's default it fits in the chart's 1 GiB, beside a large cluster. */
+/** What uploads may cost. At a team server's default it fits in the chart's memory limit, beside a large cluster. */
 export interface Allowance {
   /** In one file, counting lines, commas and opening brackets. What kubectl writes has far fewer for its size. */
   values: number;

@@ -9,6 +9,8 @@ import { allowanceFor } from './allowance';
 import { readUpload } from './read-upload';
 
 export const MOST_UPLOADS = 8;
+/** More than one, so that a slow sender holds nobody up. Each takes the memory of its file. */
+export const RECEIVED_AT_ONCE = 4;
 
 interface Offer {
   name: string;
@@ -20,7 +22,8 @@ interface Offer {
 
 /** Opens files one at a time, and closes the oldest to stay within the memory for them. */
 export class Uploads {
-  private readonly inTurn = pLimit(1);
+  private readonly receiving = pLimit(RECEIVED_AT_ONCE);
+  private readonly reading = pLimit(1);
   /** The memory that each keeps, by its id, oldest first. */
   private readonly open = new Map<string, number>();
 
@@ -31,17 +34,20 @@ export class Uploads {
 
   /** Gives the id of the new source. */
   async add(offer: Offer): Promise<string> {
-    if (this.inTurn.pendingCount >= MOST_UPLOADS)
+    if (this.receiving.activeCount + this.receiving.pendingCount > MOST_UPLOADS)
       throw new TooManyRequests(
         `${MOST_UPLOADS} other uploads are already waiting to be read.`,
         RATE_WINDOW_SECONDS,
       );
-    return this.inTurn(() => this.take(offer));
+    return this.receiving(async () => {
+      const bytes = await offer.receive();
+      return this.reading(() => this.take(offer, bytes));
+    });
   }
 
-  private async take({ name, by, uploadMib, receive }: Offer): Promise<string> {
+  private async take({ name, by, uploadMib }: Offer, bytes: Uint8Array): Promise<string> {
     const { type, snapshot, source, keptBytes } = await readUpload(
-      await receive(),
+      bytes,
       name,
       uploadMib,
       userRulesOf(this.ecosystems),

@@ -81,12 +81,23 @@ describe('a body past the size limit', () => {
 });
 
 describe('uploads within the limit of a team server', () => {
-  async function upload(body: string) {
+  async function upload(body: string | ReadableStream) {
     currentApp().limits = new Limits(100, TEAM_UPLOAD_MIB);
-    const request = new Request(SITE, { method: 'POST', body, headers: { host: SITE.host, ...TOKEN } });
+    const init = { method: 'POST', body, duplex: 'half', headers: { host: SITE.host, ...TOKEN } };
+    const request = new Request(SITE, init);
     const answer = await postDump(request, { params: Promise.resolve({}) });
     return { status: answer.status, ...(await answer.json()) };
   }
+
+  it('do not wait for a slow sender', async () => {
+    const pod = '{"apiVersion":"v1","kind":"Pod","metadata":{"name":"web"}}';
+    const { readable, writable } = new TransformStream();
+    const [slow, sender] = [upload(readable), writable.getWriter()];
+    await sender.write(Buffer.from(pod));
+    expect(await upload(pod)).toMatchObject({ status: 200 });
+    await sender.close();
+    expect(await slow).toMatchObject({ status: 200 });
+  });
 
   it('are refused if they would fill its memory, and the next is still read', async () => {
     const answers = await Promise.all([
