@@ -1,3 +1,4 @@
+import { isApiError, isTransient } from '@/lib/cluster/api-error';
 import type { Cluster } from '@/lib/cluster/cluster';
 import { refOf } from '@/lib/model/kube-object';
 import type { Person } from '@/lib/model/person';
@@ -11,6 +12,8 @@ export interface Write {
   ref: Ref;
   /** Why it was refused, or got no answer. */
   error?: string;
+  /** It failed in a way that does not show whether the cluster carried it out. */
+  outcome?: 'unknown';
 }
 
 interface InRun {
@@ -34,7 +37,8 @@ export function witnessed(source: ClusterSource, report: (write: Write) => void)
       report(write);
       return result;
     } catch (error) {
-      report({ ...write, error: messageOf(error) });
+      const isInDoubt = isTransient(error) && !isApiError(error, 429);
+      report({ ...write, error: messageOf(error), ...(isInDoubt && { outcome: 'unknown' }) });
       throw error;
     }
   }
