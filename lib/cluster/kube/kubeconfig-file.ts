@@ -108,10 +108,14 @@ export function readDocuments(file: string): unknown[] {
     );
   }
   try {
-    return loadAll(toText(readFileSync(file)), null, { schema: YAML_SCHEMA, json: true });
+    return documentsIn(toText(readFileSync(file)));
   } catch (error) {
     throw badKubeconfig(`The kubeconfig ${file} cannot be read: ${reasonOf(error)}`);
   }
+}
+
+export function documentsIn(text: string): unknown[] {
+  return loadAll(text, null, { schema: YAML_SCHEMA, json: true });
 }
 
 /** The parser's own message quotes the file, which may hold a token. */

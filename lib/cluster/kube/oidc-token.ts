@@ -1,13 +1,16 @@
+import { readFileSync } from 'node:fs';
 import { access, constants, open, realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { decodeJwt } from 'jose';
 import { dump } from 'js-yaml';
 import { isRecord } from '@/lib/model/kube-object';
 import { messageOf } from '@/lib/model/problem';
+import { toText } from '../dump/decode';
 import type { IssuedCredential } from './exec-plugin';
 import type { KubeContext } from './kube-context';
 import { withLatestToken } from './kubeconfig';
-import { readDocuments, type AuthProviderConfig } from './kubeconfig-file';
+import { documentsIn, readDocuments, type AuthProviderConfig } from './kubeconfig-file';
 import { withLockFile } from './lock-file';
 import { REFRESH_TIMEOUT_MS, refreshTokens } from './oidc-refresh';
 
@@ -15,6 +18,9 @@ import { REFRESH_TIMEOUT_MS, refreshTokens } from './oidc-refresh';
 const EXPIRY_MARGIN_MS = 10_000;
 const LONGEST_REFRESH_MS = 2 * REFRESH_TIMEOUT_MS;
 const LONGEST_WRITE_MS = 2000;
+
+/** It is valid YAML and JSON with or without quotes around it. */
+const PLAIN_TOKEN = /^\w[\w.~+/=-]*$/;
 
 const refreshes = new Set<Promise<unknown>>();
 
@@ -90,14 +96,28 @@ function entriesOf(value: unknown, config: AuthProviderConfig): object[] {
   return children.flatMap((child) => entriesOf(child, config));
 }
 
+/** Only the tokens are replaced, so that comments stay. A token that the file lacks has to be added as YAML. */
+function withTokens(file: string, config: AuthProviderConfig, changes: Record<string, string>): string {
+  const text = toText(readFileSync(file));
+  const before: Record<string, unknown> = config;
+  const swaps = Object.entries(changes).map(([key, token]) => ({ old: before[key], token }));
+  const documents = readDocuments(file);
+  for (const entry of entriesOf(documents, config)) Object.assign(entry, changes);
+  const edited = swaps.reduce(
+    (result, { old, token }) =>
+      typeof old === 'string' && old && PLAIN_TOKEN.test(token) ? result.replaceAll(old, token) : result,
+    text,
+  );
+  if (isDeepStrictEqual(documentsIn(edited), documents)) return edited;
+  return documents.map((document) => dump(document, { lineWidth: -1 })).join('---\n');
+}
+
 async function save(
   file: string,
   config: AuthProviderConfig,
   changes: Record<string, string>,
 ): Promise<void> {
-  const documents = readDocuments(file);
-  for (const entry of entriesOf(documents, config)) Object.assign(entry, changes);
-  const content = Buffer.from(documents.map((document) => dump(document, { lineWidth: -1 })).join('---\n'));
+  const content = Buffer.from(withTokens(file, config, changes));
   // Writing in place keeps links, mounts, the owner and the mode. The file is never empty on the way.
   const handle = await open(file, 'r+');
   try {

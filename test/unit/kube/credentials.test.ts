@@ -153,6 +153,17 @@ describe('the oidc auth-provider', () => {
     expect([statSync(kubeconfig).mode & 0o777, readdirSync(path.dirname(link))]).toEqual([0o600, ['link']]);
   });
 
+  it('changes nothing in the file but the tokens', async () => {
+    const expired = idToken('id-0', -1);
+    const { kubeconfig } = await loggedIn({ 'id-token': expired });
+    const before = `# Ask before you use this.\n${readFileSync(kubeconfig, 'utf8')}`;
+    writeFileSync(kubeconfig, before);
+    const token = await tokenOf(cacheOf(kubeconfig));
+    expect(readFileSync(kubeconfig, 'utf8')).toBe(
+      before.replace(expired, token!).replace('refresh-0', 'refresh-1'),
+    );
+  });
+
   it('uses a refresh token once, however many clients share it', async () => {
     const { kubeconfig, seen } = await loggedIn();
     const caches = Array.from({ length: 5 }, () => cacheOf(kubeconfig));
