@@ -51,5 +51,5 @@ function genericMessage({ code, subject, cause }: Note, redact: Redactor): Messa
   const verb = VERBS[code];
   if (subject && cause && verb)
     return msg`${nameOrKind(subject, redact, 'A')} ${verb} ${nameOrKind(cause, redact)}.`;
-  return msg`A note on ${nameOrKind(first, redact)} (${code}) is withheld, because it names something that you may not see.`;
+  return msg`A note on ${nameOrKind(first, redact)} (${code}) is withheld, because it could reveal something that you may not see.`;
 }

@@ -7,7 +7,7 @@ import type { Scope, Visibility } from './visibility';
 
 /** No object can have this name. */
 export const HIDDEN = '(hidden)';
-export const WITHHELD = 'This is withheld, because it names something that you may not see.';
+export const WITHHELD = 'This is withheld, because it could reveal something that you may not see.';
 
 /** Messages with request IDs in them bring new words for ever. */
 const MOST_NAMES = 200_000;
