@@ -1,4 +1,5 @@
 import type { CauseKnowledge } from '@/lib/diagnose/cause';
+import type { EvidenceKnowledge } from '@/lib/diagnose/evidence/knowledge';
 import type { FinalizerKnowledge } from '@/lib/diagnose/finalizers/entry';
 import type { WaitKnowledge } from '@/lib/diagnose/waits/wait';
 import type { SnapshotKnowledge } from '@/lib/graph/knowledge';
@@ -25,5 +26,6 @@ export interface Ecosystem
     FinalizerKnowledge,
     WaitKnowledge,
     CauseKnowledge,
+    EvidenceKnowledge,
     SnapshotKnowledge,
     HazardKnowledge {}

@@ -1,10 +1,6 @@
 import type { Ecosystems, Knowledge } from '@/lib/model/ecosystems';
-import type { Resource } from '@/lib/model/resource';
-import type { Graph } from './graph';
 
 export interface SnapshotKnowledge extends Knowledge {
-  /** The objects that the finalizers of this one name. No edge leads to them. */
-  namedByFinalizers?: (graph: Graph, resource: Resource) => Resource[];
   /** The user's rules that it was compiled from, which a snapshot carries along. */
   userRules?: readonly unknown[];
   /** What it looks for in messages, in any letter case. A snapshot without messages keeps these words. */

@@ -32,7 +32,7 @@ export function cutOut(graph: Graph, wanted: readonly Ref[], now: number): CutOu
   const members = allThatGoes(graph, [...seeds, ...tops]);
   const covered = withAwaited(graph, members, now);
   const near = withPrerequisites(graph, [...covered, ...neighboursOf(graph, covered)]);
-  const { kept, absent } = gatherEvidence(graph, near, { members, covered, targets, now });
+  const { kept, absent } = gatherEvidence(graph, near, { covered, targets, now });
   const earlier = excerptOf(graph);
   return {
     // In the graph's own order, which decides what speaks for a group of findings.

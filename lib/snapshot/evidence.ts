@@ -1,18 +1,15 @@
-import { diagnose } from '@/lib/diagnose/diagnose';
+import { evidenceOf, evidenceOfCluster } from '@/lib/diagnose/evidence/knowledge';
 import { Reports } from '@/lib/diagnose/evidence/reports';
 import { ControllerFinder } from '@/lib/diagnose/finalizers/controller-finder';
 import type { Graph } from '@/lib/graph/graph';
-import { by } from '@/lib/graph/index-keys';
-import { relationReadersOf } from '@/lib/graph/lookup';
+import { relationReadersOf, type Lookup } from '@/lib/graph/lookup';
 import { listingOf } from '@/lib/model/manager';
-import { typeKey, type Ref } from '@/lib/model/ref';
-import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
+import { nameKey, type Ref } from '@/lib/model/ref';
+import { finalizersOf, type Resource } from '@/lib/model/resource';
 import { withPrerequisites } from './surroundings';
 
 interface Subject {
-  /** All that would go. */
-  members: Resource[];
-  /** Those, and all that they wait for. */
+  /** All that would go, and all that it waits for. */
   covered: Resource[];
   targets: Ref[];
   now: number;
@@ -20,62 +17,49 @@ interface Subject {
 
 interface Evidence {
   kept: Set<Resource>;
-  /** The name keys that were looked up and not found. */
+  /** The name keys that what is kept refers to, and that no object has. */
   absent: Set<string>;
 }
 
-const NAME_INDEX = 'name:';
-
-/** Adds what a diagnosis reads with no edge to follow: controllers, webhooks, Events, and objects by name. */
+/** Adds what a diagnosis reads with no edge to follow: controllers, Events, and what the ecosystems name. */
 export function gatherEvidence(graph: Graph, near: Set<Resource>, subject: Subject): Evidence {
-  const { covered, members, targets, now } = subject;
-  const named = new Set<Resource>();
-  const absent = new Set<string>();
-  const noting = notingNames(graph, near, (key, found) => {
-    if (found) named.add(found);
-    else absent.add(key);
-  });
-  for (const target of targets) noting.find(target);
-  diagnose(noting, { now, targets: members });
-  diagnose(noting, { now });
-
-  const witnesses = [...named, ...controllersOf(graph, near, now), ...clusterHealth(graph)];
-  const kept = withPrerequisites(graph, [...near, ...witnesses, ...endpointsOf(graph, [...named])]);
+  const { covered, targets, now } = subject;
   const reports = new Reports(graph);
-  for (const resource of new Set([...covered, ...witnesses])) {
+  const consulted = [...targets, ...controllersOf(graph, near, now), ...evidenceOfCluster(graph)];
+  const present = consulted.flatMap((ref) => graph.find(ref) ?? []);
+  const kept = withPrerequisites(graph, [...near, ...present]);
+  for (const resource of new Set([...covered, ...present])) {
     for (const event of reports.eventsAbout(resource)) kept.add(event);
   }
 
-  // What these name and do not find has to stay missing. What they do find may be left out.
-  const reading = notingNames(graph, kept, (key, found) => {
-    if (!found) absent.add(key);
-  });
-  for (const resource of kept) {
-    for (const relation of relationReadersOf(graph.ecosystems)) relation(resource, reading);
-    for (const { ref } of listingOf(resource).values()) reading.find(ref);
-  }
-  return { kept, absent };
+  const named = [...kept].flatMap((resource) => [
+    ...evidenceOf(resource, { graph, reports }),
+    ...[...listingOf(resource).values()].map(({ ref }) => ref),
+    ...missedByRelations(graph, resource),
+  ]);
+  const missing = [...consulted, ...named].filter((ref) => !graph.find(ref));
+  // A reference from a namespace may still mean a cluster-scoped object.
+  const absent = missing.flatMap((ref) => [ref, graph.resolve(ref).ref]);
+  return { kept, absent: new Set(absent.map(nameKey)) };
 }
 
-/** The graph as seen from some of its objects, telling of each look-up by name. */
-function notingNames(
-  graph: Graph,
-  resources: Iterable<Resource>,
-  note: (nameKey: string, found: Resource | undefined) => void,
-): Graph {
-  const view = Object.create(graph) as Graph;
-  view.resources = () => resources;
-  view.edgesFrom = graph.edgesFrom.bind(graph);
-  view.edgesTo = graph.edgesTo.bind(graph);
-  view.all = (key) => {
-    const found = graph.all(key);
-    if (key.startsWith(NAME_INDEX)) note(key.slice(NAME_INDEX.length), found[0]);
-    return found;
+/** What the relations of this object look for and do not find. */
+function missedByRelations(graph: Graph, resource: Resource): Ref[] {
+  const missed: Ref[] = [];
+  const lookup: Lookup = {
+    catalog: graph.catalog,
+    get: (uid) => graph.get(uid),
+    all: (key) => graph.all(key),
+    showsAbsence(ref) {
+      missed.push(ref);
+      return graph.showsAbsence(ref);
+    },
   };
-  return view;
+  for (const read of relationReadersOf(graph.ecosystems)) read(resource, lookup);
+  return missed;
 }
 
-function controllersOf(graph: Graph, resources: Iterable<Resource>, now: number): Resource[] {
+function controllersOf(graph: Graph, resources: Iterable<Resource>, now: number): Ref[] {
   const finder = new ControllerFinder(graph, now);
   const controllers = new Set(
     [...resources].flatMap((resource) =>
@@ -85,32 +69,6 @@ function controllersOf(graph: Graph, resources: Iterable<Resource>, now: number)
     ),
   );
   return [...controllers]
-    .flatMap(({ ref, workload }) => [ref && graph.find(ref), workload])
-    .filter((resource) => resource !== undefined);
-}
-
-/** The few objects that can hold up any deletion, and that a diagnosis looks through as a whole. */
-function clusterHealth(graph: Graph): Resource[] {
-  const deadApis = graph
-    .all(by.type('APIService.apiregistration.k8s.io'))
-    .filter((service) => conditionOf(service, 'Available')?.status === 'False');
-  const webhooks = ['Validating', 'Mutating'].flatMap((type) =>
-    graph.all(by.type(`${type}WebhookConfiguration.admissionregistration.k8s.io`)),
-  );
-  // One Lease is what shows that the time in a dump is exact.
-  const lease = graph.catalog.isComplete ? [] : graph.all(by.type('Lease.coordination.k8s.io')).slice(0, 1);
-  return [...deadApis, ...webhooks, ...lease];
-}
-
-function endpointsOf(graph: Graph, resources: Resource[]): Resource[] {
-  const services = resources.filter(({ ref }) => typeKey(ref) === 'Service');
-  return graph
-    .all(by.type('EndpointSlice.discovery.k8s.io'))
-    .filter(({ ref, metadata }) =>
-      services.some(
-        (service) =>
-          service.ref.namespace === ref.namespace &&
-          service.ref.name === metadata.labels?.['kubernetes.io/service-name'],
-      ),
-    );
+    .flatMap(({ ref, workload }) => [ref, workload?.ref])
+    .filter((ref) => ref !== undefined);
 }

@@ -1,7 +1,8 @@
+import { evidenceOf, type Reading } from '@/lib/diagnose/evidence/knowledge';
+import { Reports } from '@/lib/diagnose/evidence/reports';
 import type { End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
-import type { SnapshotKnowledge } from '@/lib/graph/knowledge';
 import { PARENTAL, PREREQUISITES } from '@/lib/graph/relations';
 import { hasRefusedDelete, type Resource } from '@/lib/model/resource';
 import { outsideNeeds } from '@/lib/plan/outside-users';
@@ -30,8 +31,9 @@ function usagesBy(graph: Graph, members: readonly Resource[]): Resource[] {
 /** These objects, and at any depth what each has to be seen with in order to be judged rightly. */
 export function withPrerequisites(graph: Graph, resources: Iterable<Resource>): Set<Resource> {
   const kept = new Set(resources);
+  const reading = { graph, reports: new Reports(graph) };
   for (const resource of kept) {
-    for (const found of [...above(graph, resource), ...beside(graph, resource)]) kept.add(found);
+    for (const found of [...above(graph, resource), ...beside(resource, reading)]) kept.add(found);
   }
   return kept;
 }
@@ -49,15 +51,15 @@ function above(graph: Graph, resource: Resource): Resource[] {
   ]);
 }
 
-/** What no edge leads to: its records, the Objects that hold it, and what a bare name could be taken for. */
-function beside(graph: Graph, resource: Resource): Resource[] {
+/** What no edge leads to: its records, what it names, and what a bare name could be taken for. */
+function beside(resource: Resource, reading: Reading): Resource[] {
+  const { graph } = reading;
   const { ref, role } = resource;
   const records = graph.all(by.owner(ref.uid)).filter((record) => record.role === 'config-usage');
-  const ecosystems: readonly SnapshotKnowledge[] = graph.ecosystems.list;
-  const referrers = ecosystems.flatMap(({ namedByFinalizers }) => namedByFinalizers?.(graph, resource) ?? []);
+  const named = evidenceOf(resource, reading).flatMap((other) => graph.find(other) ?? []);
   const namesakes =
     role === 'managed' || role === 'composite' ? graph.all(by.roleAndName(role, ref.name)) : [];
-  return [...records, ...referrers, ...namesakes.filter((other) => other.ref.namespace === ref.namespace)];
+  return [...records, ...named, ...namesakes.filter((other) => other.ref.namespace === ref.namespace)];
 }
 
 /** For an owner that is gone, the object that has taken its name is the proof. */

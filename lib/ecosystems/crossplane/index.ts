@@ -19,7 +19,7 @@ import { usageByComposite } from './hazards/usage-by-composite';
 import { indexKeysOf } from './index-keys';
 import { lostParts } from './lost-parts';
 import { providerHealth } from './provider-health';
-import { forReferrers, lossOfStrandedReference, referrersOf } from './referrers';
+import { forReferrers, lossOfStrandedReference, referrerRefsOf } from './referrers';
 import { claims } from './relations/claims';
 import { composes } from './relations/composes';
 import { configuredBy } from './relations/configured-by';
@@ -72,6 +72,6 @@ export const crossplane: Ecosystem = {
     prerequisite: [createPending, namespaceRefusesWrite],
     guard: [usageIneffective, protectedByUsage, staleUsage, inUse, unseenUsage],
   },
-  namedByFinalizers: referrersOf,
+  evidenceOf: referrerRefsOf,
   hazards: [usageByComposite, orderBySecret, unprotectedConfigUsage],
 };

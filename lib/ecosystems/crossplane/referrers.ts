@@ -1,5 +1,7 @@
+import type { Reading } from '@/lib/diagnose/evidence/knowledge';
 import type { WaitReader } from '@/lib/diagnose/waits/wait';
 import type { Graph } from '@/lib/graph/graph';
+import type { Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { FINALIZER } from './marks';
 import { OBJECT_TYPES } from './roles';
@@ -12,8 +14,12 @@ function referrerIn(finalizer: string): string | undefined {
     : undefined;
 }
 
-export function referrersOf(graph: Graph, resource: Resource): Resource[] {
+function referrersOf(graph: Graph, resource: Resource): Resource[] {
   return finalizersOf(resource).flatMap((finalizer) => graph.get(referrerIn(finalizer) ?? '') ?? []);
+}
+
+export function referrerRefsOf(resource: Resource, { graph }: Reading): Ref[] {
+  return referrersOf(graph, resource).map(({ ref }) => ref);
 }
 
 export const forReferrers: WaitReader = (waiter, { graph }) =>

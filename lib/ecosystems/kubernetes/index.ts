@@ -8,6 +8,7 @@ import { conversionWebhookDown } from './causes/conversion-webhook-down';
 import { kubeletSilent } from './causes/kubelet-silent';
 import { webhookDown } from './causes/webhook-down';
 import { controllerManagerHealth } from './controller-manager';
+import { EVIDENCE } from './evidence';
 import { systemObject } from './guard-rail';
 import { contains } from './relations/contains';
 import { definedBy } from './relations/defined-by';
@@ -37,6 +38,7 @@ export const kubernetes: Ecosystem = {
   blockers: [systemObject],
   locators: { 'api-server': () => ({ state: 'running' }), 'controller-manager': controllerManagerHealth },
   waits: [forContent, forInstances, forPods, forVolumeClaim],
+  ...EVIDENCE,
   causes: { api: [apiServiceDown, conversionWebhookDown, webhookDown], silence: [kubeletSilent] },
 };
 

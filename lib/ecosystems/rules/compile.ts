@@ -25,7 +25,7 @@ export function compileRules(name: 'shippedRules' | 'userRules', all: readonly R
     orderAmong: (members) => orderAmong(rules, members),
     finalizers: catalogueOf(all),
     waits: [(waiter, { graph }) => (isTerminating(waiter) ? waitsOf(rules, graph, waiter) : [])],
-    namedByFinalizers: (graph, waiter) => waitsOf(rules, graph, waiter).map(({ on }) => on),
+    evidenceOf: (waiter, { graph }) => waitsOf(rules, graph, waiter).map(({ on }) => on.ref),
     causes: { pause: [paused(rules, values)], error: [knownMessage(rules)] },
     phrases: all.flatMap(({ messages = [] }) => messages.map(({ contains }) => contains)),
   };

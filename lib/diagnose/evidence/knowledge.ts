@@ -1,0 +1,39 @@
+import type { Graph } from '@/lib/graph/graph';
+import type { Knowledge } from '@/lib/model/ecosystems';
+import type { Ref } from '@/lib/model/ref';
+import type { Resource } from '@/lib/model/resource';
+import { namedIn } from './missing-object';
+import { PHRASES } from './phrases';
+import type { Reports } from './reports';
+
+export interface Reading {
+  graph: Graph;
+  reports: Reports;
+}
+
+/**
+ * What an ecosystem's causes and waits look up with no edge to follow. A snapshot of one stack keeps each of these
+ * objects, or the fact that it was missing.
+ */
+export interface EvidenceKnowledge extends Knowledge {
+  /** What this object names in a field, a finalizer or a message. */
+  evidenceOf?: (resource: Resource, reading: Reading) => Ref[];
+  /** The few objects that can hold up any deletion. */
+  evidenceOfCluster?: (graph: Graph) => Ref[];
+}
+
+export function evidenceOf(resource: Resource, reading: Reading): Ref[] {
+  const { graph, reports } = reading;
+  const { of, by } = resource.traits.guard ?? {};
+  const notFound = reports.find(resource, PHRASES.notFound)?.match;
+  const ecosystems: readonly EvidenceKnowledge[] = graph.ecosystems.list;
+  return [
+    ...[of, by, notFound && namedIn(notFound, resource, graph)].filter((ref) => ref !== undefined),
+    ...ecosystems.flatMap((ecosystem) => ecosystem.evidenceOf?.(resource, reading) ?? []),
+  ];
+}
+
+export function evidenceOfCluster(graph: Graph): Ref[] {
+  const ecosystems: readonly EvidenceKnowledge[] = graph.ecosystems.list;
+  return ecosystems.flatMap((ecosystem) => ecosystem.evidenceOfCluster?.(graph) ?? []);
+}
