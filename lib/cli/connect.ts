@@ -8,6 +8,7 @@ import { SHIPPED } from '@/lib/ecosystems';
 import { userRulesOf } from '@/lib/graph/knowledge';
 import { isProblem, Problem } from '@/lib/model/problem';
 import { isSameJson } from '@/lib/model/same-json';
+import type { Witness } from '@/lib/run/witness';
 import { openSandbox } from '@/lib/server/open-sandbox';
 import { openSaved } from '@/lib/server/open-saved';
 import { openSource } from '@/lib/server/open-source';
@@ -23,13 +24,13 @@ import { introOf } from './text/source';
 
 /** Opens the sandbox, the files or the cluster that the options name. The first sync may still be under way. */
 export async function connect(
-  options: SourceOptions & { namespace?: string },
+  options: SourceOptions & { namespace?: string; witness?: Witness },
   state = folderState(),
 ): Promise<OpenSource> {
-  const { ecosystems, namespace } = options;
-  if (options.sandbox) return openSandbox(ecosystems);
+  const { ecosystems, namespace, witness } = options;
+  if (options.sandbox) return openSandbox(ecosystems, witness);
   if (options.from) return openFiles(options.from, ecosystems);
-  return connectTo(loadContext(options), state, { ecosystems, namespace });
+  return connectTo(loadContext(options), state, { ecosystems, namespace, witness });
 }
 
 async function openFiles(paths: string[], ecosystems = SHIPPED): Promise<OpenSource> {
@@ -43,12 +44,11 @@ async function openFiles(paths: string[], ecosystems = SHIPPED): Promise<OpenSou
 export async function connectTo(
   context: KubeContext,
   state: State,
-  options?: WatchOptions,
+  { witness, ...options }: WatchOptions & { witness?: Witness } = {},
 ): Promise<OpenSource> {
   const source = await WatchedSource.open(new KubeCluster(context), realClock, options);
-  const opened = openSource(context.name, 'live', source, state.runs);
-  opened.teardowns.lockInCluster(state.isShared ? 'cluster' : `${hostname()}:${stateDir()}`);
-  return opened;
+  const storeName = state.isShared ? 'cluster' : `${hostname()}:${stateDir()}`;
+  return openSource(context.name, 'live', source, { store: state.runs, storeName, witness });
 }
 
 /** For a command that reads a source, does one job and ends. */

@@ -4,7 +4,6 @@ import { Command } from 'commander';
 import { Problem } from '@/lib/model/problem';
 import { Access, isReachedFromAfar } from '@/lib/server/access';
 import { installApp } from '@/lib/server/app';
-import { witnessFor } from '@/lib/server/audit';
 import { SignIn } from '@/lib/server/auth/sign-in';
 import { collectGarbageSooner } from '@/lib/server/heap';
 import { LARGEST_UPLOAD_MIB, Limits, TEAM_UPLOAD_MIB } from '@/lib/server/limits';
@@ -119,10 +118,8 @@ function checkLogLevel(): void {
   );
 }
 
-/** A run can be taken over before any request has come, so its witness has to be there first. */
 function superviseRuns(opened: OpenSource, { needsPerson }: { needsPerson: boolean }): void {
   if (opened.type !== 'live') return;
-  opened.teardowns.witness = witnessFor(opened);
   opened.teardowns.supervise({
     needsPerson,
     onFailure: (run, err) => log.warn({ run, err }, 'A run could not be taken over.'),

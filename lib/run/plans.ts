@@ -33,8 +33,8 @@ export class Plans {
 
   constructor(
     private readonly source: Source,
+    private readonly rehearser: Rehearser,
     private readonly replicas?: Replicas,
-    private readonly rehearser?: Rehearser,
   ) {}
 
   /** Writes nothing to the cluster, apart from a copy of the plan where replicas keep their state. */
@@ -52,7 +52,7 @@ export class Plans {
       remainsOf: (target) => remainsOfTarget(graph, runs, target),
     });
     // Nothing is awaited in between, so the rehearsal copies the very graph that was planned on.
-    const rehearsed = await this.rehearsed({
+    const rehearsed = await this.rehearser(this.source, {
       id: crypto.randomUUID(),
       cluster: { id: identity.id, name: identity.name },
       targets,
@@ -84,13 +84,9 @@ export class Plans {
     if (plan.verdict) return plan;
     // A replica of an earlier release did not rehearse it.
     await this.source.synced;
-    const rehearsed = await this.rehearsed(plan);
+    const rehearsed = await this.rehearser(this.source, plan);
     this.byId.set(id, rehearsed);
     return rehearsed;
-  }
-
-  private async rehearsed(plan: Plan): Promise<Plan> {
-    return (await this.rehearser?.(this.source, plan)) ?? plan;
   }
 
   /** Such a run would delete its own journal, and each line that it wrote would be more to delete. */

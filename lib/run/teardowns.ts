@@ -14,24 +14,36 @@ import type { RunStore } from './store';
 import { resumableFor, unfinishedTargets } from './unfinished';
 import type { Witness } from './witness';
 
+export interface Collaborators {
+  store: RunStore;
+  rehearser: Rehearser;
+  /** Told of each write that a run makes in this process, and of each run that it takes over. */
+  witness: Witness;
+  /**
+   * Given where runs from other stores can reach the cluster, so that ours have to lock their objects there.
+   * All who share the store give it the same name.
+   */
+  storeName?: string;
+}
+
+/** For a command, which tells its user of each step itself. */
+export const noWitness: Witness = { wrote: () => undefined, tookOver: () => undefined };
+
 /** Plans and runs on one source. The server and the command line both work through this. */
 export class Teardowns {
   readonly plans: Plans;
-  /** Told of each write that a run makes in this process, and of each run that it takes over. */
-  witness?: Witness;
+  private readonly store: RunStore;
   private readonly runner: Runner;
 
   constructor(
     private readonly source: Source,
-    private readonly store: RunStore,
-    rehearser?: Rehearser,
+    { store, rehearser, witness, storeName }: Collaborators,
   ) {
-    this.plans = new Plans(source, store.replicas, rehearser);
+    this.store = store;
+    this.plans = new Plans(source, rehearser, store.replicas);
     this.runner = new Runner(source, store, {
-      witness: {
-        wrote: (write) => this.witness?.wrote(write),
-        tookOver: (run) => this.witness?.tookOver(run),
-      },
+      witness,
+      storeName,
       // If it fails, the replica that asked tries for itself, and tells why.
       onCancelRequest: (id, person) => void cancelOurs(this.runner, id, person).catch(() => undefined),
     });
@@ -94,11 +106,6 @@ export class Teardowns {
       clock: this.source.clock,
       liveJournal: () => executions.get(id)?.journal,
     });
-  }
-
-  /** From now on runs lock their objects in the cluster. All who share the store give it the same name. */
-  lockInCluster(storeName: string): void {
-    this.runner.storeName = storeName;
   }
 
   /** From now on this process takes over from a server that dies, and another may take over from it. */

@@ -1,6 +1,6 @@
 import { Problem } from '@/lib/model/problem';
 import type { App } from './app';
-import { witnessFor, type Change } from './audit';
+import type { Change } from './audit';
 import type { OpenSource } from './opened';
 import type { Viewer } from './viewer';
 
@@ -38,5 +38,4 @@ export async function admitChange(
     throw new Problem('read-only', `"${opened.id}" is read-only until it is armed.`, hint);
   }
   if (change === 'snapshot.create' && viewer.person) await app.limits.admitSnapshot(viewer.person);
-  opened.teardowns.witness ??= witnessFor(opened);
 }

@@ -34,6 +34,8 @@ export interface AuditEntry extends AuditDetails {
   error?: string;
 }
 
+type Audited = Pick<OpenSource, 'id' | 'source'>;
+
 /** One JSON line on standard output. It is no part of the log, so no log level can silence it. */
 export function writeAudit({ action, user, groups, ...details }: AuditEntry): void {
   const time = new Date().toISOString();
@@ -44,21 +46,21 @@ export function writeAudit({ action, user, groups, ...details }: AuditEntry): vo
 
 /** Without a person, it is the source's own identity that acts. */
 export function actorOn(
-  { id, source }: OpenSource,
+  { id, source }: Audited,
   person?: Person,
 ): Pick<AuditEntry, 'user' | 'groups' | 'source'> {
   return { user: person?.user ?? (source.identity.user || 'token'), groups: person?.groups, source: id };
 }
 
 export function auditWrite(
-  opened: OpenSource,
+  opened: Audited,
   { verb, ref, error, person, ...details }: Write & AuditDetails & { person?: Person },
 ): void {
   writeAudit({ ...actorOn(opened, person), action: `object.${verb}`, object: ref, ...details, error });
 }
 
 /** A run outlives the request that started it, so its writes are audited from within. */
-export function witnessFor(opened: OpenSource): Witness {
+export function witnessFor(opened: Audited): Witness {
   return {
     wrote: (write) => auditWrite(opened, write),
     tookOver: ({ run, person }) => writeAudit({ ...actorOn(opened, person), action: 'run.takeover', run }),

@@ -33,7 +33,7 @@ export function openSnapshot(
   store?: RunStore,
 ): OpenSource {
   return asSnapshot(
-    openSource(id, 'snapshot', snapshotSource(snapshot, withCarriedRules(snapshot)), store),
+    openSource(id, 'snapshot', snapshotSource(snapshot, withCarriedRules(snapshot)), { store }),
     snapshot,
     origin,
   );

@@ -1,21 +1,26 @@
 import { setMaxListeners } from 'node:events';
 import { withVerdict } from '@/lib/rehearse/verdict';
-import { MemoryStore, type RunStore } from '@/lib/run/store';
-import { Teardowns } from '@/lib/run/teardowns';
+import { MemoryStore } from '@/lib/run/store';
+import { Teardowns, type Collaborators } from '@/lib/run/teardowns';
 import type { Source } from '@/lib/source/source';
+import { witnessFor } from './audit';
 import type { OpenSource } from './opened';
 
 /** The name of a Pod's own credentials, which is no context that kubectl would know. */
 const IN_CLUSTER = 'in-cluster';
 
-/** Gives a source its plans and runs. Without a store, its runs last as long as the process. */
+/** Gives a source its plans and runs. By default its runs last as long as the process, and their writes are audited. */
 export function openSource(
   id: string,
   type: OpenSource['type'],
   source: Source,
-  store: RunStore = new MemoryStore(),
+  {
+    store = new MemoryStore(),
+    witness = witnessFor({ id, source }),
+    storeName,
+  }: Partial<Omit<Collaborators, 'rehearser'>> = {},
 ): OpenSource {
-  const teardowns = new Teardowns(source, store, withVerdict);
+  const teardowns = new Teardowns(source, { store, rehearser: withVerdict, witness, storeName });
   const closing = new AbortController();
   // Every open stream listens to it.
   setMaxListeners(0, closing.signal);

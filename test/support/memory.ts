@@ -4,14 +4,16 @@ import type { PlanOptions } from '@/lib/plan/plan';
 import { withVerdict } from '@/lib/rehearse/verdict';
 import type { Rehearser } from '@/lib/run/plans';
 import { MemoryStore, type RunStore } from '@/lib/run/store';
-import { Teardowns } from '@/lib/run/teardowns';
+import { noWitness, Teardowns, type Collaborators } from '@/lib/run/teardowns';
 import { VirtualClock } from '@/lib/sandbox/clocks/virtual-clock';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { startSimulation, type SimulationOptions } from '@/lib/sandbox/simulation';
+import type { Source } from '@/lib/source/source';
 import { WatchedSource } from '@/lib/source/watched-source';
 
 export interface ProcessOptions {
   store?: RunStore;
+  storeName?: string;
   /** Stands between the product and the cluster, to inject faults. */
   through?: (cluster: Cluster) => Cluster;
 }
@@ -26,6 +28,18 @@ export function rehearserOn(clock: VirtualClock): Rehearser {
   };
 }
 
+export const noRehearsal: Rehearser = async (_, plan) => plan;
+
+/** For a test of runs, whose plans need no verdict. */
+export function unrehearsed(source: Source, collaborators: Partial<Collaborators> = {}) {
+  return new Teardowns(source, {
+    store: new MemoryStore(),
+    rehearser: noRehearsal,
+    witness: noWitness,
+    ...collaborators,
+  });
+}
+
 /** A settled platform on the in-memory cluster, in virtual time. */
 export async function inMemory(objects: KubeObject[], options: Partial<SimulationOptions> = {}) {
   const clock = new VirtualClock();
@@ -36,11 +50,17 @@ export async function inMemory(objects: KubeObject[], options: Partial<Simulatio
   /** What one Teardown process has: its own connection, graph and runs. */
   async function startProcess({
     store = new MemoryStore(),
+    storeName,
     through = (cluster) => cluster,
   }: ProcessOptions = {}) {
     const source = await WatchedSource.open(through(simulation.connect('teardown')), clock);
     await wait(source.synced);
-    const teardowns = new Teardowns(source, store, rehearserOn(clock));
+    const teardowns = new Teardowns(source, {
+      store,
+      rehearser: rehearserOn(clock),
+      witness: noWitness,
+      storeName,
+    });
     const plan = (targets: KubeObject[], planOptions?: PlanOptions) =>
       wait(teardowns.plan(targets.map(nameRefOf), planOptions));
     const start = (id: string, timeoutMs = 300_000) => wait(teardowns.start(id, { timeoutMs }));

@@ -1,4 +1,5 @@
 import { messageOf } from '@/lib/model/problem';
+import { noWitness } from '@/lib/run/teardowns';
 import type { OpenSource } from '@/lib/server/opened';
 import type { State } from '@/lib/state/state';
 import { connect } from '../connect';
@@ -40,7 +41,7 @@ export async function tearDown(words: string[], options: Options): Promise<void>
 
   try {
     state = await unlessStopped(joinState(options), stop.signal);
-    opened = await unlessStopped(connect(options, state), stop.signal);
+    opened = await unlessStopped(connect({ ...options, witness: noWitness }, state), stop.signal);
     await unlessStopped(untilSynced(opened.source), stop.signal);
     const proposal = await unlessStopped(propose(opened), stop.signal);
     const run = await carryOut(opened, proposal, options, stop.signal);

@@ -13,7 +13,8 @@ import { Executions } from './executions';
 import { Supervisor, type Supervision } from './supervisor';
 
 interface Hooks {
-  witness?: Witness;
+  witness: Witness;
+  storeName?: string;
   /** Another replica asks to have a run cancelled that this process is executing. */
   onCancelRequest: (id: string, person?: Person) => void;
 }
@@ -24,14 +25,14 @@ export class Runner {
   readonly executions: Executions;
   /** Only a server has one. */
   supervisor?: Supervisor;
-  /** Set where runs from other stores can reach the cluster, so that ours have to lock their objects. */
-  storeName?: string;
+  readonly storeName?: string;
 
   constructor(
     readonly source: Source,
     readonly store: RunStore,
     readonly hooks: Hooks,
   ) {
+    this.storeName = hooks.storeName;
     const onAbandoned: Supervisor['adopt'] = (id, events) =>
       this.supervisor ? this.supervisor.adopt(id, events) : CRASH;
     this.history = new History(store, source.identity.id, onAbandoned);
@@ -90,7 +91,7 @@ export class Runner {
   /** The source as one run uses it: as its person, and with each write told to the witness. */
   actingIn(run: string, person: Person | undefined): ClusterSource {
     return witnessed(actingAs(this.liveSource(), person), (write) =>
-      this.hooks.witness?.wrote({ ...write, run, person }),
+      this.hooks.witness.wrote({ ...write, run, person }),
     );
   }
 

@@ -90,7 +90,7 @@ async function goOn(runner: Runner, id: string, lock: Lock | undefined): Promise
     const by = runner.executedBy(source, takeover);
     await journal.begin({ type: 'status', status: 'running', ...by, takenOver: true });
     if (supervisor?.isStopped) return;
-    runner.hooks.witness?.tookOver({ run: id, ...takeover });
+    runner.hooks.witness.tookOver({ run: id, ...takeover });
     executions.begin(source, journal, takeover, lock);
   } finally {
     if (executions.get(id)?.journal !== journal) await journal.close();

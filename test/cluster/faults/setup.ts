@@ -4,8 +4,6 @@ import { KubeCluster } from '@/lib/cluster/kube/kube-cluster';
 import { loadContext } from '@/lib/cluster/kube/kubeconfig';
 import { TIMING, type Timing } from '@/lib/cluster/kube/timing';
 import type { KubeObject } from '@/lib/model/kube-object';
-import { MemoryStore } from '@/lib/run/store';
-import { Teardowns } from '@/lib/run/teardowns';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { composite, managed, providerConfig } from '@/lib/sandbox/platforms/builders';
 import { CATALOG } from '@/lib/sandbox/platforms/catalog';
@@ -17,6 +15,7 @@ import { expectSafe } from '../../support/checks/safety';
 import { eventually, type ControlPlane } from '../../support/control-plane';
 import { faultProxy } from '../../support/fault-proxy';
 import { kubeconfigVia, type Route } from '../../support/kubeconfigs';
+import { unrehearsed } from '../../support/memory';
 
 type Options = Route & Pick<WatchOptions, 'longestStallMs'> & { timing?: Partial<Timing> };
 type Test = Pick<TestContext, 'onTestFinished'>;
@@ -41,7 +40,7 @@ export async function startProduct(plane: ControlPlane, test: Test, options: Opt
     ...options,
     longestSilenceMs: LONGEST_SILENCE_MS,
   });
-  const teardowns = new Teardowns(source, new MemoryStore());
+  const teardowns = unrehearsed(source);
   test.onTestFinished(async () => {
     await teardowns.interrupt();
     source.close();

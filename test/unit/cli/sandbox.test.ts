@@ -2,15 +2,14 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { outline } from '@/lib/plan/outline';
-import { MemoryStore } from '@/lib/run/store';
-import { Teardowns } from '@/lib/run/teardowns';
 import { rootOf } from '@/lib/graph/family';
+import { outline } from '@/lib/plan/outline';
 import { VirtualClock } from '@/lib/sandbox/clocks/virtual-clock';
 import { startSandbox } from '@/lib/sandbox/demo';
 import { WatchedSource } from '@/lib/source/watched-source';
 import { runCli, scratchFolder } from '../../support/cli';
 import { freePorts } from '../../support/control-plane/processes';
+import { unrehearsed } from '../../support/memory';
 
 describe('the sandbox', () => {
   it('is never what delete falls back to', async () => {
@@ -55,7 +54,7 @@ describe('the sandbox', () => {
     const isBlocked = ({ ref }) => outline(graph, [ref]).blockers.length > 0;
     expect(roots.filter(isBlocked).length).toBeGreaterThan(1);
 
-    const teardowns = new Teardowns(source, new MemoryStore());
+    const teardowns = unrehearsed(source);
     const largest = roots
       .map(({ ref }) => outline(graph, [ref], { includeUsers: true }))
       .filter(({ blockers }) => blockers.length === 0)

@@ -183,11 +183,9 @@ describe('a lock', () => {
   it('keeps a team server from taking over what a state folder has taken', async () => {
     const { first, id, top, wait, clock, startReplica, startProcess } = await underWay();
     first.life.kill();
-    const laptop = await startProcess();
-    laptop.teardowns.lockInCluster('laptop');
+    const laptop = await startProcess({ storeName: 'laptop' });
     const taken = await laptop.start((await laptop.plan([top])).id);
-    const replica = await startReplica();
-    replica.teardowns.lockInCluster('cluster');
+    const replica = await startReplica({ storeName: 'cluster' });
     await clock.advance(60_000);
     expect(await wait(replica.teardowns.get(id))).toMatchObject({
       status: 'interrupted',

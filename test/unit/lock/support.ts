@@ -3,14 +3,13 @@ import type { Cluster } from '@/lib/cluster/cluster';
 import type { KubeObject } from '@/lib/model/kube-object';
 import type { PlanOptions } from '@/lib/plan/plan';
 import { MemoryStore, type RunStore } from '@/lib/run/store';
-import { Teardowns } from '@/lib/run/teardowns';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import type { SimulationOptions } from '@/lib/sandbox/simulation';
 import { WatchedSource } from '@/lib/source/watched-source';
 import { LEASE } from '@/lib/state/keys';
 import { hold } from '../../browser/support/holds';
 import { CONFIG } from '../../support/manifests';
-import { inMemory, overriding } from '../../support/memory';
+import { inMemory, overriding, unrehearsed } from '../../support/memory';
 import { Mortal } from '../../support/mortal';
 import { walked } from '../../support/runs';
 
@@ -64,8 +63,10 @@ export async function machines(objects: KubeObject[], options: Partial<Simulatio
     };
     const source = await wait(WatchedSource.open(overriding(real, limited), clock));
     await wait(source.synced);
-    const teardowns = new Teardowns(source, store ? life.store(store.runs) : new MemoryStore());
-    teardowns.lockInCluster(store?.name ?? user);
+    const teardowns = unrehearsed(source, {
+      store: store ? life.store(store.runs) : new MemoryStore(),
+      storeName: store?.name ?? user,
+    });
     const notices: string[] = [];
     const plan = (target: KubeObject, planOptions?: PlanOptions) =>
       wait(teardowns.plan([nameRefOf(target)], planOptions));

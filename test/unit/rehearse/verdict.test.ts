@@ -6,7 +6,7 @@ import { MOST_REHEARSED, withVerdict } from '@/lib/rehearse/verdict';
 import { splitOffBlocked } from '@/lib/run/independent';
 import { Plans, type Rehearser } from '@/lib/run/plans';
 import { MemoryStore, type Replicas } from '@/lib/run/store';
-import { Teardowns } from '@/lib/run/teardowns';
+import { noWitness, Teardowns } from '@/lib/run/teardowns';
 import { BUILT_IN } from '@/lib/sandbox/kinds';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { manifest, namespace } from '@/lib/sandbox/platforms/builders';
@@ -16,7 +16,7 @@ import type { Visibility } from '@/lib/server/visibility/visibility';
 import { refsIn, Redactor } from '@/lib/server/visibility/redactor';
 import { runCli } from '../../support/cli';
 import { CONFIG, configReading, resource } from '../../support/manifests';
-import { inMemory, rehearserOn } from '../../support/memory';
+import { inMemory, noRehearsal, rehearserOn } from '../../support/memory';
 
 /** A fault of the planner: the XRs of the platform `p` are deleted at once, and their cascade takes everything in no order. */
 function spoiled(plan: Plan): Plan {
@@ -33,7 +33,7 @@ async function withFaultyPlanner(others: KubeObject[] = []) {
   const world = await inMemory([...platform.objects, ...others]);
   const { source, graph } = await world.startProcess();
   const rehearser: Rehearser = (on, plan) => rehearserOn(world.clock)(on, spoiled(plan));
-  const teardowns = new Teardowns(source, new MemoryStore(), rehearser);
+  const teardowns = new Teardowns(source, { store: new MemoryStore(), rehearser, witness: noWitness });
   const plan = (targets: KubeObject[], options?: PlanOptions) =>
     world.wait(teardowns.plan(targets.map(nameRefOf), options));
   return { ...platform, ...world, source, graph, teardowns, plan };
@@ -105,10 +105,10 @@ describe('a plan that does harm in its rehearsal', () => {
 
   it('is blocked even if the replica that stored it did not rehearse it, or lacked a right', async () => {
     const { source, root, wait } = await withFaultyPlanner();
-    const made = spoiled(await wait(new Plans(source).make([nameRefOf(root)], {}, [])));
+    const made = spoiled(await wait(new Plans(source, noRehearsal).make([nameRefOf(root)], {}, [])));
     const stored = { ...made, blockers: [{ code: 'forbidden', message: 'The server may not delete it.' }] };
     const replicas = { findPlan: async () => JSON.stringify(stored) } as unknown as Replicas;
-    const { blockers } = await new Plans(source, replicas, withVerdict).load(made.id);
+    const { blockers } = await new Plans(source, withVerdict, replicas).load(made.id);
     expect(blockers.map(({ code }) => code)).toContain('rehearsal');
   });
 
@@ -125,7 +125,9 @@ describe('a plan that does harm in its rehearsal', () => {
     ]);
     await tryDelete(credentials);
     await clock.advance(1000);
-    const made = spoiled(await wait(new Plans(source).make([stuck, root].map(nameRefOf), {}, [])));
+    const made = spoiled(
+      await wait(new Plans(source, noRehearsal).make([stuck, root].map(nameRefOf), {}, [])),
+    );
     const first = { uid: made.targets[0]!.uid!, reason: 'in-order' as const };
     const removes = made.removes.map((step) =>
       step.ref.name.startsWith('p-') ? { ...step, waitsFor: [...step.waitsFor, first] } : step,

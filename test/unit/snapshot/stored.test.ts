@@ -4,12 +4,12 @@ import { describe, expect, it } from 'vitest';
 import { Plans } from '@/lib/run/plans';
 import type { Replicas } from '@/lib/run/store';
 import { VirtualClock } from '@/lib/sandbox/clocks/virtual-clock';
-import { StoredSnapshots } from '@/lib/server/api-types';
-import { MOST_OPEN, RECHECK_MS } from '@/lib/server/stored-snapshots';
+import { MOST_OPEN, RECHECK_MS, StoredSnapshots } from '@/lib/server/stored-snapshots';
 import { parseSnapshot } from '@/lib/snapshot/file';
 import { MemorySnapshotStore } from '@/lib/snapshot/memory-store';
 import { FolderSnapshots } from '@/lib/state/folder-snapshots';
 import { scratchFolder } from '../../support/cli';
+import { noRehearsal } from '../../support/memory';
 
 const SNAPSHOT = parseSnapshot(readFileSync('test/fixtures/snapshots/format-1.json', 'utf8'), 'fixture');
 
@@ -60,7 +60,10 @@ describe('stored snapshots', () => {
     const { teardowns, source } = await one!.open(first.id);
     const plan = await teardowns.plan(first.targets!);
     expect(await (await other!.open(first.id)).teardowns.plans.load(plan.id)).toEqual(plan);
-    for (const stranger of [(await other!.open(second.id)).teardowns.plans, new Plans(source, replicas)]) {
+    for (const stranger of [
+      (await other!.open(second.id)).teardowns.plans,
+      new Plans(source, noRehearsal, replicas),
+    ]) {
       await expect(stranger.load(plan.id)).rejects.toMatchObject({ code: 'not-found' });
     }
   });

@@ -4,7 +4,6 @@ import type { KubeObject } from '@/lib/model/kube-object';
 import type { Person } from '@/lib/model/person';
 import type { RunEvent } from '@/lib/run/events';
 import type { RunStore } from '@/lib/run/store';
-import { Teardowns } from '@/lib/run/teardowns';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { namespace } from '@/lib/sandbox/platforms/builders';
 import { WatchedSource } from '@/lib/source/watched-source';
@@ -12,7 +11,7 @@ import { clusterState } from '@/lib/state/cluster-state';
 import { LEASE } from '@/lib/state/keys';
 import { hold } from '../../browser/support/holds';
 import { CONFIG } from '../../support/manifests';
-import { inMemory, overriding } from '../../support/memory';
+import { inMemory, overriding, unrehearsed } from '../../support/memory';
 import { Mortal } from '../../support/mortal';
 import { walked } from '../../support/runs';
 
@@ -25,6 +24,7 @@ export const STATE_NAMESPACE = namespace('state');
 export interface ReplicaOptions {
   /** Instead of the state in the cluster. */
   store?: RunStore;
+  storeName?: string;
   supervises?: boolean;
   needsPerson?: boolean;
   secret?: string;
@@ -63,8 +63,11 @@ export async function replicated(objects: KubeObject[] = []) {
       clock,
     );
     await wait(source.synced);
-    const teardowns = new Teardowns(source, options.store ? life.store(options.store) : state.runs);
-    teardowns.witness = { wrote: () => undefined, tookOver: (takeover) => takeovers.push(takeover) };
+    const teardowns = unrehearsed(source, {
+      store: options.store ? life.store(options.store) : state.runs,
+      witness: { wrote: () => undefined, tookOver: (takeover) => takeovers.push(takeover) },
+      storeName: options.storeName,
+    });
     if (supervises)
       teardowns.supervise({ needsPerson, onFailure: (_, error) => warnings.push(String(error)) });
 
