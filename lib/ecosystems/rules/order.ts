@@ -1,27 +1,67 @@
+import { MultiMap } from '@/lib/graph/multi-map';
+import { Problem } from '@/lib/model/problem';
+import { typeKey, type TypeRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { GivenOrder } from '@/lib/plan/knowledge';
 import { isAwaited, waitRulesOf } from './finalizers';
 import { appliesTo, isOfKinds, type RuleSet } from './rule-set';
 
+/** An order between two kinds has each object of one wait for each of the other. */
+const MOST_PAIRS = 1_000_000;
+
+type OfKinds = (test: (type: TypeRef) => boolean) => Resource[];
+
 export function orderAmong(rules: RuleSet, members: readonly Resource[]): GivenOrder[] {
-  return [...byKind(rules, members), ...byWait(rules, members)];
+  const ofKinds = groupedByKind(members);
+  const orders: GivenOrder[] = [];
+  let pairs = 0;
+  for (const some of [byKind(rules, ofKinds), byWait(rules, members, ofKinds)]) {
+    for (const order of some) {
+      orders.push(order);
+      pairs += order.first.length * order.then.length;
+      if (pairs > MOST_PAIRS) throw tooManyPairs();
+    }
+  }
+  return orders;
 }
 
-function byKind(rules: RuleSet, members: readonly Resource[]): GivenOrder[] {
-  return rules.all.flatMap((rule) => {
+function* byKind(rules: RuleSet, ofKinds: OfKinds): Generator<GivenOrder> {
+  for (const rule of rules.all) {
     const { before } = rule;
-    if (!before) return [];
+    if (!before) continue;
     // A kind that both patterns match goes first, and does not wait for itself.
-    const first = members.filter((member) => appliesTo(rule, member));
-    return { first, then: members.filter((member) => isOfKinds(before, member) && !appliesTo(rule, member)) };
-  });
+    yield {
+      first: ofKinds((type) => appliesTo(rule, type)),
+      then: ofKinds((type) => isOfKinds(before, type) && !appliesTo(rule, type)),
+    };
+  }
 }
 
 /** Referrers and dependents are already ordered by their edges. */
-function byWait(rules: RuleSet, members: readonly Resource[]): GivenOrder[] {
-  return members.flatMap((waiter) =>
-    waitRulesOf(rules, waiter)
-      .filter(({ among }) => among === 'namespace' || among === 'cluster')
-      .map((wait) => ({ first: members.filter((other) => isAwaited(wait, waiter, other)), then: [waiter] })),
+function* byWait(rules: RuleSet, members: readonly Resource[], ofKinds: OfKinds): Generator<GivenOrder> {
+  const candidates = new Map<readonly string[], Resource[]>();
+  for (const waiter of members) {
+    for (const wait of waitRulesOf(rules, waiter)) {
+      if (wait.among !== 'namespace' && wait.among !== 'cluster') continue;
+      const others = candidates.get(wait.kinds) ?? ofKinds((type) => isOfKinds(wait.kinds, type));
+      candidates.set(wait.kinds, others);
+      yield { first: others.filter((other) => isAwaited(wait, waiter, other)), then: [waiter] };
+    }
+  }
+}
+
+/** So that a pattern is tried once for each kind, and not for each object. */
+function groupedByKind(members: readonly Resource[]): OfKinds {
+  const types = new Map(members.map(({ ref }) => [typeKey(ref), ref]));
+  const objects = new MultiMap<Resource>();
+  for (const member of members) objects.add(typeKey(member), member);
+  return (test) => [...types].flatMap(([key, type]) => (test(type) ? [...objects.get(key)] : []));
+}
+
+function tooManyPairs(): Problem {
+  return new Problem(
+    'too-large',
+    'The rules ask for an order between more than a million pairs of objects in this plan.',
+    'Tear down less at once, or narrow the kinds under `before` and `waitsFor`.',
   );
 }

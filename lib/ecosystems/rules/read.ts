@@ -3,6 +3,7 @@ import { decode } from '@/lib/cluster/dump/decode';
 import { filesAt, readUpTo } from '@/lib/cluster/dump/files';
 import { messageOf, Problem } from '@/lib/model/problem';
 import { firstFault } from './faults';
+import { withinLimits } from './limits';
 import { MOST_RULES, rulesFileSchema, type Rule } from './schema';
 
 const MOST_BYTES = 1024 * 1024;
@@ -22,7 +23,7 @@ export async function readRules(paths: readonly string[]): Promise<Rule[]> {
   }
   if (rules.length > MOST_RULES)
     throw new Problem('too-large', `There are ${rules.length} rules, and the limit is ${MOST_RULES}.`);
-  return rules;
+  return withinLimits(rules);
 }
 
 export function parseRules(text: string, file: string): Rule[] {

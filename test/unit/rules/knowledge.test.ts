@@ -234,3 +234,13 @@ it('leaves a snapshot that was taken without rules as it was', () => {
   expect(takeSnapshot(sourceOf([server()], [])).rules).toBeUndefined();
   expect(withCarriedRules({})).toBe(SHIPPED);
 });
+
+it('refuses rules that would keep a server busy', () => {
+  const wild = { kinds: Array.from({ length: 100 }, () => `${'*a'.repeat(100)}*`) };
+  expect(() => withCarriedRules({ rules: [wild] })).toThrow('more than 2000 wildcards');
+  const objects = Array.from({ length: 100 }, (_, index) =>
+    dumped(`example.org/v1 ${index % 2 ? 'A' : 'B'}`, `shop/o${index}`),
+  );
+  const rules = Array.from({ length: 500 }, () => ({ kinds: ['A.example.org'], before: ['B.example.org'] }));
+  expect(() => planOf(sourceOf(objects, rules), ...objects)).toThrow('more than a million pairs');
+});
