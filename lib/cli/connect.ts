@@ -18,6 +18,7 @@ import { folderState, type State } from '@/lib/state/state';
 import { stateDir } from '@/lib/state/state-dir';
 import type { SourceOptions } from './options';
 import type { OutputOptions } from './output';
+import type { RulesOptions } from './rules-option';
 import { tell } from './terminal';
 import { untilSynced } from './text/first-sync';
 import { introOf } from './text/source';
@@ -27,10 +28,10 @@ export async function connect(
   options: SourceOptions & { namespace?: string; witness?: Witness },
   state = folderState(),
 ): Promise<OpenSource> {
-  const { ecosystems, namespace, witness } = options;
+  const { ecosystems, namespace, rules, witness } = options;
   if (options.sandbox) return openSandbox(ecosystems, witness);
   if (options.from) return openFiles(options.from, ecosystems);
-  return connectTo(loadContext(options), state, { ecosystems, namespace, witness });
+  return connectTo(loadContext(options), state, { ecosystems, namespace, rules, witness });
 }
 
 async function openFiles(paths: string[], ecosystems = SHIPPED): Promise<OpenSource> {
@@ -44,11 +45,11 @@ async function openFiles(paths: string[], ecosystems = SHIPPED): Promise<OpenSou
 export async function connectTo(
   context: KubeContext,
   state: State,
-  { witness, ...options }: WatchOptions & { witness?: Witness } = {},
+  { rules, witness, ...options }: WatchOptions & RulesOptions & { witness?: Witness } = {},
 ): Promise<OpenSource> {
   const source = await WatchedSource.open(new KubeCluster(context), realClock, options);
   const storeName = state.isShared ? 'cluster' : `${hostname()}:${stateDir()}`;
-  return openSource(context.name, 'live', source, { store: state.runs, storeName, witness });
+  return { ...openSource(context.name, 'live', source, { store: state.runs, storeName, witness }), rules };
 }
 
 /** For a command that reads a source, does one job and ends. */

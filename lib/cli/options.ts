@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { KubeconfigOptions } from '@/lib/cluster/kube/kubeconfig';
-import { loadRules, type RulesOptions } from './rules-option';
+import type { RulesOptions } from './rules-option';
 
 export interface SourceOptions extends KubeconfigOptions, RulesOptions {
   from?: string[];
@@ -24,8 +24,7 @@ export function addClusterOptions(command: Command): Command {
     .optionsGroup('Source:')
     .option('--kubeconfig <file>', 'the kubeconfig to use, instead of KUBECONFIG or ~/.kube/config')
     .option('--context <name>', 'the kubeconfig context to use')
-    .option('--rules <path>', 'teach it your operators: a rules file, or a folder of them', collect)
-    .hook('preAction', loadRules);
+    .option('--rules <path>', 'teach it your operators: a rules file, or a folder of them', collect);
 }
 
 /** For a command that works on any source, and not only on a real cluster. */

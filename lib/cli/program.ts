@@ -5,6 +5,7 @@ import { deleteCommand } from './delete';
 import { reportError } from './exit';
 import { withExamples, withHints } from './help';
 import { planCommand } from './plan';
+import { loadRules } from './rules-option';
 import { serveCommand, type WebServer } from './serve';
 import { snapshotCommand } from './snapshot';
 import { whyCommand } from './why';
@@ -42,7 +43,7 @@ export function createProgram(startWeb: WebServer): Command {
 
 /** Runs one command line. The exit code is left in `process.exitCode`. */
 export async function runProgram(args: readonly string[], startWeb: WebServer): Promise<void> {
-  const program = createProgram(startWeb);
+  const program = createProgram(startWeb).hook('preAction', (_, command) => loadRules(command));
   const { commands } = program;
   // A reader that has left, as `head` does, is no reason to break off a run.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

@@ -4,6 +4,7 @@ import { SHIPPED, withRules } from '@/lib/ecosystems';
 import type { Ecosystems } from '@/lib/model/ecosystems';
 
 export interface RulesOptions {
+  /** Once they are loaded, the absolute paths, with those of TEARDOWN_RULES. */
   rules?: string[];
   /** The user's rules and the shipped ecosystems. It is set before any command starts. */
   ecosystems?: Ecosystems;
@@ -11,7 +12,11 @@ export interface RulesOptions {
 
 export async function loadRules(command: Command): Promise<void> {
   const fromEnvironment = process.env.TEARDOWN_RULES?.split(path.delimiter).filter(Boolean) ?? [];
-  const paths = [...new Set([...(command.opts<RulesOptions>().rules ?? []), ...fromEnvironment])];
+  const given = [...(command.opts<RulesOptions>().rules ?? []), ...fromEnvironment];
+  // A file that is named twice is read once.
+  const byAbsolutePath = new Map(given.map((file) => [path.resolve(file), file]));
+  const paths = [...byAbsolutePath.values()];
+  command.setOptionValue('rules', [...byAbsolutePath.keys()]);
   command.setOptionValue('ecosystems', paths.length > 0 ? await ecosystemsFrom(paths) : SHIPPED);
 }
 

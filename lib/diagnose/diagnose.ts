@@ -14,7 +14,7 @@ import type { Question } from './evidence';
 import { PHRASES_LEFT_OUT } from './evidence/phrases';
 import { takesOwnership } from './evidence/takeovers';
 import type { Finding, FindingCode, Link } from './finding';
-import { inContext, type KubeconfigChoice } from './remedies/commands';
+import { inContext, withRulesFiles, type KubeconfigChoice } from './remedies/commands';
 import { WaitChains } from './wait-chains';
 
 export interface DiagnoseOptions extends Question {
@@ -22,6 +22,8 @@ export interface DiagnoseOptions extends Question {
   context?: string;
   /** The kubeconfig files to name in commands. */
   kubeconfig?: readonly string[];
+  /** The rules files to name in commands. */
+  rules?: readonly string[];
 }
 
 /** Objects that got the same verdict. The first speaks for them all. */
@@ -35,12 +37,15 @@ interface Group {
 const LEAST_USEFUL: FindingCode[] = ['finalizer-pending', 'usage-ineffective'];
 
 /** Why deletions are stuck: one finding for each root cause, the most useful first. */
-export function diagnose(graph: Graph, { context, kubeconfig, ...question }: DiagnoseOptions): Finding[] {
+export function diagnose(
+  graph: Graph,
+  { context, kubeconfig, rules, ...question }: DiagnoseOptions,
+): Finding[] {
   const diagnosis = new Diagnosis(graph, question);
   assertCovered(graph, diagnosis.asked);
   const chains = new WaitChains(diagnosis);
   const findings = groupVerdicts(candidates(diagnosis, chains), diagnosis).map((group) =>
-    toFinding(group, chains, { context, files: kubeconfig }),
+    toFinding(group, chains, { context, files: kubeconfig, rules }),
   );
 
   const targetUids = new Set(question.targets?.map(({ ref }) => ref.uid));
@@ -96,13 +101,17 @@ function verdictsOn(resource: Resource, diagnosis: Diagnosis, causes: readonly C
   return [];
 }
 
-function toFinding({ id, verdict, judged }: Group, chains: WaitChains, choice: KubeconfigChoice): Finding {
+function toFinding(
+  { id, verdict, judged }: Group,
+  chains: WaitChains,
+  choice: KubeconfigChoice & Pick<DiagnoseOptions, 'rules'>,
+): Finding {
   const { code, certainty, cause, summary, message, proof, reporter = judged[0].ref } = verdict;
   const chain = [...chains.above(judged[0]), ...startingAt(judged[0], proof)];
   const isShared = judged.length > 1 && code !== 'deadlock';
   const remedies = verdict.remedies(judged).map((remedy) => ({
     ...remedy,
-    commands: remedy.commands.map((command) => inContext(command, choice)),
+    commands: remedy.commands.map((command) => inContext(withRulesFiles(command, choice.rules), choice)),
   }));
   return {
     id,

@@ -28,10 +28,10 @@ export async function recentFindingsOf(opened: OpenSource, uids?: string[]): Pro
   return findings;
 }
 
-function diagnoseNow({ source, context, kubeconfig }: OpenSource, uids?: string[]): Finding[] {
+function diagnoseNow({ source, context, kubeconfig, rules }: OpenSource, uids?: string[]): Finding[] {
   const { graph, clock } = source;
   const memory = memories.get(source) ?? new WaitMemory();
   memories.set(source, memory);
   const targets = uids?.flatMap((uid) => graph.get(uid) ?? []);
-  return diagnose(graph, { now: clock.now(), targets, context, kubeconfig, memory });
+  return diagnose(graph, { now: clock.now(), targets, context, kubeconfig, rules, memory });
 }

@@ -14,6 +14,8 @@ export interface OpenSource {
   context?: string;
   /** The kubeconfig files to name in commands. They are on this machine, so a snapshot leaves them out. */
   kubeconfig?: readonly string[];
+  /** The same for rules files. */
+  rules?: readonly string[];
   /** Only a context besides the first has it. It is read-only until a person arms it. */
   arming?: { isArmed: boolean };
   snapshot?: SnapshotSummary & { origin: SnapshotOrigin };

@@ -16,8 +16,8 @@ export async function openSources(
   { isShared, state }: { isShared: boolean; state: State },
 ): Promise<Sources> {
   const first = await openFirstSource(options, state);
-  // Its visitors have kubeconfigs of their own.
-  if (isShared) first.kubeconfig = undefined;
+  // Its visitors have kubeconfigs and rules files of their own.
+  if (isShared) Object.assign(first, { kubeconfig: undefined, rules: undefined });
   const offersContexts = first.type === 'live' && !isShared;
   return new Sources(first, {
     snapshots: state.snapshots,
@@ -40,11 +40,12 @@ async function openFirstSource(options: SourceOptions, state: State): Promise<Op
 /** Its files are read afresh each time. Their paths are made absolute, because the web server changes directory. */
 function kubeconfigOf(options: SourceOptions, state: State): Kubeconfig {
   const kubeconfig = options.kubeconfig && path.resolve(options.kubeconfig);
+  const { ecosystems, rules } = options;
   const listed = process.env.KUBECONFIG?.split(path.delimiter).filter(Boolean);
   const env = { ...process.env, KUBECONFIG: listed?.map((file) => path.resolve(file)).join(path.delimiter) };
   return {
     names: () => contextNames({ kubeconfig }, env),
     load: (context) => loadContext({ kubeconfig, context }, env),
-    connect: (context) => connectTo(context, state, { ecosystems: options.ecosystems }),
+    connect: (context) => connectTo(context, state, { ecosystems, rules }),
   };
 }

@@ -50,3 +50,9 @@ export function inContext(command: string, { context, files = [] }: KubeconfigCh
     [...variable, program, ...words].join(' '),
   );
 }
+
+/** Without them, a copied teardown would miss the order and the protections that they describe. */
+export function withRulesFiles(command: string, files: readonly string[] = []): string {
+  const flags = files.map((file) => quote(`--rules=${file}`));
+  return command.replace(/^teardown delete(?= )/, (program) => [program, ...flags].join(' '));
+}

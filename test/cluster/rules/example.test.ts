@@ -95,6 +95,7 @@ it('says why a server is stuck, also to a teammate who has only a snapshot', asy
   operator.backingUp.add('srv-two-main');
   await plane.admin.delete(refOf(main));
   await expectFinding({ code: 'held-by-dependent', cause: { name: 'orders' } });
+  expect((await teardown.run(why, { env })).stdout).toContain(`--rules=${folder} `);
 
   await plane.admin.delete(refOf(orders));
   await eventually('the refusal', async () => JSON.stringify(await plane.get(main)).includes('backup'));

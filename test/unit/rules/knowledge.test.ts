@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { diagnose } from '@/lib/diagnose/diagnose';
+import { withRulesFiles } from '@/lib/diagnose/remedies/commands';
 import { SHIPPED, withCarriedRules, withRules } from '@/lib/ecosystems';
 import { parseRules } from '@/lib/ecosystems/rules/read';
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
@@ -243,4 +244,11 @@ it('refuses rules that would keep a server busy', () => {
   );
   const rules = Array.from({ length: 500 }, () => ({ kinds: ['A.example.org'], before: ['B.example.org'] }));
   expect(() => planOf(sourceOf(objects, rules), ...objects)).toThrow('more than a million pairs');
+});
+
+it('names the rules files in a teardown that is offered for copying, and not to kubectl', () => {
+  expect(withRulesFiles('teardown delete a/b', ['/my rules'])).toBe(
+    "teardown delete '--rules=/my rules' a/b",
+  );
+  expect(withRulesFiles('kubectl delete a/b', ['/my rules'])).toBe('kubectl delete a/b');
 });

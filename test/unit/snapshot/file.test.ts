@@ -114,7 +114,7 @@ describe('taking a snapshot', () => {
 
   it('can leave out every message, and says so ever after', async () => {
     const source = refused();
-    const message = diagnose(source.graph, { now: source.clock.now() })[0]!.message!;
+    const message = String(diagnose(source.graph, { now: source.clock.now() })[0]!.message);
     const { kind } = source.graph.catalog.entries()[0]!;
     source.graph.catalog.put({ kind, state: 'stale', reason: message });
     source.graph.catalog.setFailedGroups([{ group: 'metrics.k8s.io', reason: message }]);
