@@ -177,7 +177,7 @@ describe('a manager in another cluster', () => {
     const id = await start((await plan([tracked])).id);
     await clock.advance(5000);
     expect(await teardowns.get(id)).toMatchObject({
-      message: expect.stringContaining('Watching'),
+      message: expect.stringContaining('keeps watching'),
       steps: [{ state: 'gone' }],
     });
     await wait(simulation.admin.create(tracked));
