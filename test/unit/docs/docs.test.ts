@@ -1,10 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { FINDING_CODES } from '@/lib/diagnose/finding';
 import { blockerSchema } from '@/lib/plan/plan';
 import { ROUTES } from '../../support/routes';
 import { callsIn, newProgram, parseOnly } from '../cli/calls';
+
+// The calls are only parsed, and the rules files that they name are made up.
+vi.mock('@/lib/cli/rules-option', () => ({ loadRules: () => undefined }));
 
 const MANUAL = readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []));
 const PAGES = ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', ...MANUAL, 'test/crossplane/README.md'];
