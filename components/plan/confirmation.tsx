@@ -2,13 +2,14 @@ import clsx from 'clsx';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { count, listOf } from '@/lib/model/wording';
-import { countExternal, lastingSuspensionsOf } from '@/lib/plan/describe';
+import { countExternal, dataLostIn, lastingSuspensionsOf } from '@/lib/plan/describe';
 import type { Plan } from '@/lib/plan/plan';
 import { post, RequestError } from '../api/request';
 import { useAction } from '../api/use-action';
 import { useApiUrl } from '../api/use-api';
 import { useSource } from '../api/use-source';
 import { useUrl } from '../navigation/use-url';
+import { TEXT_OF_TONE, type Tone } from '../ui/mark';
 import { Breakable } from '../ui/names';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { TypedConfirmation } from '../ui/typed-confirmation';
@@ -82,15 +83,29 @@ export function Confirmation({ plan, onOutdated }: ConfirmationProps): ReactNode
 }
 
 function Totals({ plan: { removes } }: { plan: Plan }): ReactNode {
-  const { destroyed, kept } = countExternal(removes);
+  const { destroyed, kept, unknown } = countExternal(removes);
+  const withData = dataLostIn(removes).length;
   const paused = removes.filter(({ pause }) => pause).length;
   const cleared = removes.filter(({ disarm }) => disarm).length;
   const suspended = lastingSuspensionsOf(removes).length;
   return (
     <dl className="flex flex-col gap-1.5">
       <Total name="Objects deleted" amount={removes.length} />
-      <Total name="Cloud resources destroyed" amount={destroyed} isGrave={destroyed > 0} />
+      <Total
+        name="Cloud resources destroyed"
+        amount={destroyed}
+        tone={destroyed > 0 ? 'bad' : undefined}
+        why={withData > 0 ? `${withData} with data.` : undefined}
+      />
       <Total name="Cloud resources kept" amount={kept} />
+      {unknown > 0 && (
+        <Total
+          name="Of unknown fate"
+          amount={unknown}
+          tone="warn"
+          why="These may destroy more outside the cluster."
+        />
+      )}
       {paused > 0 && (
         <Total name="Paused first" amount={paused} why="So that they do not make their parts again." />
       )}
@@ -112,18 +127,18 @@ function Total({
   name,
   amount,
   why,
-  isGrave,
+  tone,
 }: {
   name: string;
   amount: number;
   why?: string;
-  isGrave?: boolean;
+  tone?: Tone;
 }): ReactNode {
   return (
-    <div className={clsx('grid grid-cols-[1fr_auto]', isGrave && 'text-bad font-medium')}>
+    <div className={clsx('grid grid-cols-[1fr_auto]', tone && [TEXT_OF_TONE[tone], 'font-medium'])}>
       <dt>{name}</dt>
       <dd className="font-semibold tabular-nums">{amount}</dd>
-      {why && <dd className="text-muted col-span-2 text-xs">{why}</dd>}
+      {why && <dd className="text-muted col-span-2 text-xs font-normal">{why}</dd>}
     </div>
   );
 }

@@ -1,19 +1,46 @@
 import type { ReactNode } from 'react';
-import type { Step } from '@/lib/plan/plan';
+import { dataLostIn } from '@/lib/plan/describe';
+import type { External, Step } from '@/lib/plan/plan';
+import { MarkLabel } from '../ui/mark';
 import { FullRef } from '../ui/names';
 import { PagedList } from '../ui/paged-list';
 import { Section } from '../ui/section';
+import { STEP_MARKS } from './step-marks';
 
 const FIRST_SHOWN = 12;
 
+/** What a plan does outside the cluster, the gravest first. */
 export function ExternalResources({ steps }: { steps: Step[] }): ReactNode {
-  const withFate = (fate: string): Step[] => steps.filter(({ external }) => external?.fate === fate);
+  const withFate = (fate: External['fate']): Step[] =>
+    steps.filter(({ external }) => external?.fate === fate);
+  const data = dataLostIn(steps);
   return (
     <>
       <ExternalList
-        title="Cloud resources destroyed"
+        title="Data destroyed"
+        description="Creating these again does not bring back what was in them."
+        steps={data}
+        noteOf={({ external }) =>
+          external?.finalSnapshot !== undefined && (
+            <MarkLabel
+              className="w-full"
+              mark={STEP_MARKS[external.finalSnapshot ? 'finalSnapshot' : 'noFinalSnapshot']}
+            />
+          )
+        }
+      />
+      <ExternalList
+        title={data.length > 0 ? 'Other cloud resources destroyed' : 'Cloud resources destroyed'}
         description="These cannot be brought back."
-        steps={withFate('destroyed')}
+        steps={withFate('destroyed').filter(({ external }) => !external?.holdsData)}
+      />
+      <ExternalList
+        title="Of unknown fate"
+        description="A controller cleans up after each of these, and may destroy something outside the cluster."
+        steps={withFate('unknown')}
+        noteOf={({ external }) => (
+          <span className="text-muted w-full text-xs wrap-anywhere">{external?.why}</span>
+        )}
       />
       <ExternalList
         title="Cloud resources kept"
@@ -31,7 +58,7 @@ interface ExternalListProps<Item> {
   noteOf?: (step: Item) => ReactNode;
 }
 
-/** Cloud resources by the name that the cloud knows them by. */
+/** Cloud resources by the name that the cloud knows them by, where that is not the object's. */
 export function ExternalList<Item extends Step>({
   title,
   description,
@@ -45,7 +72,9 @@ export function ExternalList<Item extends Step>({
         {(step) => (
           <li key={step.ref.uid} className="flex flex-wrap items-baseline gap-x-4 px-3 py-2">
             <FullRef of={step.ref} />
-            <code className="ml-auto text-xs wrap-anywhere">{step.external?.name}</code>
+            {step.external?.name !== step.ref.name && (
+              <code className="ml-auto text-xs wrap-anywhere">{step.external?.name}</code>
+            )}
             {noteOf?.(step)}
           </li>
         )}

@@ -84,9 +84,9 @@ export function ReviewScreen(): ReactNode {
             <>
               <Blockers blockers={plan.blockers} onInclude={include} />
               <Warnings warnings={plan.warnings} />
+              <ExternalResources steps={plan.removes} />
               <Suspensions steps={plan.removes} />
               {plan.removes.length > 0 && <StepList steps={plan.removes} />}
-              <ExternalResources steps={plan.removes} />
               {plan.removes.length === 0 && plan.blockers.length === 0 && (
                 <Placeholder icon={CircleCheck} title="There is nothing to delete">
                   None of the targets is in the cluster, and they left nothing behind.

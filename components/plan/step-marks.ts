@@ -1,11 +1,22 @@
-import { CirclePause, Cloud, CloudOff, Eraser, ShieldOff } from 'lucide-react';
+import {
+  CircleHelp,
+  CirclePause,
+  Cloud,
+  CloudOff,
+  DatabaseBackup,
+  DatabaseZap,
+  Eraser,
+  ShieldOff,
+} from 'lucide-react';
 import type { Mark } from '../ui/mark';
 
 /** What a step does besides deleting its object. */
 export const STEP_MARKS = {
   destroyed: { tone: 'bad', icon: CloudOff, word: 'Destroyed in the cloud' },
   kept: { tone: 'warn', icon: Cloud, word: 'Kept in the cloud' },
-  unknown: { tone: 'warn', icon: Cloud, word: 'May still be in the cloud' },
+  unknown: { tone: 'warn', icon: CircleHelp, word: 'Fate unknown' },
+  finalSnapshot: { tone: 'neutral', icon: DatabaseBackup, word: 'A final snapshot is taken' },
+  noFinalSnapshot: { tone: 'bad', icon: DatabaseZap, word: 'No final snapshot' },
   pause: { tone: 'neutral', icon: CirclePause, word: 'Paused first' },
   disarm: { tone: 'neutral', icon: Eraser, word: 'Recorded delete cleared' },
   staysSuspended: { tone: 'warn', icon: CirclePause, word: 'Stays suspended' },

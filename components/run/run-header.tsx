@@ -8,6 +8,7 @@ import { useSource } from '../api/use-source';
 import { ExportMenu } from '../export/export-menu';
 import { toTarget } from '../navigation/targets';
 import { useUrl } from '../navigation/use-url';
+import { STEP_MARKS } from '../plan/step-marks';
 import { STUCK } from '../stuck/finding-marks';
 import { Button, ButtonLink } from '../ui/button';
 import { MarkLabel } from '../ui/mark';
@@ -25,7 +26,7 @@ export function RunHeader({ run, onChange }: { run: Run; onChange: () => void })
   const apiUrl = useApiUrl();
   const [isCancelling, setCancelling] = useState(false);
   const resume = useAction(() => post(apiUrl(`runs/${run.id}/resume`)).then(onChange));
-  const { gone, stuck, total } = summarize(run);
+  const { gone, stuck, unknown, total } = summarize(run);
   const mark = STATUS_MARKS[run.status];
 
   const actions = (
@@ -57,6 +58,12 @@ export function RunHeader({ run, onChange }: { run: Run; onChange: () => void })
         </span>
         {isOpen(run.status) && stuck > 0 && (
           <MarkLabel mark={{ ...STUCK, word: `${stuck} stuck` }} className="text-sm!" />
+        )}
+        {unknown > 0 && (
+          <MarkLabel
+            mark={{ ...STEP_MARKS.unknown, word: `${unknown} of unknown fate` }}
+            className="text-sm!"
+          />
         )}
         <Progress label="Objects gone" done={gone} total={total} tone={mark.tone} />
         <span className="text-muted">

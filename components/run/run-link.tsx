@@ -12,7 +12,7 @@ import { titleOfRun } from './run-title';
 /** A run in a list: on one line where there is room, else stacked. */
 export function RunLink({ run }: { run: RunSummary }): ReactNode {
   const { href } = useUrl();
-  const { id, status, gone, total, stuck, actor, startedAt } = run;
+  const { id, status, gone, total, stuck, unknown, actor, startedAt } = run;
   const mark = STATUS_MARKS[status];
   return (
     <Link
@@ -31,6 +31,7 @@ export function RunLink({ run }: { run: RunSummary }): ReactNode {
           <MarkLabel mark={mark} />
           <span className="text-muted text-xs tabular-nums">
             {stuck > 0 && <span className="text-warn">{stuck} stuck · </span>}
+            {unknown > 0 && <span className="text-warn">{unknown} of unknown fate · </span>}
             {gone} of {total} gone
           </span>
         </span>

@@ -13,6 +13,8 @@ export interface Traits<Subject> {
   external?: ExternalResource;
   /** Of a Namespace: the keep switches that it turns on for the objects in it. */
   keepSwitches?: string[];
+  /** What it stands for holds data, which no manifest can bring back. */
+  holdsData?: boolean;
   /** What its controller says is wrong, in its own words. */
   error?: string;
   /** The mark by which somebody asked that it not be deleted, as it is written. */
@@ -63,7 +65,14 @@ export interface ExternalResource {
   /** It is kept all the same if its Namespace has one of these among its `keepSwitches`. */
   keptByNamespace?: string[];
   /** The switch that is on, and that has the cloud refuse the delete. */
-  protection?: { field: string; toLift: string };
+  protection?: {
+    field: string;
+    /** Completes a sentence that starts with the object, if the switch is not a deletion protection. */
+    note?: string;
+    toLift: string;
+  };
+  /** Whether the cloud copies its data before it deletes it. Absent if the object does not say. */
+  finalSnapshot?: boolean;
   /** The finalizer that stays until it has been deleted. */
   finalizer?: string;
   /** The cloud has accepted the delete, and the controller reports no error. */

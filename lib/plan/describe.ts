@@ -77,3 +77,27 @@ export function countExternal(steps: readonly Step[]): Record<External['fate'], 
   for (const { external } of steps) if (external) counts[external.fate] += 1;
   return counts;
 }
+
+/** `2 cloud resources destroyed (1 with data), 1 kept and 3 of unknown fate`. */
+export function describeFates(steps: readonly Step[]): string {
+  const { destroyed, kept, unknown } = countExternal(steps);
+  const withData = dataLostIn(steps).length;
+  const data = withData > 0 ? ` (${withData} with data)` : '';
+  const totals = [`${count(destroyed, 'cloud resource')} destroyed${data}`, `${kept} kept`];
+  return listOf(unknown > 0 ? [...totals, `${unknown} of unknown fate`] : totals);
+}
+
+/** The steps that destroy data. Those that leave a final snapshot come last. */
+export function dataLostIn<One extends Step>(steps: readonly One[]): One[] {
+  const hasCopy = ({ external }: Step): number => Number(external?.finalSnapshot ?? false);
+  return steps
+    .filter(({ external }) => external?.fate === 'destroyed' && external.holdsData)
+    .sort((a, b) => hasCopy(a) - hasCopy(b));
+}
+
+/** `holds data, no final snapshot`, or nothing for what destroys none. */
+export function describeData({ fate, holdsData, finalSnapshot }: External): string | undefined {
+  if (fate !== 'destroyed' || !holdsData) return undefined;
+  if (finalSnapshot === undefined) return 'holds data';
+  return `holds data, ${finalSnapshot ? 'final snapshot taken' : 'no final snapshot'}`;
+}

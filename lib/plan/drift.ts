@@ -58,6 +58,8 @@ export function changedFates(graph: Graph, steps: readonly Step[]): Blocker[] {
     const resource = graph.get(step.ref.uid);
     const external = resource && externalOf(graph, resource);
     if (!resource || external?.fate === step.external?.fate) return [];
+    // Its controller has done its cleanup, or has found that there is none.
+    if (!external && step.external?.fate !== 'kept') return [];
     return grown(step.ref, describeChange(step, external));
   });
 }
@@ -65,7 +67,10 @@ export function changedFates(graph: Graph, steps: readonly Step[]): Blocker[] {
 function describeChange({ ref, external: reviewed }: Step, now: External | undefined): Message {
   if (!now)
     return msg`${ref} no longer keeps "${about([ref], reviewed?.name ?? '')}", as it did in the review.`;
-  const was = reviewed ? `was to be ${reviewed.fate}` : 'was not in the review';
+  if (now.fate === 'unknown')
+    return msg`${ref} has a finalizer of unknown effect, which it did not have in the review.`;
+  const was =
+    reviewed && reviewed.fate !== 'unknown' ? `was to be ${reviewed.fate}` : 'was not in the review';
   return msg`"${about([ref], now.name)}" ${was}, but ${ref} would now ${now.fate === 'kept' ? 'keep' : 'destroy'} it.`;
 }
 
@@ -84,6 +89,7 @@ const KUBERNETES_FINALIZER = /^([^/]+\.)?kubernetes\.io\//;
 function isIncidental(graph: Graph, resource: Resource): boolean {
   if (resource.role === 'config-usage') return true;
   if (resource.role !== 'plain' || typeKey(resource.ref).startsWith('PersistentVolume')) return false;
+  if (externalOf(graph, resource)) return false;
   if (graph.edgesTo(resource.ref.uid, 'composes').length > 0 || managersOf(graph, resource).length > 0)
     return false;
   return finalizersOf(resource).every(
@@ -108,7 +114,7 @@ function changesTo(
     .filter((user) => !isIncidental(graph, user))
     .map((user) => msg`${user.ref} has come to need ${member.ref} since the review.`);
   const external = externalOf(graph, member);
-  if (step.external?.fate === 'kept' && external?.fate === 'destroyed')
+  if (step.external?.fate !== 'destroyed' && external?.fate === 'destroyed')
     changes.push(describeChange(step, external));
   // Nothing would ever remove it, so the run would wait for good.
   if (step.method === 'reclaim' && !isReclaimed(member))

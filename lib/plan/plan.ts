@@ -41,9 +41,12 @@ const overrideSchema = z.enum(OVERRIDES);
 
 const externalSchema = z.object({
   name: z.string(),
-  /** Only a run says `unknown`, of an object that is gone, and then gives `why`. */
+  /** `unknown` comes with `why`: nothing says what a finalizer does, or a run did not see it done. */
   fate: z.enum(['destroyed', 'kept', 'unknown']),
   why: z.string().optional(),
+  holdsData: z.boolean().optional(),
+  /** Whether the cloud copies the data before it deletes it. Absent if the object does not say. */
+  finalSnapshot: z.boolean().optional(),
 });
 
 export const stepSchema = z.object({
@@ -106,6 +109,7 @@ export const blockerSchema = z.object({
     'guard-rail',
     'pending-delete',
     'deletion-protection',
+    'unsupported-policies',
     'unseen-users',
     'rehearsal',
   ]),
@@ -126,6 +130,7 @@ const warningSchema = z.object({
     'outside-reference',
     'order-not-kept',
     'protection-lost',
+    'kept-inside-destroyed',
     'deletion-protection',
     'provider-unhealthy',
     'usage-ineffective',

@@ -1,6 +1,7 @@
 import { extend } from '@/lib/model/extend';
 import { textOf, type Message } from '@/lib/model/message';
 import type { ExactRef, Ref } from '@/lib/model/ref';
+import { countExternal } from '@/lib/plan/describe';
 import type { Blocker, Plan, Step } from '@/lib/plan/plan';
 import type { RunEvent, RunStatus, StepState } from './events';
 
@@ -45,6 +46,8 @@ export interface Suspension {
 export type RunSummary = Omit<Run, 'steps' | 'warnings' | 'blockers' | 'suspended'> & {
   gone: number;
   stuck: number;
+  /** Objects that are gone, and of which it is not known what became of what they stood for. */
+  unknown: number;
   total: number;
 };
 
@@ -133,5 +136,6 @@ export function isOpen(status: RunStatus): boolean {
 
 export function summarize({ steps, warnings, blockers, suspended, ...run }: Run): RunSummary {
   const stuck = steps.filter(({ state }) => state === 'stuck' || state === 'failed').length;
-  return { ...run, gone: steps.filter(isOver).length, stuck, total: steps.length };
+  const gone = steps.filter(isOver);
+  return { ...run, gone: gone.length, stuck, unknown: countExternal(gone).unknown, total: steps.length };
 }

@@ -2,6 +2,8 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { RELATIONS } from '@/lib/graph/relations';
 import type { Condition } from '@/lib/model/kept-fields';
+import { describeData } from '@/lib/plan/describe';
+import type { External } from '@/lib/plan/plan';
 import type { Related, ResourceDetails } from '@/lib/view/details';
 import { HeldUpBy } from '../../stuck/held-up-by';
 import { Facts } from '../../ui/facts';
@@ -33,7 +35,7 @@ export function ResourceFacts({
           API: node.ref && <Breakable text={node.ref.apiVersion} />,
           Created: createdAt && <Ago time={createdAt} />,
           'Delete sent': deletingSince && <Ago time={deletingSince} />,
-          'In the cloud': external && `${external.name}, ${external.fate} when this is deleted`,
+          'In the cloud': external && inTheCloud(external),
           Reason: reason,
         }}
       />
@@ -103,4 +105,10 @@ function Tags({ title, tags }: { title: string; tags: string[] }): ReactNode {
       </ul>
     </Section>
   );
+}
+
+function inTheCloud(external: External): string {
+  if (external.why) return `Unknown. ${external.why}`;
+  const data = describeData(external);
+  return `${external.name}, ${external.fate} when this is deleted${data ? ` (${data})` : ''}`;
 }

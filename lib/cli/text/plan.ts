@@ -1,7 +1,8 @@
 import { label } from '@/lib/model/ref';
 import { count } from '@/lib/model/wording';
 import {
-  countExternal,
+  describeData,
+  describeFates,
   describeWaits,
   indexSteps,
   lastingSuspensionsOf,
@@ -89,17 +90,20 @@ function formatStep(step: Step, waits: string | undefined): string[] {
     step.overrides && `overrides ${step.overrides.join(' and ')}`,
   ].filter(Boolean);
   const why = notes.length > 0 ? [color.dim(paragraph('      ', safe(notes.join('; '))))] : [];
-  return [name + formatExternal(step), ...why];
+  const doubt = step.external?.why ? [color.dim(paragraph('      ', safe(step.external.why)))] : [];
+  return [name + formatExternal(step), ...why, ...doubt];
 }
 
 function formatExternal({ external }: Step): string {
   if (!external) return '';
+  if (external.fate === 'unknown') return color.yellow('  fate unknown');
   const name = safe(external.name);
-  return external.fate === 'destroyed' ? color.red(`  destroys ${name}`) : `  keeps ${name}`;
+  if (external.fate === 'kept') return `  keeps ${name}`;
+  const data = describeData(external);
+  return color.red(`  destroys ${name}${data ? ` (${data})` : ''}`);
 }
 
 function summaryOf(steps: readonly Step[]): string {
   if (steps.length === 0) return 'Nothing to remove';
-  const { destroyed, kept } = countExternal(steps);
-  return `${count(steps.length, 'object')} to remove, ${count(destroyed, 'cloud resource')} destroyed and ${kept} kept,`;
+  return `${count(steps.length, 'object')} to remove, ${describeFates(steps)},`;
 }

@@ -1,5 +1,5 @@
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
-import { deletionProtectionOf } from './deletion-protection';
+import { switchesOf } from './switches';
 
 type Spec = Record<string, unknown>;
 
@@ -12,10 +12,9 @@ const PROVIDER_KUBERNETES = /^kubernetes\.(m\.)?crossplane\.io\//;
 export function withDigests(object: KubeObject): KubeObject {
   const { spec, apiVersion } = object;
   if (!isRecord(spec)) return object;
-  const deletionProtection = deletionProtectionOf(object);
   const digests = PROVIDER_KUBERNETES.test(apiVersion)
     ? ofProviderKubernetes(object, spec)
-    : deletionProtection && { deletionProtection };
+    : switchesOf(object);
   return digests ? { ...object, spec: { ...spec, ...digests } } : object;
 }
 

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { defineFields, flag, maybe, message, pointer, text, texts } from '@/lib/model/fields';
 import { keepReferences } from '@/lib/model/references';
-import { PROTECTION_PATH } from './deletion-protection';
 import { withDigests } from './digests';
 import { ANNOTATION } from './marks';
+import { switchFields } from './switches';
 
 const references = maybe(z.unknown().transform((value) => keepReferences(value)));
 const usageEnd = z.object({ apiVersion: z.string(), kind: z.string(), resourceRef: maybe(pointer) });
@@ -25,8 +25,7 @@ const managedSpec = {
   deletionPolicy: text,
   managementPolicies: texts,
   forProvider: references,
-  /** Not a field of the object: the path of the one that switches the cloud's deletion protection on. */
-  deletionProtection: maybe(z.string().regex(PROTECTION_PATH)),
+  ...switchFields,
   references: maybe(z.array(z.object({ dependsOn: maybe(pointer), patchesFrom: maybe(pointer) }))),
   /** Not a field of the object: the identity of a provider-kubernetes Object's manifest. */
   manifestRef: maybe(pointer),

@@ -12,6 +12,7 @@ import { heldUsage } from './checks/held-usage';
 import { ineffectiveUsages } from './checks/ineffective-usages';
 import { unhealthyProviders } from './checks/unhealthy-providers';
 import { unseenUsersOf } from './checks/unseen-users';
+import { unsupportedPolicies } from './checks/unsupported-policies';
 import { fields } from './fields';
 import { orderBySecret } from './hazards/order-by-secret';
 import { unprotectedConfigUsage } from './hazards/unprotected-config-usage';
@@ -62,7 +63,7 @@ export const crossplane: Ecosystem = {
   },
   lostParts,
   unseenUsersOf,
-  blockers: [heldUsage],
+  blockers: [heldUsage, unsupportedPolicies],
   warnings: [unhealthyProviders, ineffectiveUsages],
   locators: { 'crossplane-provider': providerHealth },
   lossOf: lossOfStrandedReference,

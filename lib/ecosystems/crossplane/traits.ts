@@ -8,6 +8,7 @@ import { kubernetesObject } from './kubernetes-object';
 import { ANNOTATION, FINALIZER, LABEL } from './marks';
 import { REPAIRS } from './repairs';
 import { OBJECT_TYPES } from './roles';
+import { effectsOf } from './switches';
 
 /** A provider waits this long before it believes that a resource which it has just created is gone. */
 const CREATION_GRACE_MS = 30_000;
@@ -91,7 +92,7 @@ function guardOf(usage: Resource): Guard {
 }
 
 function externalResourceOf(managed: Resource): ExternalResource {
-  const field = specOf(managed).deletionProtection;
+  const spec = specOf(managed);
   const synced = conditionOf(managed, 'Synced')?.status;
   const isAsked = conditionOf(managed, 'Ready')?.reason === 'Deleting';
   const operation = conditionOf(managed, 'AsyncOperation');
@@ -100,10 +101,8 @@ function externalResourceOf(managed: Resource): ExternalResource {
   const createdAt = Date.parse(annotationOf(managed, ANNOTATION.createSucceeded) ?? '');
   return {
     id: annotationOf(managed, ANNOTATION.externalName),
-    fate: deletesExternalResource(managed) ? 'destroyed' : 'kept',
-    protection: field
-      ? { field, toLift: field.startsWith('spec.') ? 'Turn it off' : 'Set it to off in spec.forProvider' }
-      : undefined,
+    fate: deletesExternalResource(managed) && !spec.onDelete?.isKept ? 'destroyed' : 'kept',
+    ...effectsOf(spec),
     finalizer: FINALIZER.managed,
     isDeleting: synced !== 'False' && (isAsked || operation?.reason === 'Ongoing'),
     isPolled: isAsked && synced === 'True' && !isAsync,

@@ -12,8 +12,8 @@ export const deletionProtection: BlockerCheck = ({ reach, consent }) =>
     return [
       {
         code: 'deletion-protection',
-        message: msg`${member.ref} has deletion protection on (${protection.field}), so the cloud will refuse to delete it.`,
-        hint: `${protection.toLift} and let that sync before you start: a provider sends no updates once an object is being deleted.`,
+        message: msg`${member.ref} ${protection.note ?? 'has deletion protection on'} (${protection.field}), so the cloud will refuse to delete it.`,
+        hint: `${protection.toLift} and let that sync before you start: a controller sends no updates once an object is being deleted.`,
         subject: member.ref,
         override: 'deletion-protection',
       },

@@ -8,13 +8,16 @@ import type { Reach } from '../reach';
 /** Once the delete has been sent, a blocker has nothing left to prevent. */
 export function deletionProtection(_: Graph, reach: Reach): Warning[] {
   return reach.members.filter(isTerminating).flatMap((member): Warning[] => {
-    const field = cloudProtectionOf(member)?.field;
-    if (!field) return [];
+    const protection = cloudProtectionOf(member);
+    if (!protection) return [];
+    const { field, note } = protection;
     return [
       {
         code: 'deletion-protection',
-        message: msg`${member.ref} is already being deleted with deletion protection on (${field}), so the run will wait there.`,
-        hint: 'Turn it off in the cloud itself: a provider sends no updates once an object is being deleted.',
+        message: msg`${member.ref} is already being deleted ${note ? `and ${note}` : 'with deletion protection on'} (${field}), so the run will wait there.`,
+        hint: note
+          ? `${protection.toLift} or delete it in the cloud itself.`
+          : 'Turn it off in the cloud itself: a controller sends no updates once an object is being deleted.',
         subject: member.ref,
       },
     ];

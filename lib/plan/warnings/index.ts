@@ -3,12 +3,14 @@ import type { CheckKnowledge, WarningCheck } from '../check';
 import type { Warning } from '../plan';
 import type { Reach } from '../reach';
 import { deletionProtection } from './deletion-protection';
+import { keptInsideDestroyed } from './kept-inside-destroyed';
 import { lostProtection } from './lost-protection';
 import { outsideReferences } from './outside-references';
 import { unreadKinds, unseenParts } from './unread';
 
 const CHECKS: WarningCheck[] = [
   deletionProtection,
+  keptInsideDestroyed,
   unreadKinds,
   unseenParts,
   outsideReferences,

@@ -4,12 +4,15 @@ import { label } from '@/lib/model/ref';
 import { count } from '@/lib/model/wording';
 import {
   countExternal,
+  dataLostIn,
+  describeData,
+  describeFates,
   describeWaits,
   indexSteps,
   lastingSuspensionsOf,
   suspensionsOf,
 } from '@/lib/plan/describe';
-import type { Plan, Step } from '@/lib/plan/plan';
+import type { External, Plan, Step } from '@/lib/plan/plan';
 import type { Left } from '@/lib/run/left';
 import type { Origin } from '../origin';
 import type { Cell, Report, Section } from '../report';
@@ -40,7 +43,7 @@ export function planReport(plan: Plan, origin: Origin, { findings = [], left = [
       ...notesSection('Warnings', 'warn', warnings),
       ...tableSection('Suspended first', ['Manager', 'Afterwards'], suspensionRows(removes)),
       ...orderSection(removes, blockers, standingOf),
-      ...tableSection('Cloud resources', ['Fate', 'Name in the cloud', 'Object'], removes.flatMap(cloudRow)),
+      ...tableSection('Cloud resources', ['Fate', 'Name in the cloud', 'Object', 'Note'], cloudRows(removes)),
       ...tableSection(
         'What goes, in order',
         ['Wave', 'Object', 'When'],
@@ -57,20 +60,26 @@ export function leftSection(left: readonly Left[]): Section[] {
 }
 
 function verdictOf({ removes, blockers, verdict }: Plan): Report['verdict'] {
-  const { destroyed, kept } = countExternal(removes);
   const reach =
     removes.length === 0
       ? 'Nothing to remove.'
-      : `${count(removes.length, 'object')} to remove, ${count(destroyed, 'cloud resource')} destroyed and ${kept} kept.`;
+      : `${count(removes.length, 'object')} to remove, ${describeFates(removes)}.`;
   const text = verdict ? `${reach} ${textOf(verdict.message)}` : reach;
   return blockers.length > 0
     ? { tone: 'bad', text: `Blocked for ${count(blockers.length, 'reason')}. ${text}` }
     : { tone: 'neutral', text };
 }
 
-/** Most steps of a plan destroy something, so only what stays behind gets a colour. */
+/** Most steps of a plan destroy something, so only what may stay behind gets a colour. */
 function fateOf(steps: Step[]): Standing {
-  const { destroyed, kept } = countExternal(steps);
+  const { destroyed, kept, unknown } = countExternal(steps);
+  if (unknown > 0) {
+    const known = [destroyed > 0 && `${destroyed} to destroy`, kept > 0 && `${kept} to keep`].filter(Boolean);
+    return {
+      status: known.length > 0 ? `${known.join(', ')}, ${unknown} unknown` : 'Fate unknown',
+      tone: 'warn',
+    };
+  }
   if (kept > 0) {
     return {
       status: destroyed > 0 ? `${destroyed} to destroy, ${kept} to keep` : 'To keep in the cloud',
@@ -92,11 +101,19 @@ function suspensionRows(steps: readonly Step[]): string[][] {
   ]);
 }
 
-function cloudRow({ ref, external }: Step): (Cell | string)[][] {
-  if (!external) return [];
-  const fate: Cell =
-    external.fate === 'kept' ? { text: 'To keep', tone: 'warn' } : { text: 'To destroy', tone: 'bad' };
-  return [[fate, external.name, label(ref)]];
+const FATE_CELLS: Record<External['fate'], Cell> = {
+  destroyed: { text: 'To destroy', tone: 'bad' },
+  kept: { text: 'To keep', tone: 'warn' },
+  unknown: { text: 'Unknown', tone: 'warn' },
+};
+
+/** Data comes first. */
+function cloudRows(steps: readonly Step[]): (Cell | string)[][] {
+  return [...new Set([...dataLostIn(steps), ...steps])].flatMap(({ ref, external }) => {
+    if (!external) return [];
+    const note = external.why ?? describeData(external) ?? '';
+    return [[FATE_CELLS[external.fate], external.fate === 'unknown' ? '' : external.name, label(ref), note]];
+  });
 }
 
 function whenOf(step: Step, steps: ReadonlyMap<string, Step>): string {
