@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { dataLostIn } from '@/lib/plan/describe';
+import { dataLostIn, withExternal } from '@/lib/plan/describe';
 import type { External, Step } from '@/lib/plan/plan';
 import { MarkLabel } from '../ui/mark';
 import { FullRef } from '../ui/names';
@@ -12,7 +12,7 @@ const FIRST_SHOWN = 12;
 /** What a plan does outside the cluster, the gravest first. */
 export function ExternalResources({ steps }: { steps: Step[] }): ReactNode {
   const withFate = (fate: External['fate']): Step[] =>
-    steps.filter(({ external }) => external?.fate === fate);
+    withExternal(steps).filter(({ external }) => external?.fate === fate);
   const data = dataLostIn(steps);
   return (
     <>

@@ -9,12 +9,21 @@ import { checkCarriedRules } from './rules/carried';
 import { compileRules } from './rules/compile';
 import { rulesSchema, type Rule } from './rules/schema';
 import generated from './rules/shipped.generated.json';
+import { volumeSnapshots } from './volume-snapshots';
 
 /** Every YAML file under this folder. After a change to one, run `npm run rules`. */
 const shippedRules = compileRules('shippedRules', rulesSchema.parse(generated));
 
 /** To each question, the first that answers wins. */
-export const SHIPPED = new Ecosystems([kubernetes, crossplane, argocd, flux, helm, shippedRules]);
+export const SHIPPED = new Ecosystems([
+  kubernetes,
+  crossplane,
+  argocd,
+  flux,
+  helm,
+  volumeSnapshots,
+  shippedRules,
+]);
 
 /** The user's rules come first. */
 export function withRules(rules: readonly Rule[]): Ecosystems {

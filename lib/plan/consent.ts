@@ -57,7 +57,7 @@ function isCalledFor(graph: Graph, { ref }: Step, override: Override): boolean {
         planKnowledgeOf(graph).some(({ isFoundation }) => isFoundation?.(graph, member))
       );
     case 'deletion-protection':
-      return cloudProtectionOf(member) !== undefined;
+      return cloudProtectionOf(graph, member) !== undefined;
     case 'unseen-users':
       return unseenUsersOf(graph, member).length > 0;
     default:

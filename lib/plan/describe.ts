@@ -72,9 +72,20 @@ export function lastingSuspensionsOf(steps: readonly Step[]): ExactRef[] {
   return suspensionsOf(steps).filter(({ uid }) => !planned.has(uid));
 }
 
+/** One step for each thing outside the cluster. A Node and its NodeClaim, for one, stand for the same instance. */
+export function withExternal<One extends Step>(steps: readonly One[]): One[] {
+  const all = steps.filter(({ external }) => external);
+  const byUid = indexSteps(all);
+  return all.filter(({ ref, role, parent = '', external }) => {
+    const hasId = role === 'plain' && external?.name !== ref.name;
+    const ofParent = hasId ? byUid.get(parent)?.external : undefined;
+    return !ofParent || ofParent.name !== external?.name || ofParent.fate !== external.fate;
+  });
+}
+
 export function countExternal(steps: readonly Step[]): Record<External['fate'], number> {
   const counts = { destroyed: 0, kept: 0, unknown: 0 };
-  for (const { external } of steps) if (external) counts[external.fate] += 1;
+  for (const { external } of withExternal(steps)) if (external) counts[external.fate] += 1;
   return counts;
 }
 

@@ -1,20 +1,37 @@
+import { lookUp } from '@/lib/diagnose/finalizers/catalogue';
 import type { Graph } from '@/lib/graph/graph';
-import type { Resource } from '@/lib/model/resource';
+import { cascades } from '@/lib/graph/managers';
+import { managerKindOf } from '@/lib/model/manager';
+import { finalizersOf, type Resource } from '@/lib/model/resource';
 import type { ExternalResource } from '@/lib/model/traits';
+import { listOf } from '@/lib/model/wording';
 import type { External } from './plan';
 
-/** The cloud resource or disk behind an object, and what becomes of it when the object goes. */
+/** What an object stands for outside the cluster, and what becomes of that when the object goes. */
 export function externalOf(graph: Graph, resource: Resource): External | undefined {
-  const own = ownExternalOf(resource);
-  if (own) return isKeptByNamespace(graph, resource) ? { ...own, fate: 'kept' } : own;
+  const own = ownExternalOf(graph, resource);
+  if (own) return own;
+  const bound = graph.edgesFrom(resource.ref.uid, 'binds')[0]?.to;
+  const volume = bound && graph.get(bound.id);
+  const disk = volume && ownExternalOf(graph, volume);
   // A volume that is destroyed has a step of its own. One that is kept shows on its claim.
-  const volume = graph.get(graph.edgesFrom(resource.ref.uid, 'binds')[0]?.to.id ?? '');
-  const disk = volume && ownExternalOf(volume);
-  return disk?.fate === 'kept' ? disk : undefined;
+  if (disk?.fate === 'kept') return disk;
+  const why =
+    bound?.presence === 'unknown'
+      ? `Its ${bound.ref.kind} was not read, and may be destroyed with it.`
+      : whyUnknown(graph, resource);
+  return why ? { name: resource.ref.name, fate: 'unknown', why } : undefined;
 }
 
-function ownExternalOf({ ref, traits: { external } }: Resource): External | undefined {
-  return external && { name: external.id ?? ref.name, fate: external.fate };
+function ownExternalOf(graph: Graph, resource: Resource): External | undefined {
+  const { external, holdsData } = resource.traits;
+  if (!external) return undefined;
+  const name = external.id ?? resource.ref.name;
+  if (external.fate === 'kept' || isKeptByNamespace(graph, resource)) return { name, fate: 'kept' };
+  const { finalSnapshot } = external;
+  return holdsData || finalSnapshot !== undefined
+    ? { name, fate: 'destroyed', holdsData: true, finalSnapshot }
+    : { name, fate: 'destroyed' };
 }
 
 function isKeptByNamespace(graph: Graph, { ref, traits: { external } }: Resource): boolean {
@@ -23,7 +40,18 @@ function isKeptByNamespace(graph: Graph, { ref, traits: { external } }: Resource
   return external.keptByNamespace.some((name) => namespace?.traits.keepSwitches?.includes(name));
 }
 
+function whyUnknown(graph: Graph, resource: Resource): string | undefined {
+  if (managerKindOf(resource)?.deploysHere(resource) === false && cascades(resource))
+    return 'It deletes what it deployed to another cluster, which was not read.';
+  const unexplained = finalizersOf(resource).filter(
+    (name) => !lookUp(graph, name, resource)?.destroysNothing,
+  );
+  if (unexplained.length === 0) return undefined;
+  return `Nothing says whether the cleanup behind its ${unexplained.length > 1 ? 'finalizers' : 'finalizer'} ${listOf(unexplained)} destroys anything outside the cluster.`;
+}
+
 /** The switch by which the cloud will refuse the delete. What is kept is never refused. */
-export function cloudProtectionOf({ traits: { external } }: Resource): ExternalResource['protection'] {
-  return external?.fate === 'destroyed' ? external.protection : undefined;
+export function cloudProtectionOf(graph: Graph, resource: Resource): ExternalResource['protection'] {
+  const protection = resource.traits.external?.protection;
+  return protection && ownExternalOf(graph, resource)?.fate === 'destroyed' ? protection : undefined;
 }

@@ -7,7 +7,7 @@ import { managersOf, prunedBy } from '@/lib/graph/managers';
 import { needsAmong, type Need } from '@/lib/graph/needs';
 import type { Relation } from '@/lib/graph/relations';
 import { managerKindOf } from '@/lib/model/manager';
-import { isDeletingInForeground, type Resource } from '@/lib/model/resource';
+import { destroysExternalResource, isDeletingInForeground, type Resource } from '@/lib/model/resource';
 import { planKnowledgeOf } from './knowledge';
 
 /**
@@ -174,9 +174,9 @@ function isOwned({ metadata }: Resource): boolean {
   return metadata.uid === undefined || Boolean(metadata.ownerReferences?.length);
 }
 
-/** A volume that its provisioner destroys once its claim is gone. */
-export function isReclaimed({ spec }: Resource): boolean {
-  return spec?.persistentVolumeReclaimPolicy === 'Delete';
+/** Of a volume or a snapshot's content: its provisioner destroys it once what is bound to it is gone. */
+export function isReclaimed(bound: Resource): boolean {
+  return destroysExternalResource(bound);
 }
 
 function leadsToUnseenPart({ relation, to }: Edge): boolean {

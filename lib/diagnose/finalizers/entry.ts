@@ -52,6 +52,8 @@ export interface CatalogueEntry {
   isVerified?: true;
   /** It stays while other objects exist, which may be out of sight. */
   waitsForOthers?: true;
+  /** Its cleanup destroys nothing outside the cluster, apart from what other objects stand for. */
+  destroysNothing?: true;
 }
 
 export function workload(title: string, name: string, ...labels: string[]): Remover {

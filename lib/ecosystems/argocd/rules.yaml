@@ -8,6 +8,7 @@ rules:
           workload: argocd-application-controller
           mayBeHidden: true
         loss: its Applications cannot finish deleting
+        destroysNothing: true
         certainty: likely
   - kinds: ['*']
     finalizers:
@@ -17,6 +18,7 @@ rules:
           workload: argocd-application-controller
           mayBeHidden: true
         loss: everything that it deployed is left behind
+        destroysNothing: true
         certainty: likely
       - names: ['*-delete-finalizer.argocd.argoproj.io*']
         removedBy:
@@ -24,6 +26,7 @@ rules:
           workload: argocd-application-controller
           mayBeHidden: true
         loss: its delete hooks never run
+        destroysNothing: true
         certainty: likely
       - names: [argocd.argoproj.io/hook-finalizer]
         removedBy:
@@ -31,4 +34,5 @@ rules:
           workload: argocd-application-controller
           mayBeHidden: true
         loss: the sync can miss this hook's result
+        destroysNothing: true
         certainty: likely

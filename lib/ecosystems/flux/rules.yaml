@@ -7,6 +7,7 @@ rules:
           name: Flux's kustomize-controller
           workload: kustomize-controller
         loss: everything in its inventory is left behind
+        destroysNothing: true
         certainty: likely
   - kinds: [HelmRelease.helm.toolkit.fluxcd.io]
     finalizers:
@@ -15,6 +16,7 @@ rules:
           name: Flux's helm-controller
           workload: helm-controller
         loss: the Helm release and its HelmChart are left behind
+        destroysNothing: true
         certainty: likely
   - kinds: ['*']
     finalizers:
@@ -22,6 +24,7 @@ rules:
         removedBy:
           name: the Flux controller for its kind
         loss: its cleanup is skipped
+        destroysNothing: true
         certainty: likely
   - kinds: [ResourceSet.fluxcd.controlplane.io]
     finalizers:
@@ -30,6 +33,7 @@ rules:
           name: Flux Operator
           workload: flux-operator
         loss: everything in its inventory is left behind
+        destroysNothing: true
         certainty: likely
   - kinds: [FluxInstance.fluxcd.controlplane.io]
     finalizers:
@@ -38,4 +42,5 @@ rules:
           name: Flux Operator
           workload: flux-operator
         loss: Flux stays installed
+        destroysNothing: true
         certainty: likely

@@ -8,6 +8,7 @@ rules:
           runsIn: controller-manager
         waitsForOthers: true
         loss: what is still in the namespace stays in storage, and its cleanup is skipped
+        destroysNothing: true
         certainty: likely
       - names: [foregroundDeletion]
         removedBy:
@@ -15,11 +16,13 @@ rules:
           runsIn: controller-manager
         waitsForOthers: true
         loss: its dependents go on being deleted unseen, and a Usage by this object is released early
+        destroysNothing: true
       - names: [orphan]
         removedBy:
           name: the garbage collector in kube-controller-manager
           runsIn: controller-manager
         loss: dependents that were meant to survive are deleted
+        destroysNothing: true
         certainty: likely
       - names: [customresourcecleanup.apiextensions.k8s.io]
         removedBy:
@@ -27,6 +30,7 @@ rules:
           runsIn: api-server
         waitsForOthers: true
         loss: its instances stay in storage, out of reach
+        destroysNothing: true
         certainty: likely
       - names: [kubernetes.io/pvc-protection]
         removedBy:
@@ -34,12 +38,14 @@ rules:
           runsIn: controller-manager
         waitsForOthers: true
         loss: the volume can be deleted while a Pod has it mounted
+        destroysNothing: true
         certainty: likely
       - names: [kubernetes.io/pv-protection]
         removedBy:
           name: volume protection in kube-controller-manager
           runsIn: controller-manager
         loss: its claim loses the volume, and the disk can be left behind
+        destroysNothing: true
         certainty: likely
       - names: [kubernetes.io/pv-controller]
         removedBy:
@@ -52,6 +58,7 @@ rules:
           name: the Job controller in kube-controller-manager
           runsIn: controller-manager
         loss: the Job's counts can be wrong, and nothing outside the cluster is lost
+        destroysNothing: true
         certainty: likely
       - names: [external-provisioner.volume.kubernetes.io/finalizer]
         removedBy:
@@ -62,6 +69,7 @@ rules:
         removedBy:
           name: the CSI driver's csi-attacher container
         loss: the disk stays attached to its node
+        destroysNothing: true
         certainty: likely
       - names: [snapshot.storage.kubernetes.io/volumesnapshotcontent-bound-protection]
         removedBy:
@@ -78,6 +86,7 @@ rules:
           workload: snapshot-controller
           mayBeHidden: true
         loss: the snapshot's content is left behind, and a copy under way breaks
+        destroysNothing: true
         certainty: likely
       - names: [service.kubernetes.io/load-balancer-cleanup]
         removedBy:
@@ -88,4 +97,18 @@ rules:
         removedBy:
           name: the Gateway controller named in spec.controllerName
         loss: its Gateways lose their class
+        destroysNothing: true
         certainty: likely
+      - names:
+          - kubernetes.io/vac-protection
+          - networking.k8s.io/service-cidr-finalizer
+          - resource.kubernetes.io/delete-protection
+        removedBy:
+          name: kube-controller-manager
+          runsIn: controller-manager
+        waitsForOthers: true
+        loss: it can go while it is still in use
+        destroysNothing: true
+        certainty: likely
+  - kinds: [PersistentVolume]
+    holdsData: true

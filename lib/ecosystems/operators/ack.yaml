@@ -18,3 +18,49 @@ rules:
           notEquals: [delete]
           namespaceDefault: '{group}/deletion-policy'
         - { annotation: services.k8s.aws/read-only, equals: ['true'] }
+      protection:
+        - { field: spec.deletionProtection, equals: [true, ACTIVE] }
+        - { field: spec.deletionProtectionEnabled }
+        - { field: spec.deleteProtection }
+  - kinds: [Instance.ec2.services.k8s.aws]
+    external:
+      id: [{ field: status.instanceID }]
+      protection:
+        - { field: spec.disableAPITermination }
+  - kinds: [DBInstance.rds.services.k8s.aws, DBCluster.rds.services.k8s.aws]
+    external:
+      # Unlike AWS itself, the controller skips the snapshot by default.
+      finalSnapshot:
+        - {
+            annotation: rds.services.k8s.aws/skip-final-snapshot,
+            equals: ['false', 'False', 'FALSE', f, F, '0'],
+          }
+  - kinds:
+      - LogGroup.cloudwatchlogs.services.k8s.aws
+      - UserPool.cognitoidentityprovider.services.k8s.aws
+      - DBCluster.documentdb.services.k8s.aws
+      - Backup.dynamodb.services.k8s.aws
+      - GlobalTable.dynamodb.services.k8s.aws
+      - Table.dynamodb.services.k8s.aws
+      - Repository.ecr.services.k8s.aws
+      - FileSystem.efs.services.k8s.aws
+      - CacheCluster.elasticache.services.k8s.aws
+      - ReplicationGroup.elasticache.services.k8s.aws
+      - ServerlessCache.elasticache.services.k8s.aws
+      - Snapshot.elasticache.services.k8s.aws
+      - Cluster.kafka.services.k8s.aws
+      - Keyspace.keyspaces.services.k8s.aws
+      - Table.keyspaces.services.k8s.aws
+      - Stream.kinesis.services.k8s.aws
+      - Key.kms.services.k8s.aws
+      - Cluster.memorydb.services.k8s.aws
+      - Snapshot.memorydb.services.k8s.aws
+      - Broker.mq.services.k8s.aws
+      - Domain.opensearchservice.services.k8s.aws
+      - DBCluster.rds.services.k8s.aws
+      - DBInstance.rds.services.k8s.aws
+      - '*Snapshot.rds.services.k8s.aws'
+      - Bucket.s3.services.k8s.aws
+      - Secret.secretsmanager.services.k8s.aws
+      - Queue.sqs.services.k8s.aws
+    holdsData: true

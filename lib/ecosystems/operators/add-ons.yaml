@@ -6,24 +6,28 @@ rules:
         removedBy:
           name: Rancher
         loss: the project's role bindings are left behind
+        destroysNothing: true
         certainty: likely
       - names: [operators.coreos.com/csv-cleanup]
         removedBy:
           name: Operator Lifecycle Manager
           workload: olm-operator
         loss: cluster roles and webhooks are left behind
+        destroysNothing: true
         certainty: likely
       - names: [acme.cert-manager.io/finalizer, finalizer.acme.cert-manager.io]
         removedBy:
           name: cert-manager
           workload: cert-manager
         loss: the DNS record and the solver objects are left behind
+        destroysNothing: true
         certainty: likely
       - names: [ceph.rook.io/disaster-protection]
         removedBy:
           name: the Rook operator
           workload: rook-ceph-operator
         loss: the keys needed to recover the storage cluster are lost
+        destroysNothing: true
         certainty: likely
       - names: ['*.ceph.rook.io']
         removedBy:
@@ -42,6 +46,7 @@ rules:
           name: KEDA
           workload: keda-operator
         loss: the replica count is not restored
+        destroysNothing: true
         certainty: likely
       - names: [strimzi.io/topic-operator]
         removedBy:
@@ -62,4 +67,5 @@ rules:
           name: the Istio operator
           workload: istio-operator
         loss: the mesh's control plane and webhooks are left behind
+        destroysNothing: true
         certainty: likely

@@ -10,6 +10,7 @@ rules:
             cluster.x-k8s.io/provider: cluster-api
           mayBeHidden: true
         loss: the cluster's parts go in no order, and can be stranded
+        destroysNothing: true
         certainty: likely
       - names: [machine.cluster.x-k8s.io, machinepool.cluster.x-k8s.io]
         removedBy:
@@ -19,6 +20,7 @@ rules:
             cluster.x-k8s.io/provider: cluster-api
           mayBeHidden: true
         loss: nodes are not drained, and machines can be left running
+        destroysNothing: true
         certainty: likely
       - names: [kubeadm.controlplane.cluster.x-k8s.io]
         removedBy:
@@ -28,6 +30,7 @@ rules:
             cluster.x-k8s.io/provider: control-plane-kubeadm
           mayBeHidden: true
         loss: the control plane goes out of order
+        destroysNothing: true
         certainty: likely
       - names: [awscluster.infrastructure.cluster.x-k8s.io]
         removedBy:
@@ -38,3 +41,44 @@ rules:
           mayBeHidden: true
         loss: the VPC, NAT gateways and load balancer are left behind
         certainty: likely
+      - names:
+          - cluster.x-k8s.io/machinedeployment
+          - cluster.x-k8s.io/machineset
+          - '*.topology.cluster.x-k8s.io'
+          - addons.cluster.x-k8s.io
+        removedBy:
+          name: Cluster API
+          workload: capi-controller-manager
+          labels:
+            cluster.x-k8s.io/provider: cluster-api
+          mayBeHidden: true
+        loss: its machines, templates or bindings go in no order, or are left behind
+        destroysNothing: true
+        certainty: likely
+  - kinds: ['*.cluster.x-k8s.io']
+    paused:
+      - { annotation: cluster.x-k8s.io/paused, exists: true }
+    pausedWith:
+      - kind: Cluster.cluster.x-k8s.io
+        nameLabel: cluster.x-k8s.io/cluster-name
+        when: { field: spec.paused }
+  # The field of the same name in a MachineDeployment only holds back a rollout.
+  - kinds: [Cluster.cluster.x-k8s.io]
+    paused:
+      - { field: spec.paused }
+  # A Machine or Cluster owns one of these, and it is these that stand for the instance or the network.
+  - kinds:
+      - '*Machine.infrastructure.cluster.x-k8s.io'
+      - '*MachinePool.infrastructure.cluster.x-k8s.io'
+      - '*Cluster.infrastructure.cluster.x-k8s.io'
+      - '*FargateProfile.infrastructure.cluster.x-k8s.io'
+      - '*ManagedControlPlane.*.cluster.x-k8s.io'
+    # These only pass on the address of a managed control plane.
+    exceptKinds:
+      - AWSManagedCluster.infrastructure.cluster.x-k8s.io
+      - AzureManagedCluster.infrastructure.cluster.x-k8s.io
+    external:
+      id: [{ field: spec.instanceID }, { field: spec.providerID }]
+      finalizer: '*.cluster.x-k8s.io'
+      keep:
+        - { annotation: cluster.x-k8s.io/managed-by, exists: true }

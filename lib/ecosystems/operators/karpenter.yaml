@@ -16,3 +16,19 @@ rules:
           mayBeHidden: true
         loss: the instance profile and launch templates are left behind
         certainty: likely
+  - kinds: [NodeClaim.karpenter.sh]
+    external:
+      id: [{ field: status.providerID }]
+      finalizer: karpenter.sh/termination
+  # Deleting one of Karpenter's Nodes terminates its instance too.
+  - kinds: [Node]
+    external:
+      when: [{ finalizer: karpenter.sh/termination }]
+      id: [{ field: spec.providerID }]
+      finalizer: karpenter.sh/termination
+  - kinds: [EC2NodeClass.karpenter.k8s.aws]
+    external:
+      # With a role, Karpenter has made the instance profile itself.
+      when: [{ field: spec.role }]
+      id: [{ field: status.instanceProfile }]
+      finalizer: karpenter.k8s.aws/termination

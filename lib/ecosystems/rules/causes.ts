@@ -6,26 +6,30 @@ import { msg } from '@/lib/model/message';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { COLLECTOR_FINALIZERS } from '@/lib/plan/cleanup';
 import type { KeptValues } from './kept-values';
+import { pauseOn } from './pauses';
 import type { RuleSet } from './rule-set';
-import { pauseOf } from './traits';
 
 export function paused(rules: RuleSet, values: KeptValues): Cause {
   return (resource, diagnosis) => {
     const [finalizer] = awaitedFinalizersOf(resource);
-    const pause = finalizer && pauseOf(resource, rules.for(resource), values);
+    const pause = finalizer && pauseOn(diagnosis.graph, resource, rules, values);
     if (!pause) return [];
+    const { holder, note } = pause;
     const wording = {
       id: 'lift-pause',
       title: 'Unpause it',
-      consequence: `Find out why it was paused, then ${pause.toLift}. Its controller then finishes deleting it.`,
+      consequence: `Find out why it was paused, then ${pause.toLift}. The deletion then finishes.`,
     };
     return [
       {
         code: 'paused',
         certainty: 'certain',
-        cause: resource.ref,
-        summary: msg`${resource.ref} ${pause.note}, so its controller will not finish deleting it.`,
-        proof: [{ ref: resource.ref, note: pause.note }],
+        cause: holder.ref,
+        summary:
+          holder === resource
+            ? msg`${resource.ref} ${note}, so its controller will not finish deleting it.`
+            : msg`${holder.ref} ${note}, so ${resource.ref} will not finish deleting.`,
+        proof: [{ ref: holder.ref, note }],
         remedies: (judged) => [
           instructions(wording, lookAt(diagnosis, resource, finalizer)),
           ...removeEachFinalizer(diagnosis.graph, judged, (_, one) => isOfController(one)),

@@ -4,6 +4,7 @@ import { knownMessage, paused } from './causes';
 import { catalogueOf, waitsOf } from './finalizers';
 import { KeptValues } from './kept-values';
 import { orderAmong } from './order';
+import { pausedByOthers } from './pauses';
 import { refersTo } from './references';
 import { RuleSet } from './rule-set';
 import type { Rule } from './schema';
@@ -23,6 +24,7 @@ export function compileRules(name: 'shippedRules' | 'userRules', all: readonly R
     },
     relations: [refersTo(rules, values)],
     orderAmong: (members) => orderAmong(rules, members),
+    blockers: [pausedByOthers(rules, values)],
     finalizers: catalogueOf(all),
     waits: [(waiter, { graph }) => (isTerminating(waiter) ? waitsOf(rules, graph, waiter) : [])],
     evidenceOf: (waiter, { graph }) => waitsOf(rules, graph, waiter).map(({ on }) => on.ref),

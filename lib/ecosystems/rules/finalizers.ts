@@ -12,13 +12,14 @@ import type { FinalizerRule, Rule, WaitRule } from './schema';
 export function catalogueOf(rules: readonly Rule[]): CatalogueEntry[] {
   return rules.flatMap((rule) =>
     (rule.finalizers ?? []).map(
-      ({ names, removedBy, loss, certainty, waitsFor, waitsForOthers }): CatalogueEntry => ({
+      ({ names, removedBy, loss, certainty, waitsFor, waitsForOthers, destroysNothing }): CatalogueEntry => ({
         finalizers: names,
         appliesTo: (type) => appliesTo(rule, type),
         remover: removerOf(removedBy),
         loss: loss.replace(/\.$/, ''),
         isVerified: certainty !== 'likely' || undefined,
         waitsForOthers: waitsFor !== undefined || waitsForOthers || undefined,
+        destroysNothing: destroysNothing === true || undefined,
       }),
     ),
   );

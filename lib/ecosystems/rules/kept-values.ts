@@ -6,7 +6,7 @@ import type { Resource } from '@/lib/model/resource';
 import { matchesWildcard } from '@/lib/model/wildcard';
 import { accepts, idIn, namesIn, outcomeOf, subjectOf } from './read-values';
 import type { RuleSet } from './rule-set';
-import type { Condition, IdSource, Reference, Rule } from './schema';
+import type { Condition, IdSource, PausedWith, Reference, Rule } from './schema';
 
 const valuesSchema = z.record(z.string(), z.union([z.boolean(), z.string(), z.array(z.string())]));
 type Values = Partial<z.infer<typeof valuesSchema>>;
@@ -16,11 +16,13 @@ const NAMESPACE_DEFAULTS = 'keep switches';
 
 // Snapshots store values under these keys.
 const keyOf = {
-  condition: ({ equals, notEquals, ...subject }: Condition) =>
+  condition: ({ equals, notEquals, hasItem, exists, ...subject }: Condition) =>
     [
       subjectOf(subject),
       ...(equals ? ['in', JSON.stringify(equals)] : []),
       ...(notEquals ? ['not in', JSON.stringify(notEquals)] : []),
+      ...(hasItem ? ['has', JSON.stringify(hasItem)] : []),
+      ...(exists ? ['exists'] : []),
     ].join(' '),
   id: (source: IdSource) => `ID in ${subjectOf(source)}`,
   reference: ({ field, namespaceField }: Reference) =>
@@ -34,6 +36,7 @@ const keyOf = {
 export class KeptValues {
   readonly fields: Fields;
   private readonly withNamespaceDefault: Condition[];
+  private readonly pausingOthers: PausedWith[];
 
   constructor(
     private readonly rules: RuleSet,
@@ -43,6 +46,7 @@ export class KeptValues {
     this.withNamespaceDefault = rules.all
       .flatMap(({ external }) => external?.keep ?? [])
       .filter(({ namespaceDefault }) => namespaceDefault);
+    this.pausingOthers = rules.all.flatMap(({ pausedWith = [] }) => pausedWith);
   }
 
   /** Absent if the object does not have what the condition looks at. */
@@ -72,7 +76,13 @@ export class KeptValues {
     return this.rules
       .for(type)
       .flatMap((rule) => [...conditionsOf(rule), ...(rule.external?.id ?? []), ...(rule.references ?? [])])
+      .concat(this.switchesForOthers(type))
       .some(({ field }) => field !== undefined && field !== 'metadata.name');
+  }
+
+  private switchesForOthers(type: TypeRef): Condition[] {
+    const key = typeKey(type);
+    return this.pausingOthers.filter(({ kind }) => kind === key).map(({ when }) => when);
   }
 
   private of(object: object): Values {
@@ -92,6 +102,7 @@ export class KeptValues {
       for (const one of rule.external?.id ?? []) keep(keyOf.id(one), idIn(one, object));
       for (const one of rule.references ?? []) keep(keyOf.reference(one), namesIn(one, object));
     }
+    for (const one of this.switchesForOthers(object)) keep(keyOf.condition(one), outcomeOf(one, object));
     if (typeKey(object) === 'Namespace') keep(NAMESPACE_DEFAULTS, this.defaultsIn(object));
     if (Object.keys(values).length > 0) return { ...object, [this.field]: values };
     return this.field in object ? { ...object, [this.field]: undefined } : object;
@@ -114,11 +125,13 @@ export function namespaceDefaultOf(condition: Condition, type: TypeRef): string 
   return annotation && switchName(condition, annotation);
 }
 
-function switchName({ equals, notEquals }: Condition, annotation: string): string {
-  return keyOf.condition({ annotation, equals, notEquals });
+function switchName({ equals, notEquals, hasItem, exists }: Condition, annotation: string): string {
+  return keyOf.condition({ annotation, equals, notEquals, hasItem, exists });
 }
 
 function conditionsOf({ external, paused }: Rule): Condition[] {
   if (!external) return paused ?? [];
-  return [external.when, external.keep, external.protection, paused].flatMap((list) => list ?? []);
+  return [external.when, external.keep, external.protection, external.finalSnapshot, paused].flatMap(
+    (list) => list ?? [],
+  );
 }

@@ -12,12 +12,14 @@ const ID = /^[^\s"'{}]{1,1024}$/;
 
 /** Only the outcome is kept, and never the value that was compared. */
 export function outcomeOf(condition: Condition, object: KubeObject): boolean | undefined {
-  const values = valuesOf(condition, object).filter(isScalar).map(String).filter(Boolean);
+  const all = valuesOf(condition, object).filter(isScalar).map(String);
+  const values = condition.exists ? all : all.filter(Boolean);
   return values.length === 0 ? undefined : values.some((value) => accepts(condition, value));
 }
 
-export function accepts({ equals, notEquals }: Condition, value: string): boolean {
-  if (!equals && !notEquals) return value !== 'false';
+export function accepts({ equals, notEquals, hasItem, exists }: Condition, value: string): boolean {
+  if (hasItem && !value.split(',').some((item) => item.trim() === hasItem)) return false;
+  if (!equals && !notEquals) return exists ?? value !== 'false';
   const isValue = (one: unknown): boolean => String(one) === value;
   return (equals?.some(isValue) ?? true) && !notEquals?.some(isValue);
 }

@@ -31,12 +31,19 @@ const conditionKeys = {
   finalizer: finalizerPattern.optional(),
   equals: listOf(scalar).optional().describe('It has one of these values.'),
   notEquals: listOf(scalar).optional().describe('It is set, and has none of these values.'),
+  hasItem: z
+    .string()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe('It is a list with commas, and this is one of its items.'),
+  exists: z.literal(true).optional().describe('It is there, even if it is false or empty.'),
 };
 const hasOneSubject = exactlyOneOf('field', 'annotation', 'label', 'finalizer');
 
 const condition = z.strictObject(conditionKeys).check(hasOneSubject).meta({
   id: 'condition',
-  description: 'Without equals or notEquals, it holds for any value but false and the empty text.',
+  description: 'Unless it says more, it holds for any value but false and the empty text.',
 });
 
 const keepSwitch = z
@@ -98,6 +105,7 @@ const finalizer = z.strictObject({
   waitsFor: listOf(wait).optional().describe('It stays while any of these objects exists.'),
   waitsForOthers: z.boolean().optional().describe('It waits for objects that waitsFor cannot describe.'),
   loss: prose.describe('Completes "If it is stripped, ...".'),
+  destroysNothing: z.boolean().optional().describe('Its cleanup destroys nothing outside the cluster.'),
   certainty: z.enum(['certain', 'likely']).optional().describe('By default, certain.'),
 });
 
@@ -111,6 +119,17 @@ const external = z.strictObject({
   finalizer: finalizerPattern.optional().describe('The finalizer that stays until it has been deleted.'),
   keep: listOf(keepSwitch).optional().describe('If any holds, it outlives the object.'),
   protection: listOf(condition).optional().describe('If any holds, its deletion is refused.'),
+  finalSnapshot: listOf(condition)
+    .optional()
+    .describe('If any holds, its data is copied first. Otherwise it is not.'),
+});
+
+const pausedWith = z.strictObject({
+  kind: kindName.describe('The kind of another object, which is in the same namespace or in none.'),
+  nameLabel: keyName
+    .optional()
+    .describe('The label that names that object. By default, any of the kind counts.'),
+  when: condition.describe('What has to hold for that object.'),
 });
 
 const message = z.strictObject({
@@ -126,6 +145,10 @@ const rule = z.strictObject({
   finalizers: listOf(finalizer).optional(),
   external: external.optional().describe('The object stands for something outside the cluster.'),
   paused: listOf(condition).optional().describe('If any holds, its controller does not finish deleting it.'),
+  pausedWith: listOf(pausedWith)
+    .optional()
+    .describe('Where the object says nothing, the first of these that is set decides.'),
+  holdsData: z.boolean().optional().describe('What it stands for holds data.'),
   errorConditions: listOf(keyName)
     .optional()
     .describe('The condition types that report an error by being True.'),
@@ -152,6 +175,7 @@ export const rulesFileSchema = z
 
 export type Rule = z.infer<typeof rule>;
 export type Condition = z.infer<typeof keepSwitch>;
+export type PausedWith = z.infer<typeof pausedWith>;
 export type Reference = z.infer<typeof reference>;
 export type FinalizerRule = z.infer<typeof finalizer>;
 export type WaitRule = z.infer<typeof wait>;

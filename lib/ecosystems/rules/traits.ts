@@ -3,12 +3,14 @@ import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
 import type { ExternalResource, Pause, Traits } from '@/lib/model/traits';
 import { matchesAny } from '@/lib/model/wildcard';
 import { namespaceDefaultOf, type KeptValues } from './kept-values';
+import { pauseBy } from './pauses';
 import { subjectOf } from './read-values';
 import type { Condition, Rule } from './schema';
 
 export function traitsOf(resource: Resource, rules: Rule[], values: KeptValues): Traits<Resource> {
   return {
     external: externalOf(resource, rules, values),
+    holdsData: rules.some(({ holdsData }) => holdsData) || undefined,
     paused: pauseOf(resource, rules, values),
     error: errorOf(resource, rules),
     keepSwitches: typeKey(resource) === 'Namespace' ? values.namespaceDefaults(resource) : undefined,
@@ -27,24 +29,21 @@ function externalOf(resource: Resource, rules: Rule[], values: KeptValues): Exte
     .filter((condition) => values.outcome(resource, condition) === undefined)
     .flatMap((condition) => namespaceDefaultOf(condition, resource) ?? []);
   const protection = parts.flatMap(({ protection = [] }) => protection).find(holds);
+  const snapshots = parts.flatMap(({ finalSnapshot = [] }) => finalSnapshot);
   const finalizers = parts.flatMap(({ finalizer }) => finalizer ?? []);
   return {
     id: parts.flatMap(({ id = [] }) => id.flatMap((source) => values.id(resource, source) ?? []))[0],
     fate: switches.some(holds) ? 'kept' : 'destroyed',
     keptByNamespace: inherited.length > 0 ? inherited : undefined,
     protection: protection && { field: subjectOf(protection), toLift: 'Turn it off' },
+    finalSnapshot: snapshots.length > 0 ? snapshots.some(holds) : undefined,
     finalizer: finalizersOf(resource).find((name) => matchesAny(finalizers, name)),
   };
 }
 
-export function pauseOf(resource: Resource, rules: Rule[], values: KeptValues): Pause | undefined {
+function pauseOf(resource: Resource, rules: Rule[], values: KeptValues): Pause | undefined {
   const pause = rules.flatMap(({ paused = [] }) => paused).find((one) => values.outcome(resource, one));
-  if (!pause) return undefined;
-  const subject = subjectOf(pause);
-  return {
-    note: `is paused by its ${subject}`,
-    toLift: `${pause.field ? 'change' : 'remove'} its ${subject}`,
-  };
+  return pause && pauseBy(pause);
 }
 
 function errorOf(resource: Resource, rules: Rule[]): string | undefined {

@@ -5,9 +5,9 @@ import { cloudProtectionOf } from '../external';
 import type { Blocker } from '../plan';
 
 /** The cloud refuses only after the object is terminating and all that needed it is gone. */
-export const deletionProtection: BlockerCheck = ({ reach, consent }) =>
+export const deletionProtection: BlockerCheck = ({ graph, reach, consent }) =>
   reach.members.flatMap((member): Blocker[] => {
-    const protection = cloudProtectionOf(member);
+    const protection = cloudProtectionOf(graph, member);
     if (!protection || isTerminating(member) || consent.overrides(member, 'deletion-protection')) return [];
     return [
       {

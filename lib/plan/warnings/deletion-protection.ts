@@ -6,9 +6,9 @@ import type { Warning } from '../plan';
 import type { Reach } from '../reach';
 
 /** Once the delete has been sent, a blocker has nothing left to prevent. */
-export function deletionProtection(_: Graph, reach: Reach): Warning[] {
+export function deletionProtection(graph: Graph, reach: Reach): Warning[] {
   return reach.members.filter(isTerminating).flatMap((member): Warning[] => {
-    const protection = cloudProtectionOf(member);
+    const protection = cloudProtectionOf(graph, member);
     if (!protection) return [];
     const { field, note } = protection;
     return [

@@ -11,6 +11,7 @@ import {
   indexSteps,
   lastingSuspensionsOf,
   suspensionsOf,
+  withExternal,
 } from '@/lib/plan/describe';
 import type { External, Plan, Step } from '@/lib/plan/plan';
 import type { Left } from '@/lib/run/left';
@@ -109,7 +110,7 @@ const FATE_CELLS: Record<External['fate'], Cell> = {
 
 /** Data comes first. */
 function cloudRows(steps: readonly Step[]): (Cell | string)[][] {
-  return [...new Set([...dataLostIn(steps), ...steps])].flatMap(({ ref, external }) => {
+  return [...new Set([...dataLostIn(steps), ...withExternal(steps)])].flatMap(({ ref, external }) => {
     if (!external) return [];
     const note = external.why ?? describeData(external) ?? '';
     return [[FATE_CELLS[external.fate], external.fate === 'unknown' ? '' : external.name, label(ref), note]];

@@ -61,10 +61,11 @@ export class Fates {
 
   /** For a step whose object is gone. */
   final({ ref, external }: Step): External | undefined {
-    if (!external) return undefined;
+    if (!external || external.fate === 'unknown') return external;
     const seen = this.lastSeen.get(ref.uid);
     if (!seen) return { name: external.name, fate: 'unknown', why: DOUBTS.unwatched };
-    const byPolicy = seen.byPolicy ?? externalOf(this.graph, seen.last) ?? external;
+    const last = seen.byPolicy ?? externalOf(this.graph, seen.last);
+    const byPolicy = last && last.fate !== 'unknown' ? last : external;
     const why = this.doubtOf(seen.last, external, byPolicy);
     return why ? { name: byPolicy.name, fate: 'unknown', why } : byPolicy;
   }

@@ -4,7 +4,14 @@ import type { Blocker, Plan, Step, Warning } from '@/lib/plan/plan';
 import { redactNotes } from './redact-notes';
 import { HIDDEN, refsIn, type Redactor } from './redactor';
 
-const VOLUME = { apiVersion: 'v1', kind: 'PersistentVolume' };
+/** A step of one of these kinds shows the disk or snapshot of the object that it is bound to. */
+const BOUND_TO = new Map([
+  ['PersistentVolumeClaim', { apiVersion: 'v1', kind: 'PersistentVolume' }],
+  [
+    'VolumeSnapshot.snapshot.storage.k8s.io',
+    { apiVersion: 'snapshot.storage.k8s.io/v1', kind: 'VolumeSnapshotContent' },
+  ],
+]);
 
 /** The plan was made on the whole graph. What is hidden loses its name here, and blocks all the same. */
 export function redactPlan(plan: Plan, redact: Redactor): Plan {
@@ -63,9 +70,9 @@ export function redactStep<Item extends Step>(
   visible: ReadonlySet<string>,
   redact: Redactor,
 ): Item {
-  const { parent, waitsFor, holds, external, role } = step;
-  // On a volume claim, it is the disk of its volume.
-  const isOthersDisk = external && role !== 'managed' && redact.hides(VOLUME);
+  const { parent, waitsFor, holds, external, ref } = step;
+  const bound = BOUND_TO.get(typeKey(ref));
+  const isOthersDisk = external && bound && redact.hides(bound);
   return redact.value({
     ...step,
     parent: parent !== undefined && visible.has(parent) ? parent : undefined,
