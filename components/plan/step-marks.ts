@@ -25,6 +25,7 @@ export const STEP_MARKS = {
   'guard-rails': { tone: 'warn', icon: ShieldOff, word: 'Guard rail overridden' },
   'deletion-protection': { tone: 'warn', icon: ShieldOff, word: 'Deletion protection overridden' },
   'unseen-users': { tone: 'warn', icon: ShieldOff, word: 'Unseen users overridden' },
+  references: { tone: 'warn', icon: ShieldOff, word: 'References overridden' },
   rehearsal: { tone: 'warn', icon: ShieldOff, word: 'Rehearsal overridden' },
 } satisfies Record<string, Mark>;
 

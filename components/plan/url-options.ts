@@ -29,6 +29,10 @@ export const OVERRIDE_WORDS: Record<Override, { label: string; description: stri
     label: 'Override unseen users',
     description: 'Delete a Secret even though a config that you may not list could be reading it.',
   },
+  references: {
+    label: 'Override references',
+    description: 'Delete even what an object outside this plan still refers to or depends on.',
+  },
   rehearsal: {
     label: 'Override the rehearsal',
     description: 'Run the plan even though its rehearsal ended in harm.',

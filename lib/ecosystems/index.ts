@@ -5,6 +5,7 @@ import type { Ecosystem } from './ecosystem';
 import { flux } from './flux';
 import { helm } from './helm';
 import { kubernetes } from './kubernetes';
+import { references } from './references';
 import { checkCarriedRules } from './rules/carried';
 import { compileRules } from './rules/compile';
 import { rulesSchema, type Rule } from './rules/schema';
@@ -23,6 +24,7 @@ export const SHIPPED = new Ecosystems([
   helm,
   volumeSnapshots,
   shippedRules,
+  references,
 ]);
 
 /** The user's rules come first. */

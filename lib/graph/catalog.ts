@@ -1,6 +1,7 @@
 import { qualifiedPlural, type Kind } from '@/lib/model/kind';
 import { groupOf, typeKey, type TypeRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
+import { isSameJson } from '@/lib/model/same-json';
 import { listOf } from '@/lib/model/wording';
 
 /** `stale` was read once, and may have changed since. `unread` has never been listed. */
@@ -25,11 +26,21 @@ export interface Gap {
   except?: readonly string[];
 }
 
+/** The kind that a field points at, and the first part of its API group. */
+export interface FieldTarget {
+  kind: string;
+  service?: string;
+}
+
+/** By the path of the field. */
+export type FieldTargets = ReadonlyMap<string, FieldTarget>;
+
 /** Which kinds there are, and how well and where each has been read. Unread is not empty. */
 export class Catalog {
   /** By UID, the other kinds and names under which an object of the graph is served. */
   readonly aliases = new Map<string, Resource[]>();
   private readonly byType = new Map<string, KindEntry>();
+  private readonly fieldTargets = new Map<string, FieldTargets>();
   private failedGroups = new Map<string, string>();
   private byName?: { version: number; kinds: Map<string, Kind[]> };
   /** The version at which each type was last read in more places, or in fewer. */
@@ -59,6 +70,17 @@ export class Catalog {
   delete(kind: Kind): void {
     this.byType.delete(typeKey(kind));
     this.noteKindsChanged();
+  }
+
+  /** What the schema of a type says of its references. */
+  setFieldTargets(type: TypeRef, targets: FieldTargets): void {
+    if (isSameJson([...(this.fieldTargetsOf(type) ?? [])], [...targets])) return;
+    this.fieldTargets.set(typeKey(type), targets);
+    this.noteKindsChanged();
+  }
+
+  fieldTargetsOf(type: TypeRef): FieldTargets | undefined {
+    return this.fieldTargets.get(typeKey(type));
   }
 
   setFailedGroups(groups: { group: string; reason: string }[]): void {

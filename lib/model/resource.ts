@@ -11,10 +11,12 @@ interface Description {
   ref: ExactRef;
   role: Role;
   traits: Traits<Resource>;
+  /** What is held only to work out edges. It reaches no page, log or file. */
+  transient?: unknown;
 }
 
 /** A resource as it is stored: an object like any other, with few fields. */
-export function fieldsOf({ ref, role, traits, ...fields }: Resource): KeptFields {
+export function fieldsOf({ ref, role, traits, transient, ...fields }: Resource): KeptFields {
   return fields;
 }
 

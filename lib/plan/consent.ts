@@ -8,6 +8,8 @@ import { indexSteps, suspensionsOf } from './describe';
 import { cloudProtectionOf } from './external';
 import { toolIn, toolOf } from './guard-rails';
 import { planKnowledgeOf } from './knowledge';
+import { outsideNeeds } from './outside-users';
+import { isOverridable } from './overridable';
 import { OVERRIDES, type Override, type PlanOptions, type Step, type Wait } from './plan';
 import type { Reach } from './reach';
 import { unseenUsersOf } from './unseen-users';
@@ -39,13 +41,13 @@ export function consentOfSteps(steps: ReadonlyMap<string, Step>): Consent {
 export function withConsent(graph: Graph, reach: Reach, steps: readonly Step[], consent: Consent): Step[] {
   return withSuspensions(graph, reach, steps, consent).map((step) => {
     const overrides = OVERRIDES.filter(
-      (override) => consent.overrides(step, override) && isCalledFor(graph, step, override),
+      (override) => consent.overrides(step, override) && isCalledFor(graph, reach, step, override),
     );
     return overrides.length === 0 ? step : { ...step, overrides };
   });
 }
 
-function isCalledFor(graph: Graph, { ref }: Step, override: Override): boolean {
+function isCalledFor(graph: Graph, reach: Reach, { ref }: Step, override: Override): boolean {
   const member = graph.get(ref.uid);
   if (!member) return false;
   switch (override) {
@@ -60,6 +62,10 @@ function isCalledFor(graph: Graph, { ref }: Step, override: Override): boolean {
       return cloudProtectionOf(graph, member) !== undefined;
     case 'unseen-users':
       return unseenUsersOf(graph, member).length > 0;
+    case 'references':
+      return outsideNeeds(graph, new Map([[ref.uid, member]])).some(
+        (need) => isOverridable(need) && !reach.has(need.user.id),
+      );
     default:
       return false;
   }

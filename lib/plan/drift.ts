@@ -108,7 +108,9 @@ function changesTo(
   const needs = needsOn(graph, member);
   const awaited = new Set(needs.length > 0 ? step.waitsFor.map(({ uid }) => uid) : []);
   const changes = needs
-    .filter(({ inferred, user }) => !inferred && !awaited.has(user.id) && steps.has(user.id))
+    .filter(
+      ({ inferred, yields, user }) => !inferred && !yields && !awaited.has(user.id) && steps.has(user.id),
+    )
     .flatMap(({ user }) => graph.get(user.id) ?? [])
     // What controllers keep making has no place in the order.
     .filter((user) => !isIncidental(graph, user))

@@ -35,6 +35,7 @@ export const OVERRIDES = [
   'guard-rails',
   'deletion-protection',
   'unseen-users',
+  'references',
   'rehearsal',
 ] as const;
 const overrideSchema = z.enum(OVERRIDES);

@@ -2,10 +2,11 @@ import type { Edge } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
 import { isWantedBy, managedBy } from '@/lib/graph/managers';
 import { relationsThat } from '@/lib/graph/relations';
+import { storedFormOf } from '@/lib/graph/saved-edges';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { managerKindOf } from '@/lib/model/manager';
 import { nameKey, typeKey, type Ref } from '@/lib/model/ref';
-import { fieldsOf, hasRefusedDelete, isTerminating, type Resource } from '@/lib/model/resource';
+import { hasRefusedDelete, isTerminating, type Resource } from '@/lib/model/resource';
 import { Reach } from '@/lib/plan/reach';
 import type { Copy } from '@/lib/sandbox/simulation';
 
@@ -26,7 +27,8 @@ export function partThatMatters(graph: Graph, planned: readonly Resource[]): Res
     );
     for (const resource of [...needed, ...records]) part.add(resource);
   }
-  return [...part];
+  // No simulated controller would remove a guard that goes by itself.
+  return [...part].filter((one) => !one.traits.guard?.goesByItself || planned.includes(one));
 }
 
 /** A plain delete does not stop at a replay, so what that would remove matters too. */
@@ -64,16 +66,16 @@ export function copyOf(graph: Graph, resources: readonly Resource[]): Copy {
     return [manager.ref.uid, wanted.map(({ ref }) => ref)];
   });
   return {
-    objects: resources.map(asObject),
+    objects: resources.map((one) => asObject(graph, one)),
     kinds,
     missing: [...missing.values()],
     sources: Object.fromEntries(sources),
   };
 }
 
-function asObject(resource: Resource): KubeObject {
+function asObject(graph: Graph, resource: Resource): KubeObject {
   const { ref } = resource;
-  const fields = fieldsOf(resource);
+  const fields = storedFormOf(graph, resource);
   // A dump may have neither, and controllers go by both.
   return { ...fields, metadata: { generation: 1, ...fields.metadata, uid: ref.uid } };
 }

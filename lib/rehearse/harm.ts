@@ -26,6 +26,7 @@ export interface Harms {
 
 const INEVITABLE = 'Deletes that are already under way do this, with or without this plan.';
 const GIVEN_UP = 'This follows from overriding the guard rail.';
+const LET_BREAK = 'This follows from overriding references.';
 
 /** What goes that should not, or too early. A need that is only a guess never counts. */
 export async function harmsIn(
@@ -42,7 +43,8 @@ export async function harmsIn(
   const leftAlone = await futures.withoutPlan();
   const excuseFor = (mishap: RehearsedObject): string | undefined => {
     if (happensIn(leftAlone, mishap)) return INEVITABLE;
-    return isGivenUp(steps, lossIn(mishap)) ? GIVEN_UP : undefined;
+    if (isGivenUp(steps, lossIn(mishap))) return GIVEN_UP;
+    return isLetBreak(steps, mishap) ? LET_BREAK : undefined;
   };
   const byUid = new Map<string | undefined, RehearsedObject>(mishaps.map((one) => [one.ref.uid, one]));
   const harmsWith = (excuse: string | undefined): Harm[] => {
@@ -58,7 +60,9 @@ export async function harmsIn(
   };
   return {
     caused: harmsWith(undefined),
-    excused: [INEVITABLE, GIVEN_UP].flatMap((hint) => harmsWith(hint).map((harm) => ({ ...harm, hint }))),
+    excused: [INEVITABLE, GIVEN_UP, LET_BREAK].flatMap((hint) =>
+      harmsWith(hint).map((harm) => ({ ...harm, hint })),
+    ),
   };
 }
 
@@ -97,6 +101,13 @@ function isGivenUp(steps: Steps, { uid }: Ref): boolean {
   const line = new Set([uid]);
   for (const one of line) line.add(steps.get(one ?? '')?.parent);
   return [...line].some((one) => steps.get(one ?? '')?.overrides?.includes('guard-rails'));
+}
+
+/** An outside user loses what it refers to, and a person has accepted that. */
+function isLetBreak(steps: Steps, mishap: RehearsedObject): boolean {
+  const user = mishap.fate === 'stranded' ? mishap.ref : mishap.cause;
+  const isOverridden = steps.get(lossIn(mishap).uid ?? '')?.overrides?.includes('references') ?? false;
+  return isOverridden && user !== undefined && !steps.has(user.uid ?? '');
 }
 
 /** A user that is stranded speaks for its config, and for what went too early. */

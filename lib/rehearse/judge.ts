@@ -6,6 +6,7 @@ import { list, msg, quoted } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
+import { hasCleanupToDo } from '@/lib/plan/cleanup';
 import type { Simulation } from '@/lib/sandbox/simulation';
 import { ACTOR } from './play';
 import type { EndState, Future, RehearsedObject } from './rehearsal';
@@ -16,6 +17,8 @@ export interface Before {
   resources: readonly Resource[];
   needs: ReadonlyMap<string, readonly Need[]>;
   planned: ReadonlySet<string>;
+  /** The UIDs of those that a controller has to clean up after. */
+  withCleanup: ReadonlySet<string>;
 }
 
 /** Taken at once, because a live graph moves on while the futures play. */
@@ -24,6 +27,7 @@ export function before(graph: Graph, resources: readonly Resource[], planned: Re
     ecosystems: graph.ecosystems,
     resources,
     planned,
+    withCleanup: new Set(resources.filter(hasCleanupToDo).map(({ ref }) => ref.uid)),
     needs: new Map(resources.map((resource) => [resource.ref.uid, needsOn(graph, resource)])),
   };
 }
@@ -79,7 +83,10 @@ function endStateOfDeparted(
   const early = usersLeftWaiting(simulation, resource, start);
   if (early.length > 0) {
     const users = list(early.map(({ user }) => user.ref));
-    const cause = early.find(({ inferred }) => !inferred)?.user.ref;
+    // Where a need inside the plan gave way, the review has said so.
+    const cause = early.find(
+      ({ user, inferred, yields }) => !inferred && !(yields && start.planned.has(user.id)),
+    )?.user.ref;
     return { fate: 'gone', why: msg`It started to go while ${users} still needed it.`, cause };
   }
   return {
@@ -97,6 +104,7 @@ function usersLeftWaiting({ history }: Simulation, resource: Resource, start: Be
       .filter(
         ({ user, inferred }) => user.presence === 'present' && (!inferred || start.planned.has(user.id)),
       )
+      .filter(({ user, yields }) => !yields || !start.planned.has(user.id) || start.withCleanup.has(user.id))
       .filter(({ user }) => !history.wasGoneBefore(user.ref, resource.ref))
   );
 }

@@ -2,9 +2,10 @@ import type { Catalog } from '@/lib/graph/catalog';
 import { excerptOf } from '@/lib/graph/excerpt';
 import { tiedToHidden } from '@/lib/graph/hidden-ties';
 import { phrasesOf, userRulesOf } from '@/lib/graph/knowledge';
+import { storedFormOf } from '@/lib/graph/saved-edges';
 import { Problem } from '@/lib/model/problem';
 import type { Ref } from '@/lib/model/ref';
-import { fieldsOf, type Resource } from '@/lib/model/resource';
+import type { Resource } from '@/lib/model/resource';
 import type { Source } from '@/lib/source/source';
 import { cutOut } from './cut-out';
 import { withoutMessages } from './messages';
@@ -52,7 +53,7 @@ export function takeSnapshot({ graph, clock, identity }: Source, options: Snapsh
     tiedToHidden: tied.length > 0 ? tied : undefined,
     rules: rules.length > 0 ? rules : undefined,
     catalog: describe(graph.catalog, resources),
-    objects: resources.map(fieldsOf),
+    objects: resources.map((one) => storedFormOf(graph, one)),
   };
   return messages ? snapshot : withoutMessages(snapshot, phrasesOf(graph.ecosystems));
 }

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { ClusterIdentity } from '@/lib/cluster/cluster';
-import { kindsOf } from '@/lib/cluster/dump/kinds';
+import { definedKinds, kindsOf } from '@/lib/cluster/dump/kinds';
 import { timeShown } from '@/lib/cluster/dump/time-shown';
 import { SHIPPED } from '@/lib/ecosystems';
+import { fieldTargetsIn } from '@/lib/ecosystems/references/schema';
 import { upsertServed } from '@/lib/graph/aliases';
 import { Catalog } from '@/lib/graph/catalog';
 import { Graph } from '@/lib/graph/graph';
@@ -20,6 +21,10 @@ export function dumpSource(objects: KubeObject[], name: string, ecosystems = SHI
     // kubectl saves a kind at a time, so objects of a kind make it likely that no others were there.
     if (typesPresent.has(typeKey(kind))) graph.catalog.set(kind, 'read');
     else graph.catalog.set(kind, 'unread', 'the dump has none');
+  }
+  for (const crd of objects.filter((object) => ecosystems.roleOfKind(object) === 'crd')) {
+    for (const kind of definedKinds(crd))
+      if (typesPresent.has(typeKey(kind))) graph.catalog.setFieldTargets(kind, fieldTargetsIn(crd));
   }
   for (const object of objects)
     upsertServed(graph, ecosystems.toResource(object, graph.catalog.kindOf(object)));

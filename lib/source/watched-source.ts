@@ -12,6 +12,7 @@ import { isKindRemoved } from './kind-removed';
 import { Rediscovery } from './rediscovery';
 import { EVERYWHERE, Rights } from './rights';
 import { RightsReview } from './rights-review';
+import { Schemas } from './schemas';
 import type { ClusterSource } from './source';
 import { isWorthFollowing } from './what-to-read';
 
@@ -44,6 +45,7 @@ export class WatchedSource implements ClusterSource {
   private readonly rights: Rights;
   private readonly review: RightsReview;
   private readonly rediscovery: Rediscovery;
+  private readonly schemas: Schemas;
   private rightsVersion = 0;
   private markSynced: () => void = () => undefined;
   private cancelStallTimer?: () => void;
@@ -67,6 +69,10 @@ export class WatchedSource implements ClusterSource {
     this.rights = new Rights(user, [...new Set([options.namespace || defaultNamespace, defaultNamespace])]);
     this.rights.noteRules(EVERYWHERE, rules);
     this.review = new RightsReview(this, this.rights, () => this.readWhereAllowed());
+    this.schemas = new Schemas(this, () => {
+      this.checkSync();
+      this.notify();
+    });
     this.rediscovery = new Rediscovery(this, {
       onDiscovery: (latest) => this.adopt(latest),
       isInDoubt: () => [...this.followed.values()].some(({ unlistedSince }) => unlistedSince !== undefined),
@@ -81,7 +87,7 @@ export class WatchedSource implements ClusterSource {
 
   close(): void {
     this.cancelStallTimer?.();
-    for (const part of [this.rediscovery, this.review, ...this.followed.values()]) part.stop();
+    for (const part of [this.rediscovery, this.review, this.schemas, ...this.followed.values()]) part.stop();
     this.cluster.close();
   }
 
@@ -150,6 +156,7 @@ export class WatchedSource implements ClusterSource {
   private onProgress(followed: FollowedKind, isFirstList = this.loading.has(followed)): void {
     const type = typeKey(followed.kind);
     this.forgetIfGone(followed);
+    this.schemas.noteChange(followed.kind);
     if (type === 'Namespace') this.review.askAboutNewNamespaces();
     if (isFirstList) this.checkSync();
     else if (DEFINING_TYPES.includes(type)) this.rediscovery.soon();
@@ -164,7 +171,7 @@ export class WatchedSource implements ClusterSource {
     if (this.isSynced) return;
     this.cancelStallTimer?.();
     const { longestStallMs = LONGEST_STALL_MS } = this.options;
-    if (this.loading.size === 0 && !this.review.isAsking) this.finishSync();
+    if (this.loading.size === 0 && !this.review.isAsking && !this.schemas.isReading) this.finishSync();
     else this.cancelStallTimer = this.clock.after(longestStallMs, () => this.finishSync());
   }
 

@@ -1,19 +1,27 @@
 import * as z from 'zod';
 import { defineFields, flag, maybe, message, pointer, text, texts } from '@/lib/model/fields';
-import { keepReferences } from '@/lib/model/references';
 import { withDigests } from './digests';
 import { ANNOTATION } from './marks';
 import { switchFields } from './switches';
 
-const references = maybe(z.unknown().transform((value) => keepReferences(value)));
+const named = maybe(z.object({ name: z.string(), namespace: text }));
+const resourceRefs = maybe(z.array(pointer.extend({ resourceName: text, dependsOn: texts })));
+const credentials = maybe(z.object({ secretRef: named, connectionSecretRef: named }));
+const lockedPackage = z.object({
+  name: z.string(),
+  source: text,
+  dependencies: maybe(z.array(z.object({ package: text }))),
+});
 const usageEnd = z.object({ apiVersion: z.string(), kind: z.string(), resourceRef: maybe(pointer) });
 
 const usageSpec = { of: maybe(usageEnd), by: maybe(usageEnd), reason: message, replayDeletion: flag };
 
 const compositionSpec = {
   resourceRef: maybe(pointer),
-  resourceRefs: maybe(z.array(pointer)),
-  crossplane: maybe(z.object({ resourceRefs: maybe(z.array(pointer)) })),
+  resourceRefs,
+  compositionRef: named,
+  crossplane: maybe(z.object({ resourceRefs, compositionRef: named })),
+  pipeline: maybe(z.array(z.object({ functionRef: named }))),
   claimRef: maybe(pointer),
   compositeDeletePolicy: text,
   writeConnectionSecretToRef: maybe(pointer),
@@ -24,7 +32,8 @@ const managedSpec = {
   providerConfigRef: maybe(pointer),
   deletionPolicy: text,
   managementPolicies: texts,
-  forProvider: references,
+  /** Only that it is there. */
+  forProvider: maybe(z.object({})),
   ...switchFields,
   references: maybe(z.array(z.object({ dependsOn: maybe(pointer), patchesFrom: maybe(pointer) }))),
   /** Not a field of the object: the identity of a provider-kubernetes Object's manifest. */
@@ -32,9 +41,8 @@ const managedSpec = {
 };
 
 const configSpec = {
-  credentials: references,
-  identity: references,
-  tls: references,
+  credentials,
+  identity: credentials,
   /** Not a field of the object: a provider-kubernetes config connects to the cluster that it is in. */
   isInCluster: flag,
 };
@@ -42,7 +50,11 @@ const configSpec = {
 export const { fields, specOf, topOf } = defineFields({
   annotations: Object.values(ANNOTATION),
   spec: { ...usageSpec, ...compositionSpec, ...managedSpec, ...configSpec },
-  // Of a ProviderConfigUsage.
-  top: { providerConfigRef: maybe(pointer), resourceRef: maybe(pointer) },
+  // Of a ProviderConfigUsage, and of the Lock.
+  top: {
+    providerConfigRef: maybe(pointer),
+    resourceRef: maybe(pointer),
+    packages: maybe(z.array(lockedPackage)),
+  },
   digest: withDigests,
 });

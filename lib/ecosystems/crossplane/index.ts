@@ -20,14 +20,21 @@ import { usageByComposite } from './hazards/usage-by-composite';
 import { indexKeysOf } from './index-keys';
 import { lostParts } from './lost-parts';
 import { providerHealth } from './provider-health';
+import { usersOfProtectedProvider } from './provider-protection';
 import { forReferrers, lossOfStrandedReference, referrerRefsOf } from './referrers';
 import { claims } from './relations/claims';
 import { composes } from './relations/composes';
 import { configuredBy } from './relations/configured-by';
 import { definedByXrd, servedBy } from './relations/defined-by';
+import {
+  dependsOnComposition,
+  dependsOnFunctions,
+  dependsOnPackages,
+  dependsOnSiblings,
+} from './relations/depends-on';
 import { managesManifest } from './relations/manages';
 import { refersTo } from './relations/refers-to';
-import { readsSecret, writesSecret } from './relations/secrets';
+import { writesSecret } from './relations/secrets';
 import { uses } from './relations/uses';
 import { KINDS, roleByShape, roleOfKind } from './roles';
 import { traitsOf } from './traits';
@@ -48,13 +55,17 @@ export const crossplane: Ecosystem = {
     claims,
     uses,
     configuredBy,
-    readsSecret,
     writesSecret,
     refersTo,
+    dependsOnComposition,
+    dependsOnFunctions,
+    dependsOnSiblings,
+    dependsOnPackages,
     definedByXrd,
     managesManifest,
   ],
   servedBy,
+  impliedNeeds: usersOfProtectedProvider,
   tool: {
     title: 'Crossplane',
     names: ['crossplane'],

@@ -3,6 +3,8 @@ export const LABEL = {
   claimName: 'crossplane.io/claim-name',
   claimNamespace: 'crossplane.io/claim-namespace',
   inUse: 'crossplane.io/in-use',
+  providerProtection: 'crossplane.io/provider-protection',
+  managedResourceDefinition: 'apiextensions.crossplane.io/mrd',
 } as const;
 
 export const ANNOTATION = {

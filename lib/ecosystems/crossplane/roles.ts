@@ -45,8 +45,8 @@ export function roleByShape(object: KeptFields): Role | undefined {
   if (finalizers.includes(FINALIZER.managed)) return 'managed';
   const spec = specOf(object);
   if (spec.compositeDeletePolicy) return 'claim';
-  // Of a `forProvider` with no references, its switches may be all that is kept.
-  const switches = spec.deletionProtection ?? spec.onDelete;
-  if (spec.providerConfigRef ?? spec.forProvider ?? spec.managementPolicies ?? switches) return 'managed';
+  // In an older snapshot, the deletion protection may be all that is left of a `forProvider`.
+  if (spec.providerConfigRef ?? spec.forProvider ?? spec.managementPolicies ?? spec.deletionProtection)
+    return 'managed';
   return spec.crossplane?.resourceRefs ? 'composite' : undefined;
 }

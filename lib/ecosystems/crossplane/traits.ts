@@ -80,10 +80,12 @@ function guardOf(usage: Resource): Guard {
       usage.ref.namespace,
     );
   };
+  const goesByItself = usage.metadata.labels?.[LABEL.providerProtection] === 'true' || undefined;
   return {
     of: endOf(spec.of),
     by: endOf(spec.by),
     isProtection: spec.by === undefined,
+    goesByItself,
     reason: spec.reason,
     replays: spec.replayDeletion,
     waitsForUser: Boolean(usage.metadata.labels?.[LABEL.composite]),

@@ -19,7 +19,9 @@ export const protection: BlockerCheck = (scope) => {
   const lifted = new Set(isSeparateAct ? targets.map(({ uid }) => uid) : []);
   const guards = reach.edgesTo('protects').flatMap(({ from }) => graph.get(from.id) ?? []);
   const usages = new Set(
-    [...reach.usages, ...guards].filter((usage) => isProtection(usage) && !lifted.has(usage.ref.uid)),
+    [...reach.usages, ...guards].filter(
+      (usage) => isProtection(usage) && !usage.traits.guard?.goesByItself && !lifted.has(usage.ref.uid),
+    ),
   );
   return [...usages].flatMap((usage) => blockerFor(scope, usage) ?? []);
 };

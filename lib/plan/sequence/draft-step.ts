@@ -7,6 +7,8 @@ import type { Wait } from '../plan';
 export interface DraftWait extends Readonly<Omit<Wait, 'uid'>> {
   /** The step that must be gone first. */
   readonly on: DraftStep;
+  /** If it cannot be kept, that is a warning. */
+  readonly yields?: boolean;
 }
 
 const FEW = 16;
@@ -62,6 +64,6 @@ export class DraftStep {
 }
 
 /** The same wait, for another step of the stack. */
-export function indirectly({ on, reason, inferred }: DraftWait): DraftWait {
-  return { on, reason, inferred, indirect: true };
+export function indirectly({ on, reason, inferred, yields }: DraftWait): DraftWait {
+  return { on, reason, inferred, yields, indirect: true };
 }

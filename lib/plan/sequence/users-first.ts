@@ -1,7 +1,8 @@
 import type { Need } from '@/lib/graph/needs';
-import { isEnforced } from '@/lib/graph/relations';
+import { isEnforced, isNeed, RELATIONS } from '@/lib/graph/relations';
 import { msg } from '@/lib/model/message';
 import { isTerminating } from '@/lib/model/resource';
+import { hasCleanupToDo } from '../cleanup';
 import { withComposers } from '../stack';
 import type { Draft } from './draft';
 import type { DraftStep, DraftWait } from './draft-step';
@@ -13,22 +14,31 @@ type Waiting = readonly [step: DraftStep, waits: DraftWait[]];
 
 /** Makes what is needed wait for its users. Returns the waits that may yield, to be added after all others. */
 export function requireNeeds(draft: Draft): Waiting[] {
+  const references: Waiting[] = [];
   const guesses: Waiting[] = [];
   const betweenStacks: Need[] = [];
   for (const need of draft.reach.needs) {
-    const { reason, inferred } = need;
+    const { reason, inferred, yields } = need;
     const user = draft.get(need.user.id);
     const needed = draft.get(need.needed.ref.uid);
     // Most needs are between two single objects, and then the direct wait is all there is.
     if (!standsAlone(user) || !standsAlone(needed)) betweenStacks.push(need);
     if (!user || !needed) continue;
+    // A namespace sweeps all at once, and neither of these has cleanup that could suffer.
+    if (yields && user.isSwept && needed.isSwept) continue;
     if (inferred) guesses.push([needed, [{ on: user, reason, inferred }]]);
+    else if (yields) references.push([needed, [{ on: user, reason, yields }]]);
     else requireWait(draft, needed, { on: user, reason });
     if (isTerminating(needed.resource) && !isEnforced(reason)) warnOfLateNeed(draft, user, needed);
   }
   const usages = draft.stepsOf(draft.reach.usages);
   const kept = usages.map((usage) => keepUntilUserIsGone(draft, usage));
-  return [...kept, ...guesses, ...betweenStacks.flatMap((need) => extendToStacks(draft, need))];
+  return [
+    ...kept,
+    ...references,
+    ...guesses,
+    ...betweenStacks.flatMap((need) => extendToStacks(draft, need)),
+  ];
 }
 
 export function preferNeeds(draft: Draft, yielding: readonly Waiting[]): void {
@@ -36,7 +46,7 @@ export function preferNeeds(draft: Draft, yielding: readonly Waiting[]): void {
     const isAdded = addAllOrNone(waits.map((wait) => [step, wait]));
     for (const wait of waits) {
       const isKept = isAdded && holdBackTakers(step, wait);
-      if (!isKept && wait.inferred && !wait.indirect) warnOfDroppedGuess(draft, wait.on, step);
+      if (!isKept && !wait.indirect) warnOfDroppedNeed(draft, wait, step);
     }
   }
 }
@@ -58,18 +68,18 @@ function keepUntilUserIsGone(draft: Draft, usage: DraftStep): Waiting {
 
 /** A claim or XR at either end of a need stands for its stack, and a needed namespace for its content. */
 function extendToStacks(draft: Draft, need: Need): Waiting[] {
-  const { user, reason, inferred } = need;
+  const { user, reason, inferred, yields } = need;
   const needed = draft.get(need.needed.ref.uid);
   // A protection guards its object alone, and is nobody's stack.
   if (!needed || reason === 'protects') return [];
   const users = withoutOtherEnd(draft, draft.stackOf(user.id), needed.ref.uid);
   const neededs = withoutOtherEnd(draft, needed.stack(), user.id);
-  const waits = users.map((on): DraftWait => ({ on, reason, inferred, indirect: true }));
+  const waits = users.map((on): DraftWait => ({ on, reason, inferred, yields, indirect: true }));
   const yielding: DraftStep[] = [];
   // A user inside the stack that it needs may have users of its own in there, and those come first.
   const isInside = !inferred && isInStackOf(draft, needed, user.id);
   for (const step of neededs) {
-    if (inferred || (isInside && step !== needed)) {
+    if (inferred || yields || (isInside && step !== needed)) {
       yielding.push(step);
       continue;
     }
@@ -106,10 +116,13 @@ function warnOfLateNeed(draft: Draft, user: DraftStep, needed: DraftStep): void 
   });
 }
 
-function warnOfDroppedGuess(draft: Draft, user: DraftStep, needed: DraftStep): void {
+function warnOfDroppedNeed(draft: Draft, { on: user, reason, inferred }: DraftWait, needed: DraftStep): void {
+  // A user with no cleanup to do comes to no harm by going late.
+  if (!isNeed(reason) || reason === 'relies-on' || !hasCleanupToDo(user.resource)) return;
+  const verb = inferred && reason === 'refers-to' ? 'seems to refer to' : RELATIONS[reason].verb;
   draft.warnings.push({
     code: 'order-not-kept',
-    message: msg`${user.ref} seems to refer to ${needed.ref}, but cannot go first without closing a cycle.`,
+    message: msg`${user.ref} ${verb} ${needed.ref}, but cannot go first without closing a cycle.`,
     subject: needed.ref,
   });
 }

@@ -25,7 +25,7 @@ export function requireOfTakers(draft: Draft, step: DraftStep, wait: DraftWait):
   const subject = step.ref;
   const user = wait.on.ref;
   const message = msg`${user} has to go before ${subject}, but both go with one owner or namespace, which cannot be held back.`;
-  if (wait.inferred) draft.warnings.push({ code: 'order-not-kept', message, subject });
+  if (wait.inferred || wait.yields) draft.warnings.push({ code: 'order-not-kept', message, subject });
   else draft.blockers.push({ code: 'cycle', message, hint: msg`Remove ${user} first.`, subject });
 }
 

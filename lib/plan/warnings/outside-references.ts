@@ -7,7 +7,11 @@ import type { Reach } from '../reach';
 export function outsideReferences(graph: Graph, reach: Reach): Warning[] {
   const readers = outsideNeeds(graph, reach)
     .filter(({ inferred }) => inferred)
-    .map(({ user, needed }) => ({ cause: user.ref, subject: needed.ref, verb: 'seems to refer to' }));
+    .map(({ user, needed, reason }) => ({
+      cause: user.ref,
+      subject: needed.ref,
+      verb: reason === 'refers-to' ? 'seems to refer to' : 'may rely on',
+    }));
   const writers = reach
     .edgesTo('writes')
     .filter(({ from }) => !reach.has(from.id))

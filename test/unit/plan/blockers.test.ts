@@ -60,7 +60,7 @@ describe('blockers', () => {
     const { plan } = await cluster([
       writer,
       configReading('reader', credentials),
-      resource('referrer', { refs: { subnetRef: writer } }),
+      resource('referrer', { refs: { peerRef: writer } }),
     ]);
     expect(await plan([writer])).toMatchObject({
       blockers: [{ code: 'outside-user', cause: { name: 'reader' } }],

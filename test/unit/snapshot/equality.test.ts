@@ -15,7 +15,15 @@ import { recipes } from '../../support/generated/recipe';
 import { configMap, inOps, underGitOps } from '../../support/gitops';
 import { resource, usage, xr } from '../../support/manifests';
 import { inMemory } from '../../support/memory';
-import { answersAbout, clusterOf, named, rehearsalOf, sandboxSource, throughFile } from './support';
+import {
+  answersAbout,
+  clusterOf,
+  named,
+  rehearsalOf,
+  sandboxSource,
+  throughFile,
+  withoutTransient,
+} from './support';
 
 const DUMPS = ['cases', 'recorded/v1', 'recorded/v2']
   .map((folder) => `test/fixtures/${folder}`)
@@ -45,7 +53,9 @@ beforeAll(async () => void (sandbox = await sandboxSource()));
 describe('a snapshot of everything', () => {
   it('has the graph, views, findings, plans and rehearsal of its source', async () => {
     const copy = throughFile(sandbox);
-    expect([...copy.graph.resources()]).toEqual([...sandbox.graph.resources()]);
+    expect([...copy.graph.resources()].map(withoutTransient)).toEqual(
+      [...sandbox.graph.resources()].map(withoutTransient),
+    );
     expect(statusOf(copy)).toEqual(statusOf(sandbox));
     for (const lens of [undefined, ...LENSES]) {
       const viewOf = ({ graph, clock }: Source) => buildView(graph, { lens, expand: [] }, clock.now());

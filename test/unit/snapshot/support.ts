@@ -53,12 +53,15 @@ export function named({ graph }: Source, kindAndName: string) {
   return found!;
 }
 
+/** A snapshot holds the edges that were read from it, and not the part itself. */
+export const withoutTransient = (resource: Resource) => ({ ...resource, transient: undefined });
+
 /** All that a source says about one object, but its rehearsal. */
 export function answersAbout({ graph, clock }: Source, { ref }: Resource) {
   const resource = graph.get(ref.uid)!;
   const ties = [...graph.edgesFrom(ref.uid), ...graph.edgesTo(ref.uid)];
   return {
-    resource,
+    resource: withoutTransient(resource),
     edges: ties.map((edge) => JSON.stringify(edge)).sort(),
     details: detailsOf(graph, resource),
     findings: diagnose(graph, { now: clock.now(), targets: [resource] }),

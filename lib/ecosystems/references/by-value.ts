@@ -1,0 +1,99 @@
+import { endOf, type Lookup } from '@/lib/graph/lookup';
+import { groupOf } from '@/lib/model/ref';
+import type { Resource } from '@/lib/model/resource';
+import { isSameJson } from '@/lib/model/same-json';
+import { specOf } from '../crossplane/fields';
+import { bestFits, isSameFamily, isTarget, preferring, type Match } from './candidates';
+import { mayMeanKind, namesKind, stemOf } from './field-names';
+import { topOf } from './fields';
+import { byAttribute } from './index-keys';
+import type { Literal } from './mentions';
+
+/** A value that more objects than this answer to tells none of them apart. */
+const MOST_MATCHES = 8;
+
+/** An ID matches wherever it stands. A plain name matches only where the schema or the field says which kind. */
+export function matchValue(from: Resource, literal: Literal, lookup: Lookup): Match[] {
+  const { path, hash, isUnique } = literal;
+  const holders = othersUnder(hash, from, lookup);
+  const targets = lookup.catalog.fieldTargetsOf(from);
+  const target = targets?.get(path);
+  if (target) {
+    const ofKind = (all: Resource[]): Resource[] => all.filter((one) => isTarget(from, target, one));
+    const known = ofKind(holders);
+    const found =
+      known.length > 0 ? known : ofKind(othersUnder(byAttribute(target.kind, hash), from, lookup));
+    if (!isUnique) return matchesOfName(from, found, () => true);
+    // A schema names one kind for a field that may take the IDs of several.
+    if (found.length > 0) return matchesOfId(found);
+  }
+  if (holders.length === 0) return [];
+  const stem = stemOf(path);
+  if (isUnique) {
+    // An object's own ID is also that of whatever else observes the same thing.
+    if (topOf(from).transient?.ids.includes(hash)) return [];
+    const fitting = bestFits(from, stem, holders);
+    return matchesOfId(fitting.length > 0 ? fitting : holders);
+  }
+  const named = holders.filter(
+    (one) =>
+      isSameFamily(from, one) &&
+      isInSamePlace(from, one) &&
+      one.kind !== from.kind &&
+      mayMeanKind(stem, one.kind),
+  );
+  // A schema that marks the references of a kind has left this field out.
+  const isCertain = (one: Resource): boolean =>
+    !targets && groupOf(one) === groupOf(from) && namesKind(stem, one.kind);
+  return matchesOfName(from, bestFits(from, stem, named), isCertain);
+}
+
+function othersUnder(key: string, from: Resource, lookup: Lookup): Resource[] {
+  return lookup.all(key).filter(({ ref }) => ref.uid !== from.ref.uid);
+}
+
+function matchesOfId(holders: Resource[]): Match[] {
+  return deletedOf(holders).map((one) => ({ to: endOf(one), isCertain: true }));
+}
+
+/** Each account and region has names of its own. */
+function matchesOfName(
+  from: Resource,
+  holders: Resource[],
+  isKindCertain: (one: Resource) => boolean,
+): Match[] {
+  const nearest = [isInSamePlace, hasSameAccount, hasSameOwner].reduce(
+    (left, isNear) => preferring(left, (one) => isNear(from, one)),
+    holders,
+  );
+  return deletedOf(nearest).map((one) => ({
+    to: endOf(one),
+    isCertain:
+      nearest.length === 1 && isInSamePlace(from, one) && hasSameAccount(from, one) && isKindCertain(one),
+  }));
+}
+
+/** What is only observed or will be orphaned stays in the cloud, and so does its ID. */
+function deletedOf(holders: Resource[]): Resource[] {
+  const deleted = holders.filter(({ traits }) => traits.external?.fate !== 'kept');
+  return deleted.length > MOST_MATCHES ? [] : deleted;
+}
+
+function isInSamePlace(from: Resource, other: Resource): boolean {
+  if (from.role !== 'managed')
+    return other.ref.namespace === undefined || other.ref.namespace === from.ref.namespace;
+  const [here, there] = [from, other].map((one) => topOf(one).transient?.region);
+  return here === undefined || there === undefined || here === there;
+}
+
+function hasSameAccount(one: Resource, other: Resource): boolean {
+  const [mine, theirs] = [one, other].map((resource) => {
+    const { name = 'default', kind } = specOf(resource).providerConfigRef ?? {};
+    return [name, kind === 'ProviderConfig' ? resource.ref.namespace : undefined];
+  });
+  return isSameJson(mine, theirs);
+}
+
+function hasSameOwner(one: Resource, other: Resource): boolean {
+  return one.metadata.ownerReferences?.[0]?.uid === other.metadata.ownerReferences?.[0]?.uid;
+}

@@ -1,0 +1,29 @@
+import * as z from 'zod';
+import { savedEdgesIn, type SavedEdge } from '@/lib/graph/saved-edges';
+import { defineFields } from '@/lib/model/fields';
+import { isBuiltIn } from '@/lib/model/kind';
+import type { KubeObject } from '@/lib/model/kube-object';
+import { identityOf, type Identity } from './identity';
+import { mentionsIn, type Mentions } from './mentions';
+
+export const DEPENDS_ON = 'config.kubernetes.io/depends-on';
+
+interface Transient extends Mentions, Identity {
+  /** In a snapshot, these stand in for all the rest. */
+  saved?: SavedEdge[];
+}
+
+export const { fields, topOf } = defineFields({
+  annotations: [DEPENDS_ON],
+  top: { transient: z.custom<Transient>().optional() },
+  digest: withTransient,
+});
+
+/** Whatever an object itself has under this name is replaced. */
+function withTransient(object: KubeObject): KubeObject {
+  if (isBuiltIn(object)) return 'transient' in object ? { ...object, transient: undefined } : object;
+  const { named, literals } = mentionsIn(object.spec);
+  const { ids, attributes, region } = identityOf(object, literals);
+  const transient: Transient = { named, literals, ids, attributes, region, saved: savedEdgesIn(object) };
+  return { ...object, transient };
+}

@@ -1,0 +1,15 @@
+import type { Ecosystem } from '../ecosystem';
+import { usersOfAttachment } from './attachments';
+import { dependsOn } from './depends-on';
+import { fields } from './fields';
+import { indexKeysOf } from './index-keys';
+import { refersTo } from './refers-to';
+
+/** What a custom resource of any provider or operator says of others: by a reference, an ID or a name. */
+export const references: Ecosystem = {
+  name: 'references',
+  fields,
+  indexKeysOf,
+  relations: [refersTo, dependsOn],
+  impliedNeeds: usersOfAttachment,
+};
