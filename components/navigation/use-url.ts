@@ -3,7 +3,7 @@ import { usePathname, useSearchParams, type ReadonlyURLSearchParams } from 'next
 /** An undefined, empty or false value leaves its parameter out. */
 export type Params = Record<string, string | readonly string[] | boolean | undefined>;
 
-export interface Url {
+interface Url {
   params: ReadonlyURLSearchParams;
   /** A link to another page that stays on this page's source. */
   href: (path: string, params?: Params) => string;

@@ -1,4 +1,4 @@
-import { digest } from '@/lib/diagnose/digest';
+import { digest } from '@/lib/model/digest';
 import type { Graph } from '@/lib/graph/graph';
 import { refOf } from '@/lib/model/kube-object';
 import { nameKey, type Ref } from '@/lib/model/ref';

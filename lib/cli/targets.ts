@@ -8,7 +8,7 @@ import { fromManifests, readManifests } from './targets/manifests';
 import { parseSelector } from './targets/selector';
 
 /** Turns a command's targets into Refs, given a synced source. A Ref may name something absent. */
-export type TargetFinder = (source: Source) => Ref[];
+type TargetFinder = (source: Source) => Ref[];
 
 const FORMS = 'Name one as kind/name or kind name, or use -f FILE, or a kind with -l.';
 

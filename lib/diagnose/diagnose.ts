@@ -9,7 +9,7 @@ import { count } from '@/lib/model/wording';
 import type { Cause, Verdict } from './cause';
 import { causesOf } from './causes';
 import { Diagnosis } from './diagnosis';
-import { digest } from './digest';
+import { digest } from '@/lib/model/digest';
 import type { Question } from './evidence';
 import { PHRASES_LEFT_OUT } from './evidence/phrases';
 import { takesOwnership } from './evidence/takeovers';
@@ -17,7 +17,7 @@ import type { Finding, FindingCode, Link } from './finding';
 import { inContext, withRulesFiles, type KubeconfigChoice } from './remedies/commands';
 import { WaitChains } from './wait-chains';
 
-export interface DiagnoseOptions extends Question {
+interface DiagnoseOptions extends Question {
   /** The kubeconfig context to name in commands. */
   context?: string;
   /** The kubeconfig files to name in commands. */

@@ -43,7 +43,7 @@ function choose(graph: Graph, uid: string, candidates: Resource[]): void {
   if (stored && stored !== graph.get(uid)) graph.upsert(stored);
 }
 
-export function hasSameName(a: Ref, b: Ref): boolean {
+function hasSameName(a: Ref, b: Ref): boolean {
   return (
     a.name === b.name && a.kind === b.kind && (a.apiVersion === b.apiVersion || typeKey(a) === typeKey(b))
   );

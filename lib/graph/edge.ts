@@ -2,7 +2,7 @@ import type { Ref } from '@/lib/model/ref';
 import type { Relation } from './relations';
 
 /** An absent object is `missing` only if its kind was read. */
-export type Presence = 'present' | 'missing' | 'unknown';
+type Presence = 'present' | 'missing' | 'unknown';
 
 export interface End {
   /** The UID of a present object. An absent one gets an id made from its name. */

@@ -16,7 +16,7 @@ import { resolveTarget } from './targets';
 import { findWarnings } from './warnings';
 import { absentButWanted, managerWarnings } from './warnings/managers';
 
-export interface OutlineOptions extends PlanOptions {
+interface OutlineOptions extends PlanOptions {
   /** What an unfinished run still had to remove of a target that is now absent. */
   remainsOf?: (target: Ref) => Resource[];
 }

@@ -16,7 +16,7 @@ import { LISTING_HINT } from './blockers/unread';
 import { planKnowledgeOf } from './knowledge';
 import type { Warning } from './plan';
 
-export interface ResolvedTarget {
+interface ResolvedTarget {
   /** With its UID, if it is present. */
   ref: Ref;
   /** The target itself, or else what it left behind. */

@@ -13,7 +13,7 @@ export interface Split {
   blockers: Blocker[];
 }
 
-export interface Planner {
+interface Planner {
   graph: Graph;
   plan(targets: Ref[]): Promise<Plan>;
   /** The UIDs of the target, or else of what it left behind. */

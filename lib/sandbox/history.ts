@@ -3,7 +3,7 @@ import { nameKey, type Ref } from '@/lib/model/ref';
 import { isTerminating, nameRefOf } from './objects';
 import type { Change } from './runtime/object-index';
 
-export interface HistoryEntry {
+interface HistoryEntry {
   event: 'created' | 'terminating' | 'gone';
   /** Has the UID, so an object that was made again shows as another one. */
   ref: Ref;

@@ -23,7 +23,7 @@ export interface RouteContext {
 }
 
 /** Returns a Response, or a value to send as JSON. */
-export type Handler = (context: RouteContext) => unknown;
+type Handler = (context: RouteContext) => unknown;
 
 type NextHandler = (
   request: Request,

@@ -23,7 +23,7 @@ export interface Reading {
   stop(): void;
 }
 
-export interface ReadingOptions {
+interface ReadingOptions {
   /** A namespace, or `EVERYWHERE`. */
   place: string;
   wasRead: boolean;

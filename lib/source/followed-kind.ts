@@ -10,7 +10,7 @@ import { EVERYWHERE, type Rights } from './rights';
 const REFUSALS_TO_GIVE_UP = 4;
 const FAILURES_TO_BE_UNSERVED = 3;
 
-export interface Following {
+interface Following {
   cluster: Cluster;
   graph: Graph;
   watchHealth: WatchHealth;

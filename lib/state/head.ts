@@ -8,7 +8,7 @@ import { nameOf, type Key } from './keys';
 
 const RECORD_FORMAT = 1;
 
-export const headSchema = z.object({
+const headSchema = z.object({
   /** The UID of its own ConfigMap, in a record that grows. */
   uid: z.string().optional(),
   summary: z.unknown().optional(),

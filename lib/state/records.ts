@@ -13,7 +13,6 @@ export const MIB = 1024 * 1024;
 /** A ConfigMap holds 1 MiB. */
 const PART_BYTES = MIB / 2;
 const LARGEST_BLOCK_BYTES = 16 * MIB;
-export const MOST_PARTS = LARGEST_BLOCK_BYTES / PART_BYTES;
 /** A run's head is written whole at each append, so it stays small. */
 const LARGEST_TAIL_BYTES = 16 * 1024;
 
@@ -115,10 +114,10 @@ function digestOf(part: Buffer): string {
   return createHash('sha256').update(part).digest('hex');
 }
 
-export function partIn(object: KubeObject | undefined): Buffer {
+function partIn(object: KubeObject | undefined): Buffer {
   return Buffer.from(isRecord(object?.binaryData) ? String(object.binaryData.part) : '', 'base64');
 }
 
-export function partName(key: Key, digest: string): string {
+function partName(key: Key, digest: string): string {
   return `${nameOf(key)}.${digest.slice(0, 16)}`;
 }

@@ -1,3 +1,4 @@
+import { digest } from '@/lib/model/digest';
 import { groupBy } from './group-by';
 import { mergeGroups, openGroup, PAGE_SIZE, type Groups } from './groups';
 import { namespaceOf } from './node-fields';
@@ -13,11 +14,13 @@ interface Rule {
   until: number;
   smallestGroup: number;
   keyOf: (scene: Scene) => (node: SceneNode) => string;
+  /** For keys that are too long for a URL. */
+  shorten?: (key: string) => string;
 }
 
 /** From the fold that hides least to the one that hides most. None looks at state, which changes too often. */
 const RULES: Rule[] = [
-  { until: COMFORTABLE_NODES, smallestGroup: 5, keyOf: byKindAndNeighbours },
+  { until: COMFORTABLE_NODES, smallestGroup: 5, keyOf: byKindAndNeighbours, shorten: digest },
   { until: MOST_NODES, smallestGroup: 2, keyOf: () => byKindAndNamespace },
   { until: MOST_NODES, smallestGroup: 2, keyOf: () => (node) => node.kind },
   { until: MOST_NODES, smallestGroup: 2, keyOf: () => () => 'rest' },
@@ -27,7 +30,7 @@ const RULES: Rule[] = [
 export function fold(whole: Scene, { focus, expand = [] }: ViewQuery = {}): Scene {
   const kept = new Set(focus === undefined ? [] : [focus]);
   let scene = whole;
-  for (const { until, smallestGroup, keyOf } of RULES) {
+  for (const { until, smallestGroup, keyOf, shorten } of RULES) {
     const foldable = [...scene.nodes.values()].filter(({ id }) => !kept.has(id));
     let excess = foldable.length - until;
     if (excess <= 0) continue;
@@ -40,8 +43,9 @@ export function fold(whole: Scene, { focus, expand = [] }: ViewQuery = {}): Scen
       excess -= members.length - 1;
       // A fold that would leave next to nothing to look at shows its first page unasked.
       const isTooBare = until === MOST_NODES && until + excess + PAGE_SIZE <= COMFORTABLE_NODES;
-      const open = isTooBare ? [...expand, `group:${key}`] : expand;
-      const { id, folded, opened } = openGroup(`group:${key}`, members, open);
+      const groupId = `group:${shorten?.(key) ?? key}`;
+      const open = isTooBare ? [...expand, groupId] : expand;
+      const { id, folded, opened } = openGroup(groupId, members, open);
       for (const node of opened) kept.add(node.id);
       if (folded.length > 0) groups.set(id, folded);
     }
@@ -60,7 +64,7 @@ function byKindAndNeighbours(scene: Scene): (node: SceneNode) => string {
       ...(outgoing.get(id) ?? []).map((edge) => `${edge.relation}>${edge.to}`),
       ...(incoming.get(id) ?? []).map((edge) => `${edge.relation}<${edge.from}`),
     ];
-    return `${kind}:${digest([namespaceOf(node), ...neighbours.sort()].join())}`;
+    return [kind, namespaceOf(node), ...neighbours.sort()].join();
   };
 }
 
@@ -68,11 +72,4 @@ function byKindAndNeighbours(scene: Scene): (node: SceneNode) => string {
 function byKindAndNamespace(node: SceneNode): string {
   const namespace = namespaceOf(node);
   return namespace === undefined ? node.id : `${node.kind}/${namespace}`;
-}
-
-/** Keeps a group's id short enough for a URL. A collision only makes one group of two. */
-function digest(text: string): string {
-  let hash = 0;
-  for (let index = 0; index < text.length; index += 1) hash = Math.imul(hash, 31) + text.charCodeAt(index);
-  return (hash >>> 0).toString(36);
 }

@@ -6,7 +6,7 @@ export interface Cell {
   row: number;
 }
 
-export interface Grid {
+interface Grid {
   columns: number;
   rows: number;
   cells: Map<string, Cell>;

@@ -5,7 +5,7 @@ import { elementsOf, stylesheetFor } from './elements';
 import type { Layout } from './geometry';
 import { Viewport } from './viewport';
 
-export interface Gestures {
+interface Gestures {
   /** With no id, the background was tapped. */
   onTap: (id: string | undefined, withShift: boolean) => void;
   onDoubleTap: (id: string) => void;

@@ -8,7 +8,7 @@ import { indexSteps } from '@/lib/plan/describe';
 import type { Blocker, Step } from '@/lib/plan/plan';
 import { kindsNamed } from './kind-names';
 
-export interface Exclusion {
+interface Exclusion {
   kind: string;
   name?: string;
 }

@@ -8,7 +8,7 @@ import { knownSpelling } from './known-kinds';
 /** Finds the objects in a parsed document, and checks the fields that decide how they are deleted. */
 
 type Path = readonly PropertyKey[];
-export type Reject = (path: Path, cause: string, hint?: string) => never;
+type Reject = (path: Path, cause: string, hint?: string) => never;
 
 /** Editors and converters leave `null` for an absent field, and drop the quotes around `"true"`. */
 function optional<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> {

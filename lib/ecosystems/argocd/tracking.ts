@@ -6,7 +6,7 @@ import { ANNOTATION } from './marks';
 
 /** How Argo CD tells which objects are an Application's. */
 
-export interface AppName {
+interface AppName {
   name: string;
   /** Given only for an Application outside Argo CD's own namespace. */
   namespace?: string;

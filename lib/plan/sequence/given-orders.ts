@@ -4,7 +4,7 @@ import type { Draft } from './draft';
 import type { DraftStep, DraftWait } from './draft-step';
 import { preferWait } from './waits';
 
-export interface OrderedSteps {
+interface OrderedSteps {
   first: DraftStep[];
   then: DraftStep[];
 }

@@ -11,7 +11,7 @@ import type { Intent, Outcome } from './journal';
 /** A failing controller rewrites its status often, and each write is a conflict. */
 const MOST_TRIES = 5;
 
-export interface Act {
+interface Act {
   cluster: Cluster;
   graph: Graph;
   action: DirectAction;

@@ -27,7 +27,7 @@ export interface Intent {
   externalName?: string;
 }
 
-export type RemedyEntry = Heading & (({ type: 'intent' } & Intent) | ({ type: 'outcome' } & Outcome));
+type RemedyEntry = Heading & (({ type: 'intent' } & Intent) | ({ type: 'outcome' } & Outcome));
 
 /** Resolves once the entry is safely stored. */
 export type RemedyJournal = (entry: RemedyEntry) => Promise<void>;

@@ -10,7 +10,7 @@ import type { Change, Lookup } from '../runtime/object-index';
 import type { Role } from './spec';
 
 /** Providers are built on different runtimes, so a switch may differ from one managed resource to the next. */
-export type ProviderSwitch = boolean | ((managed: KubeObject) => boolean);
+type ProviderSwitch = boolean | ((managed: KubeObject) => boolean);
 
 /** The ways in which versions of Crossplane differ. */
 export interface Switches {

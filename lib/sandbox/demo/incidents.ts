@@ -12,7 +12,7 @@ import { application, DEMO_SITE } from './estate';
 import { BUCKET, DNS_RECORD, SYSTEM_NAMESPACE } from './installation';
 
 /** Something that a person did a while ago, and that the controllers then got stuck on by themselves. */
-export interface Incident {
+interface Incident {
   minutesAgo: number;
   objects: KubeObject[];
   happen(cluster: Cluster): Promise<void>;

@@ -16,7 +16,7 @@ import { uidSequence } from './uids';
 
 const IMMORTAL_NAMESPACES = ['default', 'kube-system', 'kube-public'];
 
-export interface ApiServerOptions {
+interface ApiServerOptions {
   /** Served from the start, beside the built-in ones. They need no CRD. */
   kinds?: Kind[];
   uidSeed?: number;

@@ -50,7 +50,7 @@ export function compositeKind(shape: Shape, kind: string): Kind {
   return defineKind(PLATFORM_API, shape === 'v1' ? `X${kind}` : kind, traits);
 }
 
-export interface ConfigKinds {
+interface ConfigKinds {
   /** In the scope of the managed resources. */
   config: Kind;
   /** Usable from every namespace. In v1 this is the same kind. */

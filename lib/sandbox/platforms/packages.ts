@@ -18,7 +18,7 @@ export function definition(composite: Kind, claim?: Kind): KubeObject {
   return manifest(CROSSPLANE.definition, { name: qualifiedPlural(composite) }, { spec });
 }
 
-export interface Package {
+interface Package {
   objects: KubeObject[];
   root: KubeObject;
   revision: KubeObject;

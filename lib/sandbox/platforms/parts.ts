@@ -15,7 +15,7 @@ export interface SiteOptions {
 }
 
 /** Where a platform lives: its namespace, and the AWS credentials that are kept apart from it. */
-export interface Site {
+interface Site {
   objects: KubeObject[];
   kinds: Catalog;
   namespace: KubeObject;

@@ -82,7 +82,7 @@ export function nestedPlatform(options: NestedOptions): NestedPlatform {
   return { objects, namespace, ...network, ...host, top, root, services, release, usage: guards[0] };
 }
 
-export interface DatabaseNamespace extends Platform {
+interface DatabaseNamespace extends Platform {
   database: KubeObject;
   schema: KubeObject;
   config: KubeObject;

@@ -19,7 +19,7 @@ export function pod(meta: Meta, volumeClaim?: KubeObject): KubeObject {
   return manifest(BUILT_IN.pod, meta, { spec, status: { phase: 'Running' } });
 }
 
-export interface WorkloadOptions {
+interface WorkloadOptions {
   replicas?: number;
   available?: boolean;
   volumeClaim?: KubeObject;
@@ -50,7 +50,7 @@ export function workload(meta: Meta, options: WorkloadOptions = {}): KubeObject[
   return [owner ? ownedBy(owner, deployment) : deployment, replicaSet, ...pods];
 }
 
-export interface BoundVolume {
+interface BoundVolume {
   volume: KubeObject;
   volumeClaim: KubeObject;
 }

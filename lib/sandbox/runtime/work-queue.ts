@@ -1,7 +1,7 @@
 import type { Clock } from '@/lib/cluster/clock';
 
 /** Does the work for a key, and says after how many milliseconds to do it again, if at all. */
-export type Work<Item> = (item: Item, attempt: number) => Promise<Next> | Next;
+type Work<Item> = (item: Item, attempt: number) => Promise<Next> | Next;
 export type Next = { afterMs: number; isRetry?: boolean } | undefined;
 
 interface Entry<Item> {

@@ -2,7 +2,7 @@ import { Problem } from '@/lib/model/problem';
 import { MIB, TEAM_UPLOAD_MIB } from '../limits';
 
 /** What uploads may cost. At a team server's default it fits in the chart's memory limit, beside a large cluster. */
-export interface Allowance {
+interface Allowance {
   /** In one file, counting lines, commas and opening brackets. What kubectl writes has far fewer for its size. */
   values: number;
   /** For the process that reads one. */

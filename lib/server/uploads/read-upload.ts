@@ -8,7 +8,7 @@ import type { Source } from '@/lib/source/source';
 import { allowanceFor, NEEDS_MORE_MEMORY, tooMuch } from './allowance';
 import { sourceFrom, type Answer, type Heading, type Question } from './transfer';
 
-export interface Upload extends Heading {
+interface Upload extends Heading {
   source: Source;
   keptBytes: number;
 }

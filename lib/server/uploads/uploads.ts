@@ -10,7 +10,7 @@ import { readUpload } from './read-upload';
 
 export const MOST_UPLOADS = 8;
 /** More than one, so that a slow sender holds nobody up. Each takes the memory of its file. */
-export const RECEIVED_AT_ONCE = 4;
+const RECEIVED_AT_ONCE = 4;
 
 interface Offer {
   name: string;

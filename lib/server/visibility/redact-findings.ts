@@ -1,4 +1,4 @@
-import { digest } from '@/lib/diagnose/digest';
+import { digest } from '@/lib/model/digest';
 import type { Finding, Link } from '@/lib/diagnose/finding';
 import { msg } from '@/lib/model/message';
 import { nameKey, type Ref } from '@/lib/model/ref';

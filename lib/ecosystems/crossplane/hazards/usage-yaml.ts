@@ -1,5 +1,5 @@
 import { dump } from 'js-yaml';
-import { digest } from '@/lib/diagnose/digest';
+import { digest } from '@/lib/model/digest';
 import type { Graph } from '@/lib/graph/graph';
 import { nameKey, type TypeRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
