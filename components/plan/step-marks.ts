@@ -23,6 +23,7 @@ export const STEP_MARKS = {
   suspendedUntilDeleted: { tone: 'neutral', icon: CirclePause, word: 'Until it is deleted' },
   'keep-marks': { tone: 'warn', icon: ShieldOff, word: 'Keep mark overridden' },
   'guard-rails': { tone: 'warn', icon: ShieldOff, word: 'Guard rail overridden' },
+  'missing-controller': { tone: 'warn', icon: ShieldOff, word: 'Missing controller overridden' },
   'deletion-protection': { tone: 'warn', icon: ShieldOff, word: 'Deletion protection overridden' },
   'unseen-users': { tone: 'warn', icon: ShieldOff, word: 'Unseen users overridden' },
   references: { tone: 'warn', icon: ShieldOff, word: 'References overridden' },

@@ -21,6 +21,10 @@ export const OVERRIDE_WORDS: Record<Override, { label: string; description: stri
     label: 'Override guard rails',
     description: 'Delete even what Kubernetes, Crossplane, Argo CD, Flux or Teardown runs on.',
   },
+  'missing-controller': {
+    label: 'Override missing controllers',
+    description: 'Delete even what no controller is left to finish deleting.',
+  },
   'deletion-protection': {
     label: 'Override deletion protection',
     description: 'Send the delete even though the cloud is expected to refuse it.',

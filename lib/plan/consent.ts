@@ -4,6 +4,7 @@ import { MultiMap } from '@/lib/graph/multi-map';
 import type { ExactRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { isSuspendedByUs } from '@/lib/model/suspension';
+import { lacksController } from './blockers/missing-controller';
 import { indexSteps, suspensionsOf } from './describe';
 import { cloudProtectionOf } from './external';
 import { toolIn, toolOf } from './guard-rails';
@@ -58,6 +59,8 @@ function isCalledFor(graph: Graph, reach: Reach, { ref }: Step, override: Overri
         (toolIn(graph, member) ?? toolOf(graph, member)) !== undefined ||
         planKnowledgeOf(graph).some(({ isFoundation }) => isFoundation?.(graph, member))
       );
+    case 'missing-controller':
+      return lacksController(graph, member);
     case 'deletion-protection':
       return cloudProtectionOf(graph, member) !== undefined;
     case 'unseen-users':

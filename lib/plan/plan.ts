@@ -33,6 +33,7 @@ const waitSchema = z.object({
 export const OVERRIDES = [
   'keep-marks',
   'guard-rails',
+  'missing-controller',
   'deletion-protection',
   'unseen-users',
   'references',
@@ -109,6 +110,7 @@ export const blockerSchema = z.object({
     'keep-mark',
     'guard-rail',
     'pending-delete',
+    'missing-controller',
     'deletion-protection',
     'unsupported-policies',
     'unseen-users',

@@ -32,6 +32,7 @@ export interface AuditEntry extends AuditDetails {
   groups?: string[];
   source?: string;
   error?: string;
+  outcome?: 'done' | 'refused' | 'unknown';
 }
 
 type Audited = Pick<OpenSource, 'id' | 'source'>;
@@ -39,7 +40,7 @@ type Audited = Pick<OpenSource, 'id' | 'source'>;
 /** One JSON line on standard output. It is no part of the log, so no log level can silence it. */
 export function writeAudit({ action, user, groups, ...details }: AuditEntry): void {
   const time = new Date().toISOString();
-  const outcome = details.error === undefined ? 'done' : 'refused';
+  const outcome = details.outcome ?? (details.error === undefined ? 'done' : 'refused');
   const line = JSON.stringify({ type: 'audit', time, user, groups, action, outcome, ...details });
   process.stdout.write(`${withControlsEscaped(line)}\n`);
 }

@@ -6,6 +6,7 @@ import { hiddenTie } from './hidden-tie';
 import { keepMark } from './keep-mark';
 import { liveParent } from './live-parent';
 import { managed } from './managed';
+import { missingController } from './missing-controller';
 import { outsideUser } from './outside-user';
 import { paused } from './paused';
 import { pendingDelete } from './pending-delete';
@@ -24,6 +25,7 @@ const CHECKS: BlockerCheck[] = [
   outsideUser,
   pendingDelete,
   paused,
+  missingController,
   unread,
   unseenUsers,
   destroysUnseen,

@@ -39,6 +39,20 @@ describe('a provider', () => {
     ]);
   });
 
+  it('that has been uninstalled blocks the plan, until that is overridden', async () => {
+    const provider = installedPackage('provider', 'provider-aws-ec2', [crdOf(CATALOG.v1.managed.subnet)]);
+    const root = xr('root', resource('a'));
+    const world = await inMemory([CONFIG, root, ...provider.objects], { controllerManager: false });
+    await world.tryDelete(provider.revision);
+    const { plan } = await world.startProcess();
+    expect((await plan([root])).blockers).toMatchObject([
+      { code: 'missing-controller', subject: { name: 'a' }, cause: { kind: 'ProviderRevision' } },
+    ]);
+    const overridden = await plan([root], { override: ['missing-controller'] });
+    expect(overridden.blockers).toEqual([]);
+    expect(overridden.removes.filter(({ overrides }) => overrides).map(({ ref }) => ref.name)).toEqual(['a']);
+  });
+
   it('that is running is not', async () => {
     expect(await withProvider(true)).toEqual([]);
   });
