@@ -1,6 +1,6 @@
 import type { Edge } from '@/lib/graph/edge';
 import { endOf, type Lookup } from '@/lib/graph/lookup';
-import { finalizersOf, type Resource } from '@/lib/model/resource';
+import type { Resource } from '@/lib/model/resource';
 import { matchName } from './by-name';
 import { topOf } from './fields';
 
@@ -21,7 +21,7 @@ export function ownersAbove(resource: Resource, lookup: Lookup): Resource[] {
  * outlive those of its dependents, as a cluster's network outlives the instances of its machines.
  */
 export function runsOn(resource: Resource, lookup: Lookup): Edge[] {
-  if (resource.role !== 'plain' || finalizersOf(resource).length === 0) return [];
+  if (resource.role !== 'plain') return [];
   const owners = ownersAbove(resource, lookup);
   const [owner, ...higher] = owners;
   if (!owner || higher.length === 0 || !partsOf(owner, lookup).includes(resource)) return [];
@@ -32,7 +32,7 @@ export function runsOn(resource: Resource, lookup: Lookup): Edge[] {
 }
 
 function partsOf(owner: Resource, lookup: Lookup): Resource[] {
-  if (owner.role !== 'plain' || finalizersOf(owner).length === 0) return [];
+  if (owner.role !== 'plain') return [];
   return (topOf(owner).transient?.named ?? [])
     .flatMap((reference) => matchName(owner, reference, lookup))
     .flatMap(({ to }) => lookup.get(to.id) ?? [])
