@@ -4,7 +4,7 @@ import { knownMessage, paused } from './causes';
 import { catalogueOf, waitsOf } from './finalizers';
 import { KeptValues } from './kept-values';
 import { orderAmong } from './order';
-import { pausedByOthers } from './pauses';
+import { pausedByOthers, pauseOn } from './pauses';
 import { refersTo } from './references';
 import { RuleSet } from './rule-set';
 import type { Rule } from './schema';

@@ -4,7 +4,7 @@ import { typeKey } from '@/lib/model/ref';
 import type { Ecosystem } from '../ecosystem';
 
 const { fields, specOf, statusOf } = defineFields({
-  spec: { volumeSnapshotRef: maybe(pointer) },
+  spec: { volumeSnapshotRef: maybe(pointer), deletionPolicy: text },
   status: { boundVolumeSnapshotContentName: text },
 });
 

@@ -114,7 +114,7 @@ describe('the fate of a disk', () => {
   });
 
   it.for([
-    ['Delete', 'Retain', 'blocked', { 'pv-default-data': 'kept' }],
+    ['Delete', 'Retain', 'blocked', { 'pv-default-data': 'kept', data: 'unknown' }],
     ['Retain', 'Delete', 'done', { data: 'unknown' }],
   ])('follows a change from %s to %s while its claim is held', async ([before, after, status, fates]) => {
     const { volume, volumeClaim } = disk(before);

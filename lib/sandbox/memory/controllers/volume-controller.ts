@@ -4,6 +4,7 @@ import { BUILT_IN, isOfKind, refTo } from '../../kinds';
 import { isTerminating, nameRefOf } from '../../objects';
 import { VOLUME_CLAIM_FINALIZER, VOLUME_FINALIZER } from '../lifecycle';
 import { controlLoop, type Tools } from './loop';
+import { startSnapshotController } from './snapshot-controller';
 
 const PACE = { delayMs: 10, longestRetryMs: 60_000 };
 
@@ -25,6 +26,7 @@ function claimsMountedBy(object: KubeObject): Ref[] {
 
 /** A claim is held while a Pod mounts it, and a volume while it is bound. Every Pod counts as scheduled. */
 export function startVolumeController(tools: Tools): void {
+  startSnapshotController(tools);
   const { store } = tools.server;
   const podsMounting = store.indexBy((object) => claimsMountedBy(object).map(nameKey));
 
