@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { readRules } from '../lib/ecosystems/rules/read';
+import { readRules } from '../lib/cli/read-rules';
 import { rulesFileSchema } from '../lib/ecosystems/rules/schema';
 import { ROOT } from './shell.js';
 

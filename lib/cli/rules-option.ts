@@ -22,6 +22,6 @@ export async function loadRules(command: Command): Promise<void> {
 
 async function ecosystemsFrom(paths: readonly string[]): Promise<Ecosystems> {
   // On demand, so that a command without rules does not load their YAML parser.
-  const { readRules } = await import('@/lib/ecosystems/rules/read');
+  const { readRules } = await import('./read-rules');
   return withRules(await readRules(paths));
 }

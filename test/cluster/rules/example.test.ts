@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
-import { parseRules } from '@/lib/ecosystems/rules/read';
+import { parseRules } from '@/lib/ecosystems/rules/parse';
 import { refOf } from '@/lib/model/kube-object';
 import { scratchFolder } from '../../support/cli';
 import { eventually } from '../../support/control-plane';

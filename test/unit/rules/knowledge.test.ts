@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { diagnose } from '@/lib/diagnose/diagnose';
 import { withRulesFiles } from '@/lib/diagnose/remedies/commands';
 import { SHIPPED, withCarriedRules, withRules } from '@/lib/ecosystems';
-import { parseRules } from '@/lib/ecosystems/rules/read';
+import { parseRules } from '@/lib/ecosystems/rules/parse';
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
 import { outline } from '@/lib/plan/outline';
 import { Fates } from '@/lib/run/executor/fates';

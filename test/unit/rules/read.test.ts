@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { parseRules, readRules } from '@/lib/ecosystems/rules/read';
+import { readRules } from '@/lib/cli/read-rules';
+import { parseRules } from '@/lib/ecosystems/rules/parse';
 import { matchesWildcard } from '@/lib/model/wildcard';
 import { generatedFromRules } from '@/scripts/generated-from-rules';
 import { scratchFolder } from '../../support/cli';
