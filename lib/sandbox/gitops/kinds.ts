@@ -4,8 +4,6 @@ import { configKinds, managedKind } from '../platforms/catalog';
 const ARGO = 'argoproj.io/v1alpha1';
 const PROVIDER_KUBERNETES = 'kubernetes.crossplane.io';
 const { config, configUsage } = configKinds('v1', PROVIDER_KUBERNETES);
-const PROVIDER_HELM = 'helm.crossplane.io';
-const helm = configKinds('v1', PROVIDER_HELM);
 
 export const GITOPS = {
   application: defineKind(ARGO, 'Application', { namespaced: true, shortNames: ['app', 'apps'] }),
@@ -23,9 +21,6 @@ export const GITOPS = {
     namespaced: true,
     shortNames: ['rset'],
   }),
-  release: managedKind('v1', PROVIDER_HELM, 'Release'),
-  releaseConfig: helm.config,
-  releaseConfigUsage: helm.configUsage,
   object: managedKind('v1', PROVIDER_KUBERNETES, 'Object'),
   objectConfig: config,
   objectConfigUsage: configUsage,

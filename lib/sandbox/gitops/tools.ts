@@ -23,7 +23,7 @@ const TOOLS = new Map([
   [typeKey(GITOPS.kustomization), kustomization],
   [typeKey(GITOPS.helmRelease), helmRelease],
   [typeKey(GITOPS.resourceSet), resourceSet],
-  [typeKey(GITOPS.release), release],
+  ['Release.helm.crossplane.io', release],
   ['Release.helm.m.crossplane.io', release],
   [typeKey(GITOPS.object), kubernetesObject],
   ['Object.kubernetes.m.crossplane.io', kubernetesObject],

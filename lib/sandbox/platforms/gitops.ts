@@ -5,6 +5,7 @@ import { GITOPS } from '../gitops/kinds';
 import { SOURCE_ANNOTATION } from '../gitops/tool';
 import { mergePatch } from '../json';
 import { managed, manifest, secret, type Meta } from './builders';
+import { CATALOG } from './catalog';
 
 /** Builders of managers. Each heals and prunes unless `spec`, a merge patch, says otherwise. */
 
@@ -58,10 +59,11 @@ export function providerHelmRelease(
   chart: KubeObject[],
   spec?: Spec,
 ): KubeObject {
+  const kind = CATALOG.v1.managed.release;
   const labels = { owner: 'helm', name: meta.name, status: 'deployed' };
   const stored = secret({ name: `sh.helm.release.v1.${meta.name}.v1`, namespace, labels });
-  const usual = managed(GITOPS.release, meta, { config, forProvider: { namespace } }).spec;
-  return manager(GITOPS.release, meta, [...chart, stored], usual as Spec, spec);
+  const usual = managed(kind, meta, { config, forProvider: { namespace } }).spec;
+  return manager(kind, meta, [...chart, stored], usual as Spec, spec);
 }
 
 /** A provider-kubernetes Object. Its config has to be one for this cluster. */

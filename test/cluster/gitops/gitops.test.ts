@@ -6,6 +6,7 @@ import { GitOps } from '@/lib/sandbox/gitops';
 import { GITOPS } from '@/lib/sandbox/gitops/kinds';
 import { BUILT_IN } from '@/lib/sandbox/kinds';
 import { manifest, namespace, providerConfig } from '@/lib/sandbox/platforms/builders';
+import { CATALOG } from '@/lib/sandbox/platforms/catalog';
 import {
   applicationSet,
   appProject,
@@ -13,6 +14,8 @@ import {
   helmRelease,
   kubernetesObject,
   kustomization,
+  providerHelmRelease,
+  resourceSet,
 } from '@/lib/sandbox/platforms/gitops';
 import { databaseNamespace } from '@/lib/sandbox/platforms/topologies';
 import { pod } from '@/lib/sandbox/platforms/workloads';
@@ -104,6 +107,27 @@ describe.concurrent('under GitOps', () => {
       approved: answer.steps,
       suspended: suspensionsOf(answer.steps),
     });
+  });
+
+  it('takes a ResourceSet down with the Release in it, whose uninstall takes its chart', async ({
+    expect,
+  }) => {
+    const config = providerConfig(CATALOG.v1.providers.helm.config, { name: 'tenant-here' });
+    const ofChart = configMap('tenant-chart');
+    const kept = configMap('tenant-kept', { annotations: { 'fluxcd.controlplane.io/prune': 'disabled' } });
+    const release = providerHelmRelease(inOps('tenant-release'), config, [ofChart]);
+    const set = resourceSet(inOps('tenant'), [config, release, kept]);
+    await plane.apply([set]);
+
+    const { code, answer } = await teardown.json(['delete', ...targetsOf(set), '--yes']);
+    expect([code, answer.status, answer.suspended]).toEqual([0, 'done', []]);
+    expect(answer.steps.map(({ ref }) => ref.name)).toContain('tenant-chart');
+    const history = await plane.history();
+    expect([history.wasGoneBefore(release, config), history.wasGoneBefore(config, set)]).toEqual([
+      true,
+      true,
+    ]);
+    expect(await Promise.all([ofChart, kept].map(uidOf))).toEqual([undefined, expect.any(String)]);
   });
 
   it('finishes a Kustomization on another machine, though the first run left it suspended', async ({

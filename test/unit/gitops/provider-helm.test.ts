@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { rehearse } from '@/lib/rehearse/rehearse';
-import { GITOPS } from '@/lib/sandbox/gitops/kinds';
 import { managed, namespace, ownedBy, providerConfig, secret } from '@/lib/sandbox/platforms/builders';
 import { CATALOG } from '@/lib/sandbox/platforms/catalog';
 import { providerHelmRelease } from '@/lib/sandbox/platforms/gitops';
@@ -10,7 +9,7 @@ import { namesIn } from '../../support/order';
 import { walked } from '../../support/runs';
 
 const STORED = 'sh.helm.release.v1.db.v1';
-const here = providerConfig(GITOPS.releaseConfig, { name: 'here' });
+const here = providerConfig(CATALOG.v1.providers.helm.config, { name: 'here' });
 const settings = configMap('settings');
 const release = (chart: KubeObject[], spec = {}) =>
   providerHelmRelease({ name: 'db', namespace: 'shop' }, here, chart, spec);
