@@ -5,7 +5,7 @@ import { isTerminating } from '@/lib/model/resource';
 import { AnnotationCopy, annotatedIn } from './annotations';
 import { COMMON_NAMESPACE, LeaseCopy, unlessRefused, whoMay } from './leases';
 import { digestOf, MOST_OBJECTS, type Copy, type LockRecord } from './record';
-import { REQUESTS_AT_ONCE, type Rivals } from './rivals';
+import { REQUESTS_AT_ONCE, type OtherLocks } from './other-locks';
 
 export type Holder = Omit<LockRecord, 'objects' | 'managers'>;
 type Renewal = Awaited<ReturnType<Copy['renew']>>;
@@ -17,7 +17,7 @@ export class Copies {
   private readonly refusedKinds = new Set<string>();
 
   constructor(
-    private readonly rivals: Rivals,
+    private readonly otherLocks: OtherLocks,
     private readonly holder: Holder,
   ) {}
 
@@ -26,9 +26,9 @@ export class Copies {
   }
 
   async createLeases(): Promise<void> {
-    const { source, clusters, objects, managers } = this.rivals.scope;
+    const { source, clusters, objects, managers } = this.otherLocks.scope;
     const { holder } = this.holder;
-    await this.forEach(this.rivals.namespaces, async (namespace) => {
+    await this.forEach(this.otherLocks.namespaces, async (namespace) => {
       const [cluster] = await whoMay(clusters, ['create', 'patch', 'delete'], namespace);
       if (!cluster || this.isBeingDeleted(namespace)) return;
       const isHere = (ref: ExactRef): boolean => [COMMON_NAMESPACE, ref.namespace].includes(namespace);
@@ -46,7 +46,7 @@ export class Copies {
 
   /** If some objects are in no Lease, one of them has the lock. That is the last to go, so that it seldom moves. */
   async annotateForWantOfLease(): Promise<Renewal | undefined> {
-    const { source, objects } = this.rivals.scope;
+    const { source, objects } = this.otherLocks.scope;
     const places = new Set(this.written.values());
     if (places.has(COMMON_NAMESPACE)) return undefined;
     const isThere = ({ uid }: ExactRef): boolean => source.graph.get(uid) !== undefined;
@@ -57,7 +57,7 @@ export class Copies {
       const kind = `${typeKey(ref)}/${namespace}`;
       if ((namespace && places.has(namespace)) || !isThere(ref) || this.refusedKinds.has(kind)) continue;
       const mayPatch = await unlessRefused(this.cluster.can({ verb: 'patch', type: ref, namespace }));
-      const result = mayPatch ? await this.annotate(ref, (other) => this.rivals.isDead(other)) : 'gone';
+      const result = mayPatch ? await this.annotate(ref, (other) => this.otherLocks.isDead(other)) : 'gone';
       if (result !== 'gone') return result;
       if (!mayPatch || (await unlessRefused(this.cluster.get(ref)))?.metadata.uid === ref.uid) {
         this.refusedKinds.add(kind);
@@ -69,9 +69,9 @@ export class Copies {
   /** A run that annotates one of our objects may be unable to read Leases, so it is answered where it can see. */
   async answerAnnotations(): Promise<void> {
     if (![...this.written.values()].some((namespace) => namespace !== undefined)) return;
-    for (const { ref, record } of annotatedIn(this.rivals.scope.source.graph)) {
-      if (record.holder === this.holder.holder || this.rivals.isDead(record)) continue;
-      if (this.rivals.sharedWith(record)) await this.annotate(ref, () => true);
+    for (const { ref, record } of annotatedIn(this.otherLocks.scope.source.graph)) {
+      if (record.holder === this.holder.holder || this.otherLocks.isDead(record)) continue;
+      if (this.otherLocks.sharedWith(record)) await this.annotate(ref, () => true);
     }
   }
 
@@ -94,20 +94,20 @@ export class Copies {
   }
 
   private get cluster(): Cluster {
-    const { clusters, source } = this.rivals.scope;
+    const { clusters, source } = this.otherLocks.scope;
     return clusters[0] ?? source.cluster;
   }
 
   private isBeingDeleted(name: string | undefined): boolean {
     if (name === undefined || name === COMMON_NAMESPACE) return false;
-    const { graph } = this.rivals.scope.source;
+    const { graph } = this.otherLocks.scope.source;
     const ref = { apiVersion: 'v1', kind: 'Namespace', name };
     const namespace = graph.find(ref);
     return namespace ? isTerminating(namespace) : graph.catalog.showsAbsence(ref);
   }
 
   private async annotate(ref: ExactRef, mayReplace: (other: LockRecord) => boolean): Promise<Renewal> {
-    const { source, objects, managers } = this.rivals.scope;
+    const { source, objects, managers } = this.otherLocks.scope;
     const left = objects.filter(({ uid }) => source.graph.get(uid));
     for (const copy of this.written.keys()) {
       if (copy instanceof AnnotationCopy && copy.ref.uid === ref.uid) this.written.delete(copy);

@@ -3,7 +3,7 @@ import { Problem } from '@/lib/model/problem';
 import type { ExactRef } from '@/lib/model/ref';
 import { Copies, type Holder } from './copies';
 import { digestOf, RENEW_MS, VALID_MS, type LockRecord, type Sighting } from './record';
-import type { Rivals } from './rivals';
+import type { OtherLocks } from './other-locks';
 
 const TICK_MS = 1000;
 /** An annotation reaches other runs through their watches, and their answer comes back the same way. */
@@ -26,12 +26,12 @@ export class Lock {
   private keeping?: Promise<void>;
 
   constructor(
-    private readonly rivals: Rivals,
+    private readonly otherLocks: OtherLocks,
     private readonly holder: Holder,
     /** For a holder that is known to have ended, whose lock need not run out first. */
     private readonly hasEnded: (record: LockRecord) => Promise<boolean>,
   ) {
-    this.copies = new Copies(rivals, holder);
+    this.copies = new Copies(otherLocks, holder);
   }
 
   /** Its rights let it write nothing, so it can only give way to others. */
@@ -41,17 +41,17 @@ export class Lock {
 
   /** Resolves to whether it is held. If not, nothing is left of it. */
   async take(): Promise<boolean> {
-    const { rivals, copies } = this;
-    const { clock } = rivals.scope.source;
+    const { otherLocks, copies } = this;
+    const { clock } = otherLocks.scope.source;
     try {
-      if (rivals.inTheWay(await this.look())) return false;
+      if (otherLocks.inTheWay(await this.look())) return false;
       const sentAt = clock.now();
       await copies.createLeases();
       const annotated = await copies.annotateForWantOfLease();
       if (annotated) await sleep(clock, ANSWER_MS);
       const others = await this.look();
-      if (annotated === 'taken' || rivals.inTheWay(others)) return false;
-      await rivals.removeDead(others);
+      if (annotated === 'taken' || otherLocks.inTheWay(others)) return false;
+      await otherLocks.removeDead(others);
       this.renewedAt = sentAt;
       this.keeping = this.keep();
       return true;
@@ -73,7 +73,7 @@ export class Lock {
     const needs = (record: LockRecord, { uid }: ExactRef): boolean =>
       record.holder !== this.holder.holder && record.managers.includes(digestOf(uid));
     await this.look();
-    const alive = await this.rivals.alive((record) => managers.some((ref) => needs(record, ref)));
+    const alive = await this.otherLocks.alive((record) => managers.some((ref) => needs(record, ref)));
     return managers.filter((ref) => alive.some((record) => needs(record, ref)));
   }
 
@@ -83,7 +83,7 @@ export class Lock {
     void Promise.resolve(this.keeping)
       .then(() => this.copies.remove())
       .finally(() => removed.abort());
-    await sleep(this.rivals.scope.source.clock, LONGEST_RELEASE_MS, removed.signal);
+    await sleep(this.otherLocks.scope.source.clock, LONGEST_RELEASE_MS, removed.signal);
   }
 
   private get isValid(): boolean {
@@ -92,19 +92,19 @@ export class Lock {
 
   /** A clock that was set back must not make a lock last longer. */
   private get age(): number {
-    return Math.abs(this.rivals.scope.source.clock.now() - this.renewedAt);
+    return Math.abs(this.otherLocks.scope.source.clock.now() - this.renewedAt);
   }
 
   private async look(): Promise<Sighting[]> {
-    const others = await this.rivals.look(this.holder.holder);
-    for (const { record } of others) if (await this.hasEnded(record)) this.rivals.markDead(record);
+    const others = await this.otherLocks.look(this.holder.holder);
+    for (const { record } of others) if (await this.hasEnded(record)) this.otherLocks.markDead(record);
     return others;
   }
 
   private async keep(): Promise<void> {
     const ended = AbortSignal.any([this.releasing.signal, this.lost]);
     for (;;) {
-      await sleep(this.rivals.scope.source.clock, TICK_MS, ended);
+      await sleep(this.otherLocks.scope.source.clock, TICK_MS, ended);
       if (ended.aborted) return;
       try {
         if (this.age >= RENEW_MS) await this.renew();
@@ -120,7 +120,7 @@ export class Lock {
 
   /** A lock that ran out, as in an outage, holds again if nobody has taken over. A successor removes it. */
   private async renew(): Promise<void> {
-    const sentAt = this.rivals.scope.source.clock.now();
+    const sentAt = this.otherLocks.scope.source.clock.now();
     const results = await this.copies.renew(() => this.isValid);
     const isReplaced = results.has('taken');
     const hadGap = !this.isValid || this.isUnseen || results.has('restored');
@@ -131,7 +131,7 @@ export class Lock {
 
   private async giveWay(isReplaced: boolean): Promise<void> {
     const looking = this.look();
-    const other = this.rivals.inTheWay(await (isReplaced ? looking.catch(() => []) : looking));
+    const other = this.otherLocks.inTheWay(await (isReplaced ? looking.catch(() => []) : looking));
     if (!other && !isReplaced) return;
     const reason = other
       ? `Run ${other.run} of ${other.actor} took over its objects`

@@ -8,7 +8,7 @@ import { actingAs } from '@/lib/source/acting-as';
 import type { ClusterSource } from '@/lib/source/source';
 import { Lock } from '../lock/lock';
 import { digestOf, type LockRecord } from '../lock/record';
-import { Rivals } from '../lock/rivals';
+import { OtherLocks } from '../lock/other-locks';
 import type { Runner } from './runner';
 
 /** Two runs that gave way to each other must not try again in step. */
@@ -29,7 +29,7 @@ export interface LockOptions {
 export type TakeLock = (steps: readonly Step[], managers?: readonly ExactRef[]) => Promise<Lock | undefined>;
 
 class InTheWay extends Error {
-  constructor(readonly rivals: Rivals) {
+  constructor(readonly otherLocks: OtherLocks) {
     super('Another run has a lock on these objects.');
   }
 }
@@ -45,12 +45,12 @@ export async function withLock<Result>(
   work: (take: TakeLock) => Promise<Result>,
 ): Promise<Result> {
   const source = runner.liveSource();
-  let rivals: Rivals | undefined;
+  let otherLocks: OtherLocks | undefined;
   let lock: Lock | undefined;
 
   const take: TakeLock = async (steps, managers = suspensionsOf(steps)) => {
     if (runner.storeName === undefined) return undefined;
-    const known = (rivals ??= rivalsFor(source, steps, managers, options.person));
+    const known = (otherLocks ??= otherLocksFor(source, steps, managers, options.person));
     lock = await persistently(source, options, () => lockFor(runner, id, known, options));
     if (!lock) throw new InTheWay(known);
     if (lock.isUnseen) options.onNotice?.(UNSEEN);
@@ -69,20 +69,20 @@ export async function withLock<Result>(
     } catch (error) {
       if (!(error instanceof InTheWay)) throw error;
       // Without the store, which other runs need meanwhile.
-      await refuseIfAlive(error.rivals, options);
+      await refuseIfAlive(error.otherLocks, options);
       await sleep(source.clock, Math.random() * LONGEST_JITTER_MS);
     }
   }
 }
 
-function rivalsFor(
+function otherLocksFor(
   source: ClusterSource,
   steps: readonly Step[],
   managers: readonly ExactRef[],
   person: Person | undefined,
-): Rivals {
+): OtherLocks {
   const isThere = ({ uid }: ExactRef): boolean => source.graph.get(uid) !== undefined;
-  return new Rivals({
+  return new OtherLocks({
     source,
     clusters: [...new Set([actingAs(source, person).cluster, source.cluster])],
     objects: steps.map(({ ref }) => ref).filter(isThere),
@@ -93,7 +93,7 @@ function rivalsFor(
 async function lockFor(
   { source, store, history, storeName = '' }: Runner,
   run: string,
-  rivals: Rivals,
+  otherLocks: OtherLocks,
   { person }: LockOptions,
 ): Promise<Lock | undefined> {
   const holder = {
@@ -108,19 +108,23 @@ async function lockFor(
     other.store === holder.store &&
     (await history.find(other.run)) !== undefined &&
     (other.run === run || !(await store.hasWriter(other.run)));
-  const lock = new Lock(rivals, holder, hasEnded);
+  const lock = new Lock(otherLocks, holder, hasEnded);
   return (await lock.take()) ? lock : undefined;
 }
 
-async function refuseIfAlive(rivals: Rivals, { signal, onNotice }: LockOptions): Promise<void> {
-  const other = rivals.inTheWay(await persistently(rivals.scope.source, { signal }, () => rivals.look()));
+async function refuseIfAlive(otherLocks: OtherLocks, { signal, onNotice }: LockOptions): Promise<void> {
+  const other = otherLocks.inTheWay(
+    await persistently(otherLocks.scope.source, { signal }, () => otherLocks.look()),
+  );
   if (!other) return;
   onNotice?.(
     `Run ${other.run} of ${other.actor} has locked some of these objects. Checking whether it is alive.`,
   );
-  const isRival = (record: LockRecord): boolean => rivals.sharedWith(record) !== undefined;
-  const [alive] = await persistently(rivals.scope.source, { signal }, () => rivals.alive(isRival, signal));
-  if (alive) throw rivals.refusalBy(alive);
+  const overlaps = (record: LockRecord): boolean => otherLocks.sharedWith(record) !== undefined;
+  const [alive] = await persistently(otherLocks.scope.source, { signal }, () =>
+    otherLocks.alive(overlaps, signal),
+  );
+  if (alive) throw otherLocks.refusalBy(alive);
 }
 
 async function persistently<Result>(

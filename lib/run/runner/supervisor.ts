@@ -19,7 +19,7 @@ export interface Supervision {
   onFailure: (id: string, error: unknown) => void;
 }
 
-interface Charge {
+interface SupervisorContext {
   source: Source;
   history: History;
   replicas?: Replicas;
@@ -34,11 +34,11 @@ export class Supervisor {
   private readonly waker: Waker;
 
   constructor(
-    private readonly charge: Charge,
+    private readonly context: SupervisorContext,
     private readonly options: Supervision,
   ) {
-    this.waker = new Waker(charge.source.clock);
-    const stopListening = charge.replicas?.onWriterChange(() => this.lookAgain());
+    this.waker = new Waker(context.source.clock);
+    const stopListening = context.replicas?.onWriterChange(() => this.lookAgain());
     this.stopping.signal.addEventListener('abort', () => stopListening?.());
   }
 
@@ -48,7 +48,7 @@ export class Supervisor {
 
   /** Reading the runs is what finds the abandoned ones: see `adopt`. */
   async keepLooking(): Promise<void> {
-    const { history, replicas, isExecuting } = this.charge;
+    const { history, replicas, isExecuting } = this.context;
     while (!this.isStopped) {
       this.waker.reset();
       const runs = await history.listAfresh().catch(() => undefined);
@@ -63,14 +63,14 @@ export class Supervisor {
   }
 
   takeoverOf(events: readonly RunEvent[]): ReturnType<typeof takeoverOf> {
-    const { identity, clock } = this.charge.source;
+    const { identity, clock } = this.context.source;
     return takeoverOf(events, { identity, needsPerson: this.options.needsPerson, now: clock.now() });
   }
 
   /** For a run with no executor. Gives the ending to show, or nothing if it is about to get one. */
   adopt(id: string, events: readonly RunEvent[]): RunEntry | undefined {
     if (!this.takeoverOf(events)) return CRASH;
-    if (this.isStopped) return this.charge.replicas ? undefined : CRASH;
+    if (this.isStopped) return this.context.replicas ? undefined : CRASH;
     if (!this.attempts.has(id)) void this.keepTrying(id);
     const failure = this.attempts.get(id)?.failure;
     if (failure === undefined) return undefined;
@@ -84,7 +84,7 @@ export class Supervisor {
   }
 
   private async keepTrying(id: string): Promise<void> {
-    const { source, history, takeOver } = this.charge;
+    const { source, history, takeOver } = this.context;
     const attempt: { failure?: Message } = {};
     this.attempts.set(id, attempt);
     await source.synced;

@@ -29,7 +29,7 @@ export interface Scope {
 }
 
 /** The locks of other runs, and what has been seen of whether their holders are alive. */
-export class Rivals {
+export class OtherLocks {
   /** Where two runs that share an object both look, whatever else each may see. */
   readonly namespaces: string[];
   private readonly wanted: Map<string, ExactRef>;
