@@ -62,6 +62,8 @@ export interface ExternalResource {
   id?: string;
   /** What deleting the object does to it. */
   fate: 'destroyed' | 'kept';
+  /** It is kept although its provider connects and goes through the steps of a delete. */
+  isKeptByProvider?: boolean;
   /** It is kept all the same if its Namespace has one of these among its `keepSwitches`. */
   keptByNamespace?: string[];
   /** The switch that is on, and that has the cloud refuse the delete. */

@@ -20,7 +20,8 @@ const STEPS: [Step, reason: RegExp | undefined, message: RegExp][] = [
 
 /** A resource that is to be orphaned is released without connecting, so no error of the cloud's holds it. */
 export function awaitsExternalDelete(resource: Resource): boolean {
-  return holds(resource, resource.traits.external?.finalizer) && destroysExternalResource(resource);
+  const { finalizer, isKeptByProvider = false } = resource.traits.external ?? {};
+  return holds(resource, finalizer) && (isKeptByProvider || destroysExternalResource(resource));
 }
 
 export function failureOf(resource: Resource, reports: Reports): Failure | undefined {

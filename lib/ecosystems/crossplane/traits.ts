@@ -95,6 +95,7 @@ function guardOf(usage: Resource): Guard {
 
 function externalResourceOf(managed: Resource): ExternalResource {
   const spec = specOf(managed);
+  const isDeleteAsked = deletesExternalResource(managed);
   const synced = conditionOf(managed, 'Synced')?.status;
   const isAsked = conditionOf(managed, 'Ready')?.reason === 'Deleting';
   const operation = conditionOf(managed, 'AsyncOperation');
@@ -103,7 +104,8 @@ function externalResourceOf(managed: Resource): ExternalResource {
   const createdAt = Date.parse(annotationOf(managed, ANNOTATION.createSucceeded) ?? '');
   return {
     id: annotationOf(managed, ANNOTATION.externalName),
-    fate: deletesExternalResource(managed) && !spec.onDelete?.isKept ? 'destroyed' : 'kept',
+    fate: isDeleteAsked && !spec.onDelete?.isKept ? 'destroyed' : 'kept',
+    isKeptByProvider: (isDeleteAsked && spec.onDelete?.isKept) || undefined,
     ...effectsOf(spec),
     finalizer: FINALIZER.managed,
     isDeleting: synced !== 'False' && (isAsked || operation?.reason === 'Ongoing'),

@@ -27,7 +27,11 @@ export function compileRules(name: 'shippedRules' | 'userRules', all: readonly R
     blockers: [pausedByOthers(rules, values)],
     finalizers: catalogueOf(all),
     waits: [(waiter, { graph }) => (isTerminating(waiter) ? waitsOf(rules, graph, waiter) : [])],
-    evidenceOf: (waiter, { graph }) => waitsOf(rules, graph, waiter).map(({ on }) => on.ref),
+    evidenceOf: (waiter, { graph }) =>
+      [
+        ...waitsOf(rules, graph, waiter).map(({ on }) => on.ref),
+        pauseOn(graph, waiter, rules, values)?.holder.ref ?? [],
+      ].flat(),
     causes: { pause: [paused(rules, values)], error: [knownMessage(rules)] },
     phrases: all.flatMap(({ messages = [] }) => messages.map(({ contains }) => contains)),
   };

@@ -73,13 +73,15 @@ export class Fates {
   /** For a step whose object is still there. A change towards destruction is drift, and is never adopted. */
   newlyKept({ external }: Step, resource: Resource): External | undefined {
     if (external?.fate !== 'destroyed') return undefined;
-    // An operator does not say whether it had already asked for the deletion.
-    if (isOfOperator(resource) && isTerminating(resource)) return undefined;
+    // Neither an operator nor a provider with its own switch says whether it had already asked for the deletion.
+    const isSilent = isOfOperator(resource) || resource.traits.external?.isKeptByProvider;
+    if (isSilent && isTerminating(resource)) return undefined;
     const now = externalOf(this.graph, resource);
     return now?.fate === 'kept' ? now : undefined;
   }
 
   private doubtOf(last: Resource, planned: External, byPolicy: External): string | undefined {
+    if (last.traits.external?.isKeptByProvider) return planned.fate === 'kept' ? undefined : DOUBTS.keptLate;
     if (last.role === 'managed') return this.doubtOfManaged(last, byPolicy);
     if (!isOfOperator(last)) return this.doubtOfDisk(last);
     if (byPolicy.fate !== 'kept') return this.doubtOfOperator(last);

@@ -50,6 +50,14 @@ describe('the fate of a cloud resource is as it was when its object went', () =>
     expect(simulation.cloud.has(base)).toBe(true);
   });
 
+  it("is kept by its provider's own switch, unless that came after the delete", async () => {
+    const forProvider = { skipDestroy: true };
+    const [early, late] = [resource('early', { forProvider }), resource('late', { deletionMs: 60_000 })];
+    const { id, patch, ended } = await underWay([early, late]);
+    await patch(late, { spec: { forProvider } });
+    expect(fatesOf(await ended(id))).toEqual({ early: 'kept', late: 'unknown' });
+  });
+
   it('is not "kept" if the cloud was already deleting it', async () => {
     const slow = resource('slow', { deletionMs: 60_000 });
     const { id, patch, ended } = await underWay([slow]);
