@@ -1,7 +1,7 @@
+import { groupBy } from '@/lib/model/group-by';
 import type { ExactRef } from '@/lib/model/ref';
 import type { Step } from '@/lib/plan/plan';
 import { fold, MOST_NODES } from '@/lib/view/fold';
-import { groupBy } from '@/lib/view/group-by';
 import { mergeGroups, openGroup, type Groups } from '@/lib/view/groups';
 import { planScene } from '@/lib/view/plan-scene';
 import type { Scene } from '@/lib/view/scene';

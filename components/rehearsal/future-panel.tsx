@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import { groupBy } from '@/lib/model/group-by';
 import { textOf } from '@/lib/model/message';
 import type { ExactRef } from '@/lib/model/ref';
 import type { Step } from '@/lib/plan/plan';
 import type { Future } from '@/lib/rehearse/rehearsal';
-import { groupBy } from '@/lib/view/group-by';
 import { useUrl } from '../navigation/use-url';
 import { PlanGraph } from '../plan/plan-graph';
 import { MarkLabel, type Mark } from '../ui/mark';

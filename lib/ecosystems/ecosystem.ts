@@ -1,7 +1,9 @@
 import type { CauseKnowledge } from '@/lib/diagnose/cause';
 import type { EvidenceKnowledge } from '@/lib/diagnose/evidence/knowledge';
-import type { FinalizerKnowledge } from '@/lib/diagnose/finalizers/entry';
+import type { FinalizerKnowledge } from '@/lib/diagnose/finalizers/knowledge';
 import type { WaitKnowledge } from '@/lib/diagnose/waits/wait';
+import type { CatalogueKnowledge } from '@/lib/graph/controllers/entry';
+import type { ControllerKnowledge } from '@/lib/graph/controllers/served';
 import type { SnapshotKnowledge } from '@/lib/graph/knowledge';
 import type { RelationKnowledge } from '@/lib/graph/lookup';
 import type { NeedKnowledge } from '@/lib/graph/needs';
@@ -21,6 +23,8 @@ export interface Ecosystem
     ReadKnowledge,
     RelationKnowledge,
     NeedKnowledge,
+    CatalogueKnowledge,
+    ControllerKnowledge,
     PlanKnowledge,
     CheckKnowledge,
     FinalizerKnowledge,

@@ -7,6 +7,8 @@ interface RelationFacts {
   isNeed?: true;
   /** How the cluster itself keeps that order, even when both ends are deleted at once. */
   enforcedBy?: 'webhook' | 'finalizer';
+  /** `from` needs it in order to run, but not in order to go. A plan keeps that order only where it costs nothing. */
+  isLoose?: true;
   /** `from` cannot do its cleanup without `to`. */
   isPrerequisite?: true;
   /** It is read from a reference that nothing enforces, so a person may override it. */
@@ -16,6 +18,8 @@ interface RelationFacts {
   /** Nearly every object has it, so drawing it would say nothing. */
   isUbiquitous?: true;
 }
+
+const WHILE_RUNNING = { isNeed: true, isLoose: true, isReference: true, isUbiquitous: true } as const;
 
 const TABLE = {
   uses: { verb: 'uses', headings: { out: 'Uses', in: 'Used by' }, isNeed: true, enforcedBy: 'webhook' },
@@ -74,8 +78,20 @@ const TABLE = {
     verb: 'can only be deleted by its controller in',
     headings: { out: 'Finalized by', in: 'Finalizes' },
     isNeed: true,
+    isReference: true,
     isUbiquitous: true,
   },
+  'controller-needs': {
+    verb: 'has a controller that needs',
+    headings: { out: 'Its controller needs', in: 'Needed by the controller of' },
+    isNeed: true,
+    isReference: true,
+    isUbiquitous: true,
+  },
+  consumes: { verb: 'consumes', headings: { out: 'Consumes', in: 'Consumed by' }, ...WHILE_RUNNING },
+  'runs-as': { verb: 'runs as', headings: { out: 'Runs as', in: 'Account of' }, ...WHILE_RUNNING },
+  'has-class': { verb: 'has the class', headings: { out: 'Class', in: 'Class of' }, ...WHILE_RUNNING },
+  calls: { verb: 'sends requests to', headings: { out: 'Calls', in: 'Called for' }, ...WHILE_RUNNING },
   'runs-under': {
     verb: 'runs under',
     headings: { out: 'Runs under', in: 'Needed by' },

@@ -42,7 +42,7 @@ const LONGEST_MESSAGE = 4000;
 /** A controller's own words. */
 export const message = maybe(z.string().transform((value) => maskPasswords(value).slice(0, LONGEST_MESSAGE)));
 
-type Pointer = z.infer<typeof pointer>;
+export type Pointer = z.infer<typeof pointer>;
 
 /** A pointer as a Ref, unless it is a placeholder that names nothing yet. */
 export function pointerToRef(pointer: Pointer | undefined, defaultNamespace?: string): Ref | undefined {

@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { amount, flag, maybe, message, pointer, text, texts, type Shape } from './fields';
 import type { ManagedFields } from './managed-fields';
+import { labels, podFields } from './pod-fields';
+import { rbacFields } from './rbac-fields';
 
 /** The fields of Kubernetes' own kinds that are kept, in the shape that Kubernetes gives them. Ecosystems add theirs. */
 
@@ -29,13 +31,13 @@ export const metadataFields = {
   generation: amount,
   creationTimestamp: text,
   deletionTimestamp: text,
-  labels: maybe(z.record(z.string(), z.string())),
+  labels,
   finalizers: texts,
   ownerReferences: maybe(z.array(ownerReference)),
 };
 
 const storageSpec = {
-  volumes: maybe(z.array(z.object({ persistentVolumeClaim: maybe(z.object({ claimName: z.string() })) }))),
+  storageClassName: text,
   volumeName: text,
   claimRef: maybe(pointer),
   persistentVolumeReclaimPolicy: text,
@@ -45,10 +47,17 @@ const storageSpec = {
 const namespaceSpec = { finalizers: texts };
 
 /** Whether a controller is running: a workload, a Pod's node, a Lease, and the Service behind an API. */
-const healthSpec = { replicas: amount, nodeName: text, renewTime: text, service: maybe(pointer) };
+const healthSpec = {
+  replicas: amount,
+  nodeName: text,
+  renewTime: text,
+  holderIdentity: text,
+  service: maybe(pointer),
+  selector: labels,
+};
 
 const labelSelector = z.object({
-  matchLabels: maybe(z.record(z.string(), z.string())),
+  matchLabels: labels,
   matchExpressions: maybe(z.array(z.object({ key: z.string(), operator: z.string(), values: texts }))),
 });
 
@@ -71,7 +80,13 @@ const eventFields = {
 
 const definitionSpec = { group: text, names: maybe(z.object({ kind: z.string(), plural: text })) };
 
-export const specFields = { ...definitionSpec, ...storageSpec, ...namespaceSpec, ...healthSpec };
+export const specFields = {
+  ...definitionSpec,
+  ...podFields,
+  ...storageSpec,
+  ...namespaceSpec,
+  ...healthSpec,
+};
 
 export const statusFields = {
   conditions: maybe(z.array(condition)),
@@ -83,6 +98,7 @@ export const statusFields = {
 
 export const topFields = {
   ...eventFields,
+  ...rbacFields,
   webhooks: maybe(z.array(webhook)),
   // Of an EndpointSlice.
   endpoints: maybe(z.array(z.object({ conditions: maybe(z.object({ ready: flag })) }))),

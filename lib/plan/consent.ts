@@ -1,6 +1,7 @@
 import type { Graph } from '@/lib/graph/graph';
 import { isMarkedToKeep, restorersOf, withHealers } from '@/lib/graph/managers';
 import { MultiMap } from '@/lib/graph/multi-map';
+import { needsOn } from '@/lib/graph/needs';
 import type { ExactRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { isSuspendedByUs } from '@/lib/model/suspension';
@@ -66,9 +67,7 @@ function isCalledFor(graph: Graph, reach: Reach, { ref }: Step, override: Overri
     case 'unseen-users':
       return unseenUsersOf(graph, member).length > 0;
     case 'references':
-      return outsideNeeds(graph, new Map([[ref.uid, member]])).some(
-        (need) => isOverridable(need) && !reach.has(need.user.id),
-      );
+      return outsideNeeds(graph, reach, needsOn(graph, member)).some(isOverridable);
     default:
       return false;
   }

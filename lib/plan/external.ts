@@ -1,4 +1,4 @@
-import { lookUp } from '@/lib/diagnose/finalizers/catalogue';
+import { lookUp } from '@/lib/graph/controllers/catalogue';
 import type { Graph } from '@/lib/graph/graph';
 import { cascades } from '@/lib/graph/managers';
 import { managerKindOf } from '@/lib/model/manager';

@@ -1,4 +1,4 @@
-import type { Need } from '@/lib/graph/needs';
+import type { Need } from '@/lib/graph/need';
 import { RELATIONS } from '@/lib/graph/relations';
 
 /** From outside it blocks a plan, but its evidence could be wrong and nothing enforces it. */

@@ -1,5 +1,6 @@
 import type { Graph } from '@/lib/graph/graph';
-import { needsOn, type Need } from '@/lib/graph/needs';
+import type { Need } from '@/lib/graph/need';
+import { needsOn } from '@/lib/graph/needs';
 import { RELATIONS } from '@/lib/graph/relations';
 import type { Ecosystems } from '@/lib/model/ecosystems';
 import { list, msg, quoted } from '@/lib/model/message';

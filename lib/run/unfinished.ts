@@ -1,10 +1,10 @@
 import type { Graph } from '@/lib/graph/graph';
+import { groupBy } from '@/lib/model/group-by';
 import { nameKey, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { indexSteps } from '@/lib/plan/describe';
 import { changedFates, driftOf } from '@/lib/plan/drift';
 import { wasOrphanedSince } from '@/lib/plan/orphaned';
-import { groupBy } from '@/lib/view/group-by';
 import { isOver, isUnfinished, type Run, type RunStep } from './run';
 
 /** How a new request relates to runs that stopped with work left. */

@@ -1,6 +1,7 @@
 import { evidenceOf, evidenceOfCluster } from '@/lib/diagnose/evidence/knowledge';
 import { Reports } from '@/lib/diagnose/evidence/reports';
 import { ControllerFinder } from '@/lib/diagnose/finalizers/controller-finder';
+import { witnessesOf } from '@/lib/graph/controllers/witnesses';
 import type { Graph } from '@/lib/graph/graph';
 import { relationReadersOf, type Lookup } from '@/lib/graph/lookup';
 import { listingOf } from '@/lib/model/manager';
@@ -27,7 +28,7 @@ export function gatherEvidence(graph: Graph, near: Set<Resource>, subject: Subje
   const reports = new Reports(graph);
   const consulted = [...targets, ...controllersOf(graph, near, now), ...evidenceOfCluster(graph)];
   const present = consulted.flatMap((ref) => graph.find(ref) ?? []);
-  const kept = withPrerequisites(graph, [...near, ...present]);
+  const kept = withPrerequisites(graph, [...near, ...present, ...witnessesOf(graph, near)]);
   for (const resource of new Set([...covered, ...present])) {
     for (const event of reports.eventsAbout(resource)) kept.add(event);
   }

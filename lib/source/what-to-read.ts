@@ -16,6 +16,11 @@ const READ_IN_FULL = new Set([
   'Deployment.apps',
   'StatefulSet.apps',
   'DaemonSet.apps',
+  'CronJob.batch',
+  'Service',
+  ...['Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding'].map(
+    (kind) => `${kind}.rbac.authorization.k8s.io`,
+  ),
   'Lease.coordination.k8s.io',
   'EndpointSlice.discovery.k8s.io',
   'APIService.apiregistration.k8s.io',

@@ -1,12 +1,12 @@
 import type { End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
 import { RELATIONS, type Relation } from '@/lib/graph/relations';
+import { groupBy } from '@/lib/model/group-by';
 import type { Condition } from '@/lib/model/kept-fields';
 import { finalizersOf, type Resource } from '@/lib/model/resource';
 import type { Role } from '@/lib/model/role';
 import { externalOf } from '@/lib/plan/external';
 import type { External } from '@/lib/plan/plan';
-import { groupBy } from './group-by';
 import { hazardsOf, type Hazard } from './hazards';
 import { byKindAndName } from './node-fields';
 import { nodeOf, nodeOfEnd } from './nodes';

@@ -1,5 +1,5 @@
 import { digest } from '@/lib/model/digest';
-import { groupBy } from './group-by';
+import { groupBy } from '@/lib/model/group-by';
 import { mergeGroups, openGroup, PAGE_SIZE, type Groups } from './groups';
 import { namespaceOf } from './node-fields';
 import type { Scene, SceneNode } from './scene';

@@ -1,4 +1,4 @@
-import { groupBy } from './group-by';
+import { groupBy } from '@/lib/model/group-by';
 import type { View, ViewEdge, ViewNode } from './view';
 
 /** The ids of the nodes that neither lead to a node nor follow from it. None, if it is not in the view. */

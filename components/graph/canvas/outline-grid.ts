@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/view/group-by';
+import { groupBy } from '@/lib/model/group-by';
 import type { View } from '@/lib/view/view';
 
 export interface Cell {

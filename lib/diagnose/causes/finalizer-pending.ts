@@ -1,3 +1,4 @@
+import { lookUp } from '@/lib/graph/controllers/catalogue';
 import { foldGaps } from '@/lib/graph/fold-gaps';
 import { FINALIZER } from '@/lib/model/marks';
 import { msg } from '@/lib/model/message';
@@ -9,7 +10,6 @@ import type { Diagnosis } from '../diagnosis';
 import { isCloudDeleting } from '../evidence/managed';
 import { CONDITION_PHRASES } from '../evidence/phrases';
 import { isOverdue } from '../evidence/stalling';
-import { lookUp } from '../finalizers/catalogue';
 import type { Remedy } from '../finding';
 import { kubectl } from '../remedies/commands';
 import { orphan, removeEachFinalizer } from '../remedies/last-resorts';

@@ -1,14 +1,9 @@
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
-import type { LabelSelector, Webhook } from '@/lib/model/kept-fields';
-import { groupOf, type Ref } from '@/lib/model/ref';
+import { intercepts, serviceOf, webhooksIn, type InstalledWebhook } from '@/lib/graph/webhooks';
+import type { Webhook } from '@/lib/model/kept-fields';
 import type { Resource } from '@/lib/model/resource';
 import type { Absence } from './absence';
-
-export interface InstalledWebhook {
-  configuration: Resource;
-  webhook: Webhook;
-}
 
 export const VALIDATING = {
   apiVersion: 'admissionregistration.k8s.io/v1',
@@ -24,11 +19,7 @@ export class Webhooks {
     private readonly graph: Graph,
     private readonly absence: Absence,
   ) {
-    this.installed = ['Validating', 'Mutating']
-      .flatMap((type) => graph.all(by.type(`${type}WebhookConfiguration.admissionregistration.k8s.io`)))
-      .flatMap((configuration) =>
-        (configuration.webhooks ?? []).map((webhook) => ({ configuration, webhook })),
-      );
+    this.installed = webhooksIn(graph);
     this.dead = this.installed.filter(
       ({ webhook }) => webhook.failurePolicy !== 'Ignore' && this.isDead(webhook),
     );
@@ -40,7 +31,7 @@ export class Webhooks {
 
   /** The dead webhooks that the API server would have to ask about this request. */
   deadFor(operation: 'DELETE' | 'UPDATE', resource: Resource): InstalledWebhook[] {
-    return this.dead.filter(({ webhook }) => this.intercepts(webhook, operation, resource));
+    return this.dead.filter(({ webhook }) => intercepts(this.graph, webhook, operation, resource));
   }
 
   private isDead(webhook: Webhook): boolean {
@@ -54,35 +45,4 @@ export class Webhooks {
     const endpoints = slices.flatMap((slice) => slice.endpoints ?? []);
     return slices.length > 0 && endpoints.every(({ conditions }) => conditions?.ready === false);
   }
-
-  private intercepts(webhook: Webhook, operation: string, resource: Resource): boolean {
-    const { ref, role } = resource;
-    const has = (values: string[] = [], value = ''): boolean =>
-      values.some((one) => [value, '*', '*/*'].includes(one));
-    const plural = this.graph.catalog.kindOf(ref)?.plural;
-    const isInRules = (webhook.rules ?? []).some(
-      (rule) =>
-        has(rule.operations, operation) && has(rule.apiGroups, groupOf(ref)) && has(rule.resources, plural),
-    );
-    if (!isInRules || !selects(webhook.objectSelector, resource)) return false;
-    if (role === 'namespace') return selects(webhook.namespaceSelector, resource);
-    const namespace = this.graph.find({ apiVersion: 'v1', kind: 'Namespace', name: ref.namespace ?? '' });
-    return !namespace || selects(webhook.namespaceSelector, namespace);
-  }
-}
-
-export function serviceOf(pointer: { name?: string; namespace?: string } | undefined): Ref | undefined {
-  const { name, namespace } = pointer ?? {};
-  return name ? { apiVersion: 'v1', kind: 'Service', name, namespace } : undefined;
-}
-
-function selects(selector: LabelSelector | undefined, { metadata: { labels = {} } }: Resource): boolean {
-  const { matchLabels = {}, matchExpressions = [] } = selector ?? {};
-  return (
-    Object.entries(matchLabels).every(([key, value]) => labels[key] === value) &&
-    matchExpressions.every(({ key, operator, values }) => {
-      const isMet = operator.endsWith('In') ? values?.some((value) => value === labels[key]) : key in labels;
-      return Boolean(isMet) !== operator.includes('Not');
-    })
-  );
 }

@@ -1,11 +1,11 @@
+import { lookUp } from '@/lib/graph/controllers/catalogue';
 import type { Graph } from '@/lib/graph/graph';
 import { firstAnswer } from '@/lib/model/ecosystems';
 import { label, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
-import { lookUp } from './catalogue';
 import { ControllerFinder } from './controller-finder';
-import type { FinalizerKnowledge } from './entry';
 import type { ControllerState } from './health';
+import type { FinalizerKnowledge } from './knowledge';
 
 export interface FinalizerDescription {
   finalizer: string;

@@ -21,7 +21,7 @@ export interface Health {
 export const UNKNOWN: Health = { state: 'unknown' };
 
 /** A controller is running if any of its workloads is. */
-export function healthOfWorkloads(workloads: Resource[]): Health | undefined {
+export function healthOfWorkloads(workloads: readonly Resource[]): Health | undefined {
   const healths = workloads.map(healthOfWorkload);
   const first = (state: ControllerState): Health | undefined =>
     healths.find((health) => health.state === state);

@@ -1,6 +1,6 @@
 import type { Absence } from '@/lib/diagnose/evidence/absence';
-import type { Locate } from '@/lib/diagnose/finalizers/entry';
 import { DEPLOYMENT, healthOfWorkloads, UNKNOWN, type Health } from '@/lib/diagnose/finalizers/health';
+import type { Locate } from '@/lib/diagnose/finalizers/knowledge';
 import type { End } from '@/lib/graph/edge';
 import { ownersOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';

@@ -1,7 +1,7 @@
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { endOf } from '@/lib/graph/lookup';
-import type { Need } from '@/lib/graph/needs';
+import type { Need } from '@/lib/graph/need';
 import { qualifiedPlural } from '@/lib/model/kind';
 import { typeKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';

@@ -1,6 +1,6 @@
 import { PATIENCE } from '@/lib/diagnose/evidence/timing';
-import type { Locate } from '@/lib/diagnose/finalizers/entry';
 import { UNKNOWN } from '@/lib/diagnose/finalizers/health';
+import type { Locate } from '@/lib/diagnose/finalizers/knowledge';
 
 const CONTROLLER_MANAGER_LEASE = {
   apiVersion: 'coordination.k8s.io/v1',

@@ -1,6 +1,6 @@
 import type { EvidenceKnowledge, Reading } from '@/lib/diagnose/evidence/knowledge';
 import { CONDITION_PHRASES, PHRASES } from '@/lib/diagnose/evidence/phrases';
-import { serviceOf } from '@/lib/diagnose/evidence/webhooks';
+import { serviceOf } from '@/lib/graph/webhooks';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { pluralOf } from '@/lib/model/plural';

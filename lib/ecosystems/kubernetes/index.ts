@@ -1,3 +1,4 @@
+import { statusFields, topFields } from '@/lib/model/kept-fields';
 import { isBuiltIn, type Kind } from '@/lib/model/kind';
 import { typeKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
@@ -10,16 +11,23 @@ import { webhookDown } from './causes/webhook-down';
 import { controllerManagerHealth } from './controller-manager';
 import { EVIDENCE } from './evidence';
 import { systemObject } from './guard-rail';
+import { calls } from './relations/calls';
 import { contains } from './relations/contains';
 import { definedBy } from './relations/defined-by';
 import { owns } from './relations/owns';
+import { hasClass, podNeeds } from './relations/pods';
 import { binds, mounts } from './relations/storage';
 import { FLOW_CONTROL_UPDATE, systemPartOf } from './system-objects';
 import { forContent, forInstances, forPods, forVolumeClaim } from './waits';
 
 export const kubernetes: Ecosystem = {
   name: 'kubernetes',
-  fields: { annotations: [FLOW_CONTROL_UPDATE] },
+  fields: {
+    annotations: [FLOW_CONTROL_UPDATE],
+    // Always kept. They are listed because relations read them.
+    status: { phase: statusFields.phase },
+    top: { webhooks: topFields.webhooks },
+  },
   kinds: [
     { apiVersion: 'v1', kind: 'Namespace', role: 'namespace' },
     { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', role: 'crd' },
@@ -27,7 +35,7 @@ export const kubernetes: Ecosystem = {
   roleOfKind: (kind) => (isBuiltIn(kind) ? 'plain' : undefined),
   traitsOf: (resource) =>
     typeKey(resource) === 'PersistentVolume' ? { external: diskOf(resource) } : undefined,
-  relations: [owns, definedBy, contains, mounts, binds],
+  relations: [owns, definedBy, contains, mounts, binds, podNeeds, hasClass, calls],
   unseenUsersOf({ ref, spec, status }, unseen) {
     const ofType = (type: string) => (kind: Kind) => typeKey(kind) === type;
     if (typeKey(ref) === 'PersistentVolumeClaim') return unseen(ofType('Pod'), ref.namespace);

@@ -1,6 +1,6 @@
 import type { Edge, End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
-import type { Need } from '@/lib/graph/needs';
+import type { Need } from '@/lib/graph/need';
 import { isBuiltIn } from '@/lib/model/kind';
 import type { Resource } from '@/lib/model/resource';
 

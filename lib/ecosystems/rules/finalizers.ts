@@ -1,5 +1,5 @@
-import type { CatalogueEntry, Remover } from '@/lib/diagnose/finalizers/entry';
 import type { Wait } from '@/lib/diagnose/waits/wait';
+import type { CatalogueEntry, Remover } from '@/lib/graph/controllers/entry';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';

@@ -7,6 +7,7 @@ import { Draft } from './draft';
 import { finish } from './finish';
 import { followGivenOrders, givenOrdersIn } from './given-orders';
 import { requireGivenOrder } from './in-order';
+import { preferLooseNeeds } from './loose-needs';
 import { holdPrunedBack, leaveToHooks, pruneFirst, pruningIn } from './managers';
 import { followManagersOrder, inLaterWaves } from './managers-order';
 import { cleanUpBeforeNamespaces, keepOperatorsRunning, orderOwnedContent } from './namespaces';
@@ -36,6 +37,7 @@ export function sequence(graph: Graph, reach: Reach, givenOrder: readonly Resour
   followManagersOrder(draft, pruning);
   keepOperatorsRunning(draft);
   orderOwnedContent(draft);
+  preferLooseNeeds(draft);
   emptyBeforeForegroundDeletes(draft);
   chooseStrategies(draft);
   holdBackPendingDeletes(draft);

@@ -1,3 +1,4 @@
+import { isLoose } from '@/lib/graph/need';
 import { needsOn } from '@/lib/graph/needs';
 import { hasCleanupToDo, isRemadeFromOutside, topOf } from '../cleanup';
 import type { Draft } from './draft';
@@ -31,6 +32,11 @@ function earlySteps(draft: Draft, homes: Homes, ordered: readonly DraftStep[]): 
 
   draft.steps.filter((step) => !homes.has(step) || hasCleanupToDo(step.resource)).forEach(takeOutOfSweep);
   ordered.forEach(takeOutOfSweep);
+  // A sweep could take an object and its controller at once, and two namespaces may each hold the other's.
+  reach.needs
+    .filter(({ reason }) => reason === 'run-by' || reason === 'controller-needs')
+    .flatMap(({ user }) => draft.get(user.id) ?? [])
+    .forEach(takeOutOfSweep);
   // A Set's iterator also visits what is added on the way.
   for (const step of early) {
     for (const child of draft.stepsFrom(step, 'owns', 'composes', 'claims')) {
@@ -39,7 +45,7 @@ function earlySteps(draft: Draft, homes: Homes, ordered: readonly DraftStep[]): 
     }
     // The sweep comes last, so it cannot be what removes a user of something that goes earlier.
     needsOn(graph, step.resource)
-      .filter(({ reason, inferred }) => !inferred && (reason === 'uses' || homes.has(step)))
+      .filter((need) => !need.inferred && !isLoose(need) && (need.reason === 'uses' || homes.has(step)))
       .flatMap(({ user }) => draft.get(user.id) ?? [])
       .forEach(takeOutOfSweep);
   }

@@ -1,4 +1,4 @@
-import type { Need } from '@/lib/graph/needs';
+import { isLoose, type Need } from '@/lib/graph/need';
 import { isEnforced, isNeed, RELATIONS } from '@/lib/graph/relations';
 import { msg } from '@/lib/model/message';
 import { isTerminating } from '@/lib/model/resource';
@@ -18,6 +18,7 @@ export function requireNeeds(draft: Draft): Waiting[] {
   const guesses: Waiting[] = [];
   const betweenStacks: Need[] = [];
   for (const need of draft.reach.needs) {
+    if (isLoose(need)) continue;
     const { reason, inferred, yields } = need;
     const user = draft.get(need.user.id);
     const needed = draft.get(need.needed.ref.uid);

@@ -1,25 +1,41 @@
 import type { Graph } from '@/lib/graph/graph';
-import { msg } from '@/lib/model/message';
-import { outsideNeeds } from '../outside-users';
+import { groupBy } from '@/lib/model/group-by';
+import { list, msg } from '@/lib/model/message';
+import type { Ref } from '@/lib/model/ref';
+import { outsideNeeds, withoutRepeats } from '../outside-users';
 import type { Warning } from '../plan';
 import type { Reach } from '../reach';
 
 export function outsideReferences(graph: Graph, reach: Reach): Warning[] {
-  const readers = outsideNeeds(graph, reach)
-    .filter(({ inferred }) => inferred)
-    .map(({ user, needed, reason }) => ({
-      cause: user.ref,
-      subject: needed.ref,
-      verb: reason === 'refers-to' ? 'seems to refer to' : 'may rely on',
-    }));
+  const guesses = withoutRepeats(graph, outsideNeeds(graph, reach)).filter(({ inferred }) => inferred);
+  const referrers = guesses
+    .filter(({ reason }) => reason === 'refers-to')
+    .map(({ user, needed }) => warning([user.ref], 'seems to refer to', needed.ref));
+  // A class or an operator may have hundreds of users.
+  const reliant = [
+    ...groupBy(
+      guesses.filter(({ reason }) => reason !== 'refers-to'),
+      ({ needed }) => needed,
+    ),
+  ].map(([needed, needs]) =>
+    warning(
+      needs.map(({ user }) => user.ref),
+      'may rely on',
+      needed.ref,
+    ),
+  );
   const writers = reach
     .edgesTo('writes')
     .filter(({ from }) => !reach.has(from.id))
-    .map(({ from, to }) => ({ cause: from.ref, subject: to.ref, verb: 'writes' }));
-  return [...readers, ...writers].map(({ cause, subject, verb }) => ({
+    .map(({ from, to }) => warning([from.ref], 'writes', to.ref));
+  return [...referrers, ...reliant, ...writers];
+}
+
+function warning(users: readonly Ref[], verb: string, subject: Ref): Warning {
+  return {
     code: 'outside-reference',
-    message: msg`${cause} ${verb} ${subject}, and is not in this plan.`,
+    message: msg`${list(users)} ${verb} ${subject}, and ${users.length > 1 ? 'are' : 'is'} not in this plan.`,
     subject,
-    cause,
-  }));
+    cause: users[0],
+  };
 }

@@ -2,7 +2,7 @@ import type { Edge, End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
 import { endOf } from '@/lib/graph/lookup';
 import { relationsThat } from '@/lib/graph/relations';
-import { groupBy } from '../group-by';
+import { groupBy } from '@/lib/model/group-by';
 import { groupNode, openGroup } from '../groups';
 import { nodeOfEnd } from '../nodes';
 import { Scene } from '../scene';

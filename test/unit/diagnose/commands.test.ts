@@ -63,7 +63,8 @@ describe('orphaning', () => {
 
 describe('the finalizer catalogue', () => {
   const described = (kind: string, finalizer: string) => {
-    const carrier = object('example.org/v1', kind, 'shop/x');
+    const group = kind === 'HelmRelease' ? 'helm' : 'kustomize';
+    const carrier = object(`${group}.toolkit.fluxcd.io/v1`, kind, 'shop/x');
     const graph = liveGraph([
       carrier,
       deployment('flux-system/helm-controller', 1, 1),

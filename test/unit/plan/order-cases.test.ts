@@ -13,6 +13,7 @@ interface Case {
   before?: [string, string][];
   fates?: Record<string, string | string[]>;
   blockedBy?: string[];
+  warnsOf?: string[];
   exit?: number[];
 }
 
@@ -28,5 +29,7 @@ it.for(Object.entries(cases))('plans in an order that works in %s', async ([name
     expect([fates].flat(), wanted.right).toContain(stepNamed(plan, step).external?.fate);
   for (const pattern of wanted.blockedBy ?? [])
     expect(JSON.stringify(plan.blockers), wanted.right).toMatch(new RegExp(pattern, 'i'));
+  for (const pattern of wanted.warnsOf ?? [])
+    expect(JSON.stringify([plan.blockers, plan.warnings]), wanted.right).toMatch(new RegExp(pattern, 'i'));
   if (wanted.exit) expect(wanted.exit).toContain(code);
 });

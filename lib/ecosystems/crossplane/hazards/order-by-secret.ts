@@ -1,8 +1,8 @@
 import type { Graph } from '@/lib/graph/graph';
+import { groupBy } from '@/lib/model/group-by';
 import { msg } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
-import { groupBy } from '@/lib/view/group-by';
 import type { Hazard, HazardCheck } from '@/lib/view/hazards';
 import { isOrdered, lineApartFrom, usersOfConfig } from './guards';
 import { usagesAsYaml } from './usage-yaml';

@@ -1,12 +1,12 @@
 import type { Cause } from '@/lib/diagnose/cause';
 import type { Diagnosis } from '@/lib/diagnose/diagnosis';
 import { CONDITION_PHRASES } from '@/lib/diagnose/evidence/phrases';
-import { serviceOf } from '@/lib/diagnose/evidence/webhooks';
 import type { Remedy } from '@/lib/diagnose/finding';
 import { describe } from '@/lib/diagnose/remedies/commands';
 import { removeEachFinalizer } from '@/lib/diagnose/remedies/last-resorts';
 import { confirmed, instructions, offer } from '@/lib/diagnose/remedies/remedy';
 import { by } from '@/lib/graph/index-keys';
+import { serviceOf } from '@/lib/graph/webhooks';
 import { FINALIZER } from '@/lib/model/marks';
 import { aside, msg, quoted } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';

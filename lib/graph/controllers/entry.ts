@@ -1,9 +1,5 @@
-import type { Graph } from '@/lib/graph/graph';
 import type { Knowledge } from '@/lib/model/ecosystems';
 import type { TypeRef } from '@/lib/model/ref';
-import type { Resource } from '@/lib/model/resource';
-import type { Absence } from '../evidence/absence';
-import type { Health } from './health';
 
 /** Helm can rename a workload, so labels are tried as well as names. */
 export interface WorkloadLocator {
@@ -17,20 +13,8 @@ export interface WorkloadLocator {
 /** How to find what runs a controller: as a workload, or by one of an ecosystem's own `locators`. */
 export type Locator = { workload: WorkloadLocator } | { by: string; name?: string };
 
-export type Locate = (search: {
-  graph: Graph;
-  absence: Absence;
-  /** The object that has the finalizer. */
-  resource: Resource;
-  name?: string;
-  now?: number;
-}) => Health;
-
-export interface FinalizerKnowledge extends Knowledge {
+export interface CatalogueKnowledge extends Knowledge {
   finalizers?: readonly CatalogueEntry[];
-  locators?: Record<string, Locate>;
-  /** A sentence on what stripping a finalizer loses, where the cluster shows more than its entry says. */
-  lossOf?: (graph: Graph, finalizer: string) => string | undefined;
 }
 
 export interface Remover {
@@ -54,18 +38,4 @@ export interface CatalogueEntry {
   waitsForOthers?: true;
   /** Its cleanup destroys nothing outside the cluster, apart from what other objects stand for. */
   destroysNothing?: true;
-}
-
-export function workload(title: string, name: string, ...labels: string[]): Remover {
-  const usual = [`app.kubernetes.io/name=${name}`, `app=${name}`];
-  return { name: title, locator: { workload: { name, labels: labels.length > 0 ? labels : usual } } };
-}
-
-/** A managed cluster may run it where it cannot be seen, so not finding it shows nothing. */
-export function maybeHidden({ name, locator }: Remover): Remover {
-  return {
-    name,
-    locator:
-      locator && 'workload' in locator ? { workload: { ...locator.workload, mayBeHidden: true } } : locator,
-  };
 }

@@ -1,0 +1,25 @@
+import { finalizersOf, type Resource } from '@/lib/model/resource';
+import type { Graph } from '../graph';
+import { resolverOf, type Resolution } from './resolver';
+import { supportsOf } from './supports';
+import { definitionOf } from './traces';
+
+/** All that an excerpt of the graph must have in order to find the same controllers for these objects. */
+export function witnessesOf(graph: Graph, resources: Iterable<Resource>): Resource[] {
+  const resolver = resolverOf(graph);
+  const samples = new Map<Resolution, Resource>();
+  for (const resource of resources)
+    for (const finalizer of finalizersOf(resource))
+      samples.set(resolver.resolve(resource, finalizer), resource);
+  return [...samples].flatMap(([{ entry, workloads, leases = [] }, sample]) => {
+    const locator = entry?.remover.locator;
+    const isForOthers = workloads.length === 0 && locator && 'workload' in locator;
+    const told = isForOthers ? resolver.named(locator.workload) : workloads;
+    return [
+      ...told,
+      ...leases,
+      ...(told.length > 0 ? [definitionOf(graph, sample.ref) ?? []].flat() : []),
+      ...told.flatMap((workload) => supportsOf(graph, workload, sample)).map(({ object }) => object),
+    ];
+  });
+}
