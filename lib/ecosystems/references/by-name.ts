@@ -5,6 +5,7 @@ import { groupOf, secretRef, type TypeRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { bestFits, isSameFamily, isTarget, preferring, type Match } from './candidates';
 import { fieldAt, namesKind, stemOf } from './field-names';
+import { topOf } from './fields';
 import { byPlainName } from './index-keys';
 import type { NamedReference } from './mentions';
 
@@ -60,7 +61,12 @@ function matchField(from: Resource, reference: NamedReference, lookup: Lookup): 
       to: endOf(one),
       isCertain: fitting.length === 1 && namesKind(stem, one.kind),
     }));
-  // A managed resource can only refer to another, so a lone namesake is likely to be the one.
-  const isLone = from.role === 'managed' && candidates.length === 1;
-  return isLone ? candidates.map((one) => ({ to: endOf(one), isCertain: false })) : [];
+  if (from.role !== 'managed') return [];
+  // A managed resource can only refer to another, so a namesake that none of its other references means is likely to be it.
+  const taken = (topOf(from).transient?.named ?? [])
+    .filter((other) => other.name === name)
+    .flatMap((other) => bestFits(from, stemOf(other.path), candidates));
+  const left = candidates.length === 1 ? candidates : candidates.filter((one) => !taken.includes(one));
+  const [lone, ...others] = preferring(left, (one) => groupOf(one) === groupOf(from));
+  return lone && others.length === 0 ? [{ to: endOf(lone), isCertain: false }] : [];
 }
