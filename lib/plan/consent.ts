@@ -5,7 +5,6 @@ import { needsOn } from '@/lib/graph/needs';
 import type { ExactRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { isSuspendedByUs } from '@/lib/model/suspension';
-import { lacksController } from './blockers/missing-controller';
 import { indexSteps, suspensionsOf } from './describe';
 import { cloudProtectionOf } from './external';
 import { toolIn, toolOf } from './guard-rails';
@@ -14,6 +13,7 @@ import { outsideNeeds } from './outside-users';
 import { isOverridable } from './overridable';
 import { OVERRIDES, type Override, type PlanOptions, type Step, type Wait } from './plan';
 import type { Reach } from './reach';
+import { lacksController } from './uninstalled-controller';
 import { unseenUsersOf } from './unseen-users';
 
 /** What a person has allowed beyond the deletes themselves. */

@@ -1,13 +1,9 @@
-import { ControllerFinder, type Controller } from '@/lib/diagnose/finalizers/controller-finder';
-import type { Graph } from '@/lib/graph/graph';
+import { ControllerFinder } from '@/lib/diagnose/finalizers/controller-finder';
 import { msg } from '@/lib/model/message';
-import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { isTerminating } from '@/lib/model/resource';
 import type { BlockerCheck } from '../check';
 import type { Blocker } from '../plan';
-
-export function lacksController(graph: Graph, resource: Resource): boolean {
-  return uninstalledControllerOf(new ControllerFinder(graph), resource) !== undefined;
-}
+import { uninstalledControllerOf } from '../uninstalled-controller';
 
 /** A deletion cannot be taken back, so it must not begin where nothing is left to finish it. */
 export const missingController: BlockerCheck = ({ graph, reach, consent }) => {
@@ -28,10 +24,3 @@ export const missingController: BlockerCheck = ({ graph, reach, consent }) => {
     ];
   });
 };
-
-/** A controller that is only down may come back by itself, which is a warning. */
-function uninstalledControllerOf(controllers: ControllerFinder, resource: Resource): Controller | undefined {
-  return finalizersOf(resource)
-    .map((finalizer) => controllers.of(resource, finalizer))
-    .find(({ state, certainty }) => state === 'gone' && certainty === 'certain');
-}
