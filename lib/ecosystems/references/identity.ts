@@ -43,14 +43,13 @@ export function identityOf(
     }
   }
   // A bucket's policy has the bucket's name for an ID, and is not the bucket.
+  const name = valueOf('name', wanted?.name ?? metadata.name)?.hash;
   for (const { path, hash } of literals) {
-    if (!path.includes('.') && !isOwn(path) && !isNameOnly(hash) && own.delete(hash)) attributes.add(hash);
+    if (!own.has(hash) || hash === name || path.includes('.') || isOwn(path)) continue;
+    own.delete(hash);
+    attributes.add(hash);
   }
   return { ids: [...own], attributes: [...attributes], region: valueOf('region', wanted?.region)?.hash };
-
-  function isNameOnly(hash: string): boolean {
-    return hash === valueOf('name', wanted?.name ?? metadata.name)?.hash;
-  }
 }
 
 /** As `tableArn` is after a Table. */

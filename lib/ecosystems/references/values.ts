@@ -1,9 +1,8 @@
-import { hash } from 'node:crypto';
+import { digest } from '@/lib/model/digest';
 
 /** A value of a spec or status may be a secret, so it is only ever held as a hash. That is enough to match it. */
 
 const LONGEST_VALUE = 1024;
-const HASH_LENGTH = 12;
 
 /** Each of these names one thing in all the world. */
 const UNIQUE_FORMS = [
@@ -29,7 +28,7 @@ export function valueOf(field: string, raw: unknown): Value | undefined {
     return undefined;
   const value = normalize(text);
   return {
-    hash: hash('sha256', value, 'base64url').slice(0, HASH_LENGTH),
+    hash: digest(value),
     isUnique:
       UNIQUE_FORMS.some((form) => form.test(value)) || (ID_FIELD.test(field) && OPAQUE_ID.test(value)),
   };
