@@ -9,7 +9,7 @@ import { references } from './references';
 import { checkCarriedRules } from './rules/carried';
 import { compileRules } from './rules/compile';
 import { rulesSchema, type Rule } from './rules/schema';
-import generated from './rules/shipped.generated.json';
+import generated from './rules/shipped.generated.json' with { type: 'json' };
 import { volumeSnapshots } from './volume-snapshots';
 
 /** Every YAML file under this folder. After a change to one, run `npm run rules`. */
