@@ -51,7 +51,7 @@ function layerRules([layer, allowed]) {
       message: 'Imports point one way: see docs/architecture.md.',
     },
     {
-      regex: `^(\\.\\./)+(${Object.keys(LAYERS).join('|')})(/|$)`,
+      regex: `^(\\.\\./)+((${Object.keys(LAYERS).join('|')})/|ecosystems$)`,
       message: 'Import another layer as @/lib/<layer>/..., so that the direction can be checked.',
     },
   ];

@@ -10,7 +10,6 @@ import type { NeedKnowledge } from '@/lib/graph/needs';
 import type { ObjectKnowledge } from '@/lib/model/ecosystems';
 import type { CheckKnowledge } from '@/lib/plan/check';
 import type { PlanKnowledge } from '@/lib/plan/knowledge';
-import type { ReadKnowledge } from '@/lib/source/what-to-read';
 import type { HazardKnowledge } from '@/lib/view/hazards';
 
 /**
@@ -20,7 +19,6 @@ import type { HazardKnowledge } from '@/lib/view/hazards';
 export interface Ecosystem
   extends
     ObjectKnowledge,
-    ReadKnowledge,
     RelationKnowledge,
     NeedKnowledge,
     CatalogueKnowledge,

@@ -20,6 +20,8 @@ export interface Knowledge {
 /** How an ecosystem reads one object. */
 export interface ObjectKnowledge extends Knowledge {
   fields?: Fields;
+  /** It needs more than the metadata of this built-in kind. */
+  readsFieldsOf?: (kind: Kind) => boolean;
   /** The kinds that it knows by name. */
   kinds?: readonly (TypeRef & { role?: Role })[];
   /** For the kinds that it knows only by their group, the form of their name or their categories. */

@@ -1,4 +1,4 @@
-import type { Ecosystems, Knowledge } from '@/lib/model/ecosystems';
+import type { Ecosystems } from '@/lib/model/ecosystems';
 import { isBuiltIn, type Kind } from '@/lib/model/kind';
 import { typeKey } from '@/lib/model/ref';
 
@@ -44,14 +44,8 @@ export function isWorthFollowing(kind: Kind): boolean {
   return kind.verbs.includes('list') && kind.verbs.includes('delete') && !ALIASES.has(typeKey(kind));
 }
 
-export interface ReadKnowledge extends Knowledge {
-  /** It needs more than the metadata of this built-in kind. */
-  readsFieldsOf?: (kind: Kind) => boolean;
-}
-
 export function needsOnlyMetadata(kind: Kind, { list }: Ecosystems): boolean {
   if (typeKey(kind) === 'Secret') return true;
   if (!isBuiltIn(kind) || READ_IN_FULL.has(typeKey(kind))) return false;
-  const ecosystems: readonly ReadKnowledge[] = list;
-  return !ecosystems.some(({ readsFieldsOf }) => readsFieldsOf?.(kind));
+  return !list.some(({ readsFieldsOf }) => readsFieldsOf?.(kind));
 }
