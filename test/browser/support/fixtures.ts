@@ -1,4 +1,5 @@
 import { test as base, expect } from '@playwright/test';
+import { BUCKET } from '@/lib/sandbox/demo/installation';
 import { startControlPlane, type ControlPlane } from '../../support/control-plane';
 import { startServer } from '../../support/server';
 import { Dashboard, type Server } from './dashboard';
@@ -15,7 +16,7 @@ export const test = base.extend<Fixtures, { plane: ControlPlane; liveServer: Ser
   plane: [
     // Playwright reads a fixture's needs from this pattern, so it has to be there even when empty.
     async ({}, provide) => {
-      const plane = await startControlPlane();
+      const plane = await startControlPlane({ kinds: [BUCKET] });
       await provide(plane);
       await plane.stop();
     },

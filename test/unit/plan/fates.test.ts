@@ -249,3 +249,28 @@ describe('after the review', () => {
     expect(changedFates(graphOf(free), planOf(held).removes)).toEqual([]);
   });
 });
+
+it('keeps no other value from the fields and annotations that it compares', () => {
+  const annotations = {
+    'alb.ingress.kubernetes.io/load-balancer-attributes': 'deletion_protection.enabled=true,token=MARKER',
+    [`${CAPI}/paused`]: 'MARKER',
+  };
+  const metadata = { annotations, finalizers: ['ingress.k8s.aws/resources'] };
+  const objects = [
+    dumped('networking.k8s.io/v1 Ingress', 'shop/web', metadata, {
+      spec: { rules: [{ http: { paths: [{ path: '/MARKER' }] } }] },
+    }),
+    dumped('v1 Service', 'shop/front', metadata, { spec: { type: 'LoadBalancer', externalName: 'MARKER' } }),
+    dumped(`infrastructure.${CAPI}/v1beta2 AWSMachine`, 'shop/m', metadata, { spec: { userData: 'MARKER' } }),
+    dumped(
+      'rds.aws.upbound.io/v1beta3 Instance',
+      'db',
+      {},
+      { spec: { forProvider: { finalSnapshotIdentifier: 'MARKER' } } },
+    ),
+  ];
+  const source = dumpSource(objects, 'test');
+  const plan = outline(source.graph, objects.map(refOf));
+  expect(describeFates(plan.removes)).toBe('4 cloud resources destroyed (1 with data) and 0 kept');
+  expect(JSON.stringify([plan, takeSnapshot(source, {})])).not.toContain('MARKER');
+});
