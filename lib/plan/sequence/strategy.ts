@@ -33,7 +33,7 @@ function outsideWaitsOf(parent: DraftStep, steps: readonly DraftStep[]): DraftWa
   const outside = new Map<DraftStep, DraftWait>();
   for (const { waits } of steps) {
     for (const wait of waits) {
-      if (!inside.has(wait.on) && wait.reason !== 'owner' && wait.reason !== 'content')
+      if (!inside.has(wait.on) && !['owner', 'content', 'child'].includes(wait.reason))
         outside.set(wait.on, wait);
     }
   }
