@@ -1,5 +1,6 @@
 import { useMemo, type ReactNode } from 'react';
 import useSWRImmutable from 'swr/immutable';
+import { textOf } from '@/lib/model/message';
 import type { Plan } from '@/lib/plan/plan';
 import type { Rehearsal } from '@/lib/rehearse/rehearsal';
 import { post, type RequestError } from '../api/request';
@@ -57,9 +58,11 @@ function Futures({ plan, rehearsal }: { plan: Plan; rehearsal: Rehearsal }): Rea
       </div>
       <Section title="What was assumed">
         <ul className="text-muted list-disc pl-4 wrap-anywhere">
-          {rehearsal.assumptions.map((assumption) => (
-            <li key={assumption}>{assumption}</li>
-          ))}
+          {rehearsal.assumptions
+            .map((assumption) => textOf(assumption))
+            .map((assumption) => (
+              <li key={assumption}>{assumption}</li>
+            ))}
         </ul>
       </Section>
     </>

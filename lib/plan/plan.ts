@@ -157,7 +157,6 @@ const verdictSchema = z.object({
    * - `skipped`: it was not played.
    */
   status: z.enum(['clean', 'warned', 'harmful', 'skipped']),
-  /** It names and counts no objects, so anyone may read it. */
   message: messageSchema,
 });
 

@@ -1,3 +1,5 @@
+import { controllerNeedsOn } from '@/lib/graph/controllers/needs';
+import { witnessesOf } from '@/lib/graph/controllers/witnesses';
 import type { Edge } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
 import { isWantedBy, managedBy } from '@/lib/graph/managers';
@@ -17,6 +19,11 @@ const WORKS_WITH = relationsThat(({ isPrerequisite, isUbiquitous }) => isPrerequ
 export function partThatMatters(graph: Graph, planned: readonly Resource[]): Resource[] {
   const present = (ends: Edge['from'][]): Resource[] => ends.flatMap(({ id }) => graph.get(id) ?? []);
   const part = new Set(withReplays(graph, planned));
+  // No edge joins a controller to all that it finalizes.
+  for (const one of [...part]) {
+    const certain = controllerNeedsOn(graph, one).filter(({ inferred }) => !inferred);
+    for (const user of present(certain.map(({ user }) => user))) part.add(user);
+  }
   for (const { ref } of part) {
     for (const user of present(graph.edgesTo(ref.uid).map(({ from }) => from))) part.add(user);
   }
@@ -26,6 +33,13 @@ export function partThatMatters(graph: Graph, planned: readonly Resource[]): Res
       ({ role }) => role === 'config-usage',
     );
     for (const resource of [...needed, ...records]) part.add(resource);
+  }
+  // A run checks its plan against the copy, and has to find the same controllers there.
+  for (const witness of witnessesOf(graph, [...part])) part.add(witness);
+  // It would also take an owner that was left out for one that is gone.
+  for (const { ref } of part) {
+    for (const owner of present(graph.edgesTo(ref.uid, 'owns', 'claims').map(({ from }) => from)))
+      part.add(owner);
   }
   // No simulated controller would remove a guard that goes by itself.
   return [...part].filter((one) => !one.traits.guard?.goesByItself || planned.includes(one));

@@ -1,9 +1,15 @@
 import type { Graph } from '@/lib/graph/graph';
+import { refOf } from '@/lib/model/kube-object';
+import { about, aside, msg, type Message } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
+import { listOf } from '@/lib/model/wording';
 import type { Plan } from '@/lib/plan/plan';
+import { unrehearsedOn } from '@/lib/sandbox/copy/unknown-finalizers';
 import type { History } from '@/lib/sandbox/history';
+import { uidOf } from '@/lib/sandbox/objects';
 import type { Copy } from '@/lib/sandbox/simulation';
+import { withoutGivenUp, withSurroundings } from './beyond-the-copy';
 import { copyOf } from './copy-of';
 import { before, judge, type Before } from './judge';
 import { onCopy, playNothing, playPlainDelete, playPlan, type Stage } from './play';
@@ -27,7 +33,7 @@ export class Futures {
     now: number,
   ): Futures {
     const start = before(graph, resources, new Set(planned.map(({ ref }) => ref.uid)));
-    return new Futures(copyOf(graph, resources), start, now);
+    return new Futures(withSurroundings(graph, resources, copyOf(graph, resources)), start, now);
   }
 
   /** The same, once someone has put right whatever keeps these from finishing. */
@@ -38,7 +44,28 @@ export class Futures {
         ? { ...object, metadata: { ...object.metadata, finalizers: [RELEASED] } }
         : object,
     );
-    return new Futures({ ...this.copy, objects }, this.start, this.now);
+    const referrers = Object.entries(this.copy.referrers ?? {}).filter(([uid]) => !uids.has(uid));
+    return new Futures(
+      { ...this.copy, objects, referrers: Object.fromEntries(referrers) },
+      this.start,
+      this.now,
+    );
+  }
+
+  /** A sentence on the finalizers of the plan whose controllers were not found, if there are any. */
+  unrehearsed(): Message | undefined {
+    const holders = this.copy.objects.filter(
+      (object) => this.start.planned.has(uidOf(object)) && unrehearsedOn(this.copy, object).length > 0,
+    );
+    const names = [...new Set(holders.flatMap((object) => unrehearsedOn(this.copy, object)))].sort();
+    if (names.length === 0) return undefined;
+    const finalizers = about(holders.map(refOf), listOf(names));
+    return msg`No controller was found for some finalizers${aside(msg` (${finalizers})`)}, so their removal was assumed and not rehearsed.`;
+  }
+
+  /** The same, in a cloud that does not enforce the references which this plan gives up. */
+  asAssumedBy(plan: Plan): Futures {
+    return new Futures(withoutGivenUp(this.copy, plan), this.start, this.now);
   }
 
   ofPlan(plan: Plan): Promise<Future> {

@@ -3,8 +3,9 @@ import type { Need } from '@/lib/graph/need';
 import { needsOn } from '@/lib/graph/needs';
 import { RELATIONS } from '@/lib/graph/relations';
 import type { Ecosystems } from '@/lib/model/ecosystems';
+import type { KubeObject } from '@/lib/model/kube-object';
 import { list, msg, quoted } from '@/lib/model/message';
-import type { Ref } from '@/lib/model/ref';
+import { nameKey, type Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import { hasCleanupToDo } from '@/lib/plan/cleanup';
@@ -52,7 +53,7 @@ export function judge(simulation: Simulation, start: Before): Future {
         remaining?.metadata.uid === ref.uid
           ? endStateOfSurvivor(resource, start.ecosystems.toResource(remaining), {
               denial: denials.get(ref.uid),
-              lost: lost.get(ref.uid),
+              lost: lost.get(ref.uid) ?? controllersLoss(simulation, remaining, start),
               start,
             })
           : endStateOfDeparted(simulation, resource, denials.has(ref.uid), start);
@@ -64,6 +65,12 @@ export function judge(simulation: Simulation, start: Before): Future {
     summary: summaryOf(fates),
     fates,
   };
+}
+
+/** The sandbox's own account of why a finalizer stays, which does not rest on the needs that the planner saw. */
+function controllersLoss(simulation: Simulation, object: KubeObject, { resources }: Before): Ref | undefined {
+  const loss = object.metadata.deletionTimestamp ? simulation.lossOf(object) : undefined;
+  return loss && resources.find(({ ref }) => nameKey(ref) === nameKey(loss))?.ref;
 }
 
 type Finding = Omit<RehearsedObject, 'ref'>;

@@ -31,5 +31,5 @@ export interface Rehearsal {
   plan: Future;
   /** One `kubectl delete` of the same targets. */
   plain: Future;
-  assumptions: string[];
+  assumptions: Message[];
 }

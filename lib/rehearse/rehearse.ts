@@ -5,10 +5,10 @@ import { Futures } from './futures';
 import type { Future, Rehearsal } from './rehearsal';
 
 const ASSUMPTIONS = [
-  'The cloud agrees to every delete, in any order.',
-  'Finalizers that are not those of Kubernetes, Crossplane, Argo CD or Flux are released.',
+  'The cloud agrees to every delete of something that nothing is known to refer to.',
+  'Finalizers of other operators are released as long as the operator keeps its workload, account, rights and mounts.',
   'Crossplane, its providers and the garbage collector are running.',
-  'Argo CD and Flux, where they manage any of this, are running, and heal at once if they are set to.',
+  'Argo CD and Flux, where they manage any of this, are running now, and heal at once if they are set to.',
   'Where two deletions race, the harmful order happens: credentials go before those that need them.',
   'What could not be read is there and in order, and no other controller makes anything again.',
 ];
@@ -25,8 +25,8 @@ export async function rehearse(graph: Graph, plan: Plan, now: number): Promise<R
   // What only its own rehearsal blocks is played, so that the harm can be seen.
   const isBlocked = plan.blockers.some(({ code }) => code !== 'rehearsal');
   return {
-    plan: isBlocked ? blocked : await futures.ofPlan(plan),
+    plan: isBlocked ? blocked : await futures.asAssumedBy(plan).ofPlan(plan),
     plain: await futures.ofPlainDelete(plan.targets),
-    assumptions: ASSUMPTIONS,
+    assumptions: [...ASSUMPTIONS, futures.unrehearsed() ?? []].flat(),
   };
 }

@@ -43,8 +43,8 @@ export function stopsIn(steps: Steps, { fates }: Future): RehearsedObject[] {
 }
 
 /**
- * What holds the plan up through no fault of its own. The rehearsal's cloud agrees to everything and its controllers
- * all run, so what is stuck now is told even where the rehearsal got past it.
+ * What holds the plan up through no fault of its own. The rehearsal's cloud knows only of references, and its controllers
+ * all start out running, so what is stuck now is told even where the rehearsal got past it.
  */
 export function stuckWarnings(graph: Graph, steps: Steps, stops: readonly Ref[], now: number): Warning[] {
   const stopUids = new Set(stops.map(({ uid }) => uid));

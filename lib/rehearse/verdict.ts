@@ -1,5 +1,5 @@
 import type { Graph } from '@/lib/graph/graph';
-import { msg } from '@/lib/model/message';
+import { join, msg, type Message } from '@/lib/model/message';
 import { wordingOf } from '@/lib/model/problem';
 import type { Ref } from '@/lib/model/ref';
 import { indexSteps } from '@/lib/plan/describe';
@@ -36,7 +36,7 @@ export async function withVerdict(
   if (resources.length > MOST_REHEARSED) return { ...plan, verdict: verdictOf('skipped') };
   const now = clock.now();
   try {
-    return await rehearsed(graph, plan, Futures.of(graph, planned, resources, now), now);
+    return await rehearsed(graph, plan, Futures.of(graph, planned, resources, now).asAssumedBy(plan), now);
   } catch (error) {
     const verdict: Verdict = {
       status: 'skipped',
@@ -57,7 +57,10 @@ async function rehearsed(graph: Graph, plan: Plan, futures: Futures, now: number
     ...excused.map((harm): Warning => ({ code: 'rehearsal', ...harm })),
     ...stuckWarnings(graph, steps, untold, now),
   ];
-  const verdict = verdictOf(caused.length > 0 ? 'harmful' : warnings.length > 0 ? 'warned' : 'clean');
+  const verdict = verdictOf(
+    caused.length > 0 ? 'harmful' : warnings.length > 0 ? 'warned' : 'clean',
+    futures.unrehearsed(),
+  );
   const stepOf = ({ subject, cause = subject }: Harm): string | undefined =>
     (steps.get(subject.uid ?? '')?.ref ?? nearestStep(graph, steps, cause))?.uid;
   return withObjections(
@@ -85,8 +88,8 @@ async function playThrough(graph: Graph, plan: Plan, first: Futures): Promise<Ha
   }
 }
 
-function verdictOf(status: Verdict['status']): Verdict {
-  return { status, message: MESSAGES[status] };
+function verdictOf(status: Verdict['status'], caveat?: Message): Verdict {
+  return { status, message: caveat ? join([MESSAGES[status], caveat]) : MESSAGES[status] };
 }
 
 /** An override leaves them as warnings, and is written into their steps, so that resuming asks for it again. */

@@ -45,6 +45,8 @@ export class Cloud {
   constructor(
     private readonly clock: Clock,
     private readonly traitsOf: (managed: KubeObject) => CloudTraits = declaredTraits,
+    /** For a copy, whose resources do not say what they need. */
+    private readonly isReferredTo: (managed: KubeObject) => boolean = () => false,
   ) {}
 
   has(managed: KubeObject): boolean {
@@ -106,7 +108,7 @@ export class Cloud {
   }
 
   private refusalOf(managed: KubeObject, { refusal }: External): string | undefined {
-    if (this.users.get(cloudIdOf(managed))?.size) {
+    if (this.users.get(cloudIdOf(managed))?.size || this.isReferredTo(managed)) {
       return `DependencyViolation: the ${managed.kind} '${managed.metadata.name}' has dependencies and cannot be deleted`;
     }
     const settings = isRecord(managed.spec) ? managed.spec.forProvider : undefined;

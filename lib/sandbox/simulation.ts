@@ -2,15 +2,16 @@ import type { Clock } from '@/lib/cluster/clock';
 import type { Cluster } from '@/lib/cluster/cluster';
 import type { Kind } from '@/lib/model/kind';
 import type { KubeObject } from '@/lib/model/kube-object';
+import type { Ref } from '@/lib/model/ref';
 import { ScopedClock } from './clocks/scoped-clock';
 import { Cloud } from './cloud';
-import { withUsableShape, kindsOf, originalOf, type Copy } from './copy/copy';
+import { isReferredTo, withUsableShape, kindsOf, originalOf, type Copy } from './copy/copy';
 import { inferCloudTraits, inferSwitches } from './copy/inference';
-import { releaseUnknownFinalizers } from './copy/unknown-finalizers';
+import { lossFor, releaseUnknownFinalizers } from './copy/unknown-finalizers';
 import { Crossplane, type CrossplaneOptions } from './crossplane';
 import { FINALIZER } from './crossplane/names';
 import { GitOps } from './gitops';
-import { toolFor } from './gitops/tools';
+import { isFinalizedByTool, toolFor } from './gitops/tools';
 import { History, type Subject } from './history';
 import { ApiServer } from './memory/api-server';
 import { startCrdFinalizer } from './memory/controllers/crd-finalizer';
@@ -19,7 +20,8 @@ import type { Tools } from './memory/controllers/loop';
 import { startNamespaceController } from './memory/controllers/namespace-controller';
 import { startVolumeController } from './memory/controllers/volume-controller';
 import { MemoryCluster, type LoggedRequest } from './memory/memory-cluster';
-import { hasFinalizer, nameRefOf, uidOf } from './objects';
+import { finalizersOf, hasFinalizer, nameRefOf, uidOf } from './objects';
+import { startOperators } from './operators/installed';
 import { applyPlatform } from './platforms/apply';
 import { namespace } from './platforms/builders';
 import { PLATFORM_KINDS } from './platforms/catalog';
@@ -57,6 +59,8 @@ export interface Simulation {
   objects(): KubeObject[];
   /** The object that now has the subject's name. */
   get(subject: Subject): KubeObject | undefined;
+  /** In a copy, what an object's controller has lost and cannot finalize it without. */
+  lossOf(object: KubeObject): Ref | undefined;
   /** Creates manifests and waits for them to settle. A virtual clock must be run meanwhile. */
   apply(manifests: KubeObject[]): Promise<KubeObject[]>;
   stop(): void;
@@ -83,9 +87,15 @@ export async function startSimulation(options: SimulationOptions): Promise<Simul
     startNamespaceController(toolsOf('namespace-controller'));
     startVolumeController(toolsOf('volume-controller'));
   }
-  if (copy) releaseUnknownFinalizers(toolsOf('other-controllers'));
+  if (copy) releaseUnknownFinalizers(toolsOf('other-controllers'), copy);
+  else startOperators(toolsOf('other-controllers'));
 
-  const cloud = new Cloud(clock, copy && inferCloudTraits(copy));
+  const cloud = new Cloud(
+    clock,
+    copy && inferCloudTraits(copy),
+    copy && ((managed) => isReferredTo(copy, server.store, managed)),
+  );
+  const lossOf = (object: KubeObject): Ref | undefined => copy && lossFor(copy, server.store, object);
   if (copy) load(copy, server, cloud);
   else for (const builtIn of ['default', 'kube-system']) server.create(namespace(builtIn));
 
@@ -96,6 +106,14 @@ export async function startSimulation(options: SimulationOptions): Promise<Simul
   const gitOps = (copy ? copy.objects.some((one) => isManagerIn(copy, one)) : options.kinds?.some(toolFor))
     ? new GitOps(connect('gitops'), clock, {
         wasLeftOut: original?.wasLeftOut,
+        isRunningFor: (manager) =>
+          !copy ||
+          !lossFor(
+            copy,
+            server.store,
+            manager,
+            finalizersOf(manager).filter((one) => isFinalizedByTool(manager, one)),
+          ),
         copiedSource: (manager) =>
           (copy?.sources?.[uidOf(manager)] ?? []).flatMap((ref) => original?.templateOf(ref) ?? []),
       })
@@ -111,6 +129,7 @@ export async function startSimulation(options: SimulationOptions): Promise<Simul
     requests: (actor) => requests.filter((request) => actor === undefined || request.actor === actor),
     objects: () => server.store.all(),
     get: (subject) => server.get('metadata' in subject ? nameRefOf(subject) : subject),
+    lossOf,
     apply: (manifests) => applyPlatform(admin, clock, manifests),
     stop() {
       crossplane?.stop();

@@ -5,7 +5,7 @@ import { futuresOf, mishapsIn } from '../rehearsal-report';
 import { color, paragraph, safe } from '../terminal';
 
 export function formatRehearsal(rehearsal: Rehearsal): string {
-  const assumed = rehearsal.assumptions.map((assumption) => paragraph('  - ', assumption));
+  const assumed = rehearsal.assumptions.map((assumption) => paragraph('  - ', safe(assumption)));
   return [
     ...futuresOf(rehearsal).map(([heading, future]) => formatFuture(heading, future)),
     [color.bold('The rehearsal assumed'), ...assumed].join('\n'),

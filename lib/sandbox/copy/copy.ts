@@ -5,7 +5,9 @@ import type { Original } from '../crossplane/context';
 import { ANNOTATION, LABEL } from '../crossplane/names';
 import { mergePatch } from '../json';
 import { BUILT_IN, defineKind, isOfKind } from '../kinds';
-import { nameRefOf } from '../objects';
+import { nameRefOf, uidOf } from '../objects';
+import type { Operator } from '../operators/operator';
+import type { ObjectIndex } from '../runtime/object-index';
 
 /** Part of another cluster. The objects need only the fields of the allowlist, and are never changed. */
 export interface Copy {
@@ -15,6 +17,19 @@ export interface Copy {
   missing?: Ref[];
   /** What each GitOps manager would apply, by its UID. */
   sources?: Record<string, Ref[]>;
+  /** Who could remove each finalizer, by `operatorKey`. One that has nobody is released all the same. */
+  operators?: Record<string, Operator[]>;
+  /** The UIDs of the objects whose cloud resources refer to that of each object, by its UID. */
+  referrers?: Record<string, string[]>;
+}
+
+/** Objects of one kind and namespace have the same operators. */
+export function operatorKey(object: KubeObject, finalizer: string): string {
+  return [typeKey(object), object.metadata.namespace, finalizer].join(' ');
+}
+
+export function isReferredTo({ referrers }: Copy, objects: ObjectIndex, object: KubeObject): boolean {
+  return referrers?.[uidOf(object)]?.some((uid) => objects.byUid(uid)) ?? false;
 }
 
 /** What the server and the controllers added to an object, and its parent would not put on a new one. */

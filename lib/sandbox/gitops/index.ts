@@ -21,6 +21,8 @@ export interface GitOpsOptions {
   /** For a copy, whose managers carry no source of their own. */
   copiedSource?: (manager: KubeObject) => KubeObject[];
   wasLeftOut?: (ref: Ref) => boolean;
+  /** Whether a manager's controller still runs and has its rights. */
+  isRunningFor?: (manager: KubeObject) => boolean;
 }
 
 /** Controllers that heal and prune as Argo CD, Flux and provider-kubernetes do, on any Cluster. */
@@ -75,6 +77,7 @@ export class GitOps {
     const manager = await this.cluster.get(ref);
     const tool = manager && toolFor(manager);
     if (!tool || tool.isSkipped?.(manager)) return true;
+    if (this.options.isRunningFor?.(manager) === false) return false;
     const draft = new Draft({ cluster: this.cluster, clock: this.clock }, manager);
     if (isTerminating(manager)) return this.finalize(tool, draft);
 

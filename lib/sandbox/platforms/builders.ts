@@ -2,6 +2,7 @@ import type { Kind } from '@/lib/model/kind';
 import { isRecord, type KubeObject, type ObjectMeta } from '@/lib/model/kube-object';
 import { groupOf } from '@/lib/model/ref';
 import { cloudIdOf, TRAITS_ANNOTATION, type CloudTraits } from '../cloud';
+import { ANNOTATION } from '../crossplane/names';
 import type { NameRef, Selector, UsageEnd } from '../crossplane/spec';
 import { BUILT_IN } from '../kinds';
 import { controllingOwner, ownersOf, plainOwner } from '../objects';
@@ -47,6 +48,8 @@ export interface ManagedOptions extends Pick<CloudTraits, 'deletionMs' | 'refusa
   needs?: References;
   /** Fields of the same form that the cloud does not enforce. */
   refs?: References;
+  /** Fields such as `vpcId`, which quote their target's external name. The cloud enforces these too. */
+  ids?: Record<string, KubeObject>;
   hostedOn?: KubeObject;
   writesSecret?: NameRef;
   /** Keeps the external resource, in the way that the resource's scope allows. */
@@ -55,11 +58,13 @@ export interface ManagedOptions extends Pick<CloudTraits, 'deletionMs' | 'refusa
 }
 
 export function managed(kind: Kind, meta: Meta, options: ManagedOptions): KubeObject {
-  const { config, needs = {}, refs, hostedOn, writesSecret, orphan, deletionMs, refusal } = options;
+  const { config, needs = {}, ids = {}, refs, hostedOn, writesSecret, orphan, deletionMs, refusal } = options;
   const traits: CloudTraits = {
     deletionMs,
     refusal,
-    needs: Object.values(needs).flat().map(cloudIdOf),
+    needs: Object.values({ ...needs, ...ids })
+      .flat()
+      .map(cloudIdOf),
     hostedOn: hostedOn && cloudIdOf(hostedOn),
   };
   const annotations = { ...meta.annotations, [TRAITS_ANNOTATION]: JSON.stringify(traits) };
@@ -70,7 +75,7 @@ export function managed(kind: Kind, meta: Meta, options: ManagedOptions): KubeOb
     ...policy,
     ...connectionSecret(kind, writesSecret),
     providerConfigRef: { name: config.metadata.name, ...(kind.namespaced ? { kind: config.kind } : {}) },
-    forProvider: { ...options.forProvider, ...referenceFields({ ...needs, ...refs }) },
+    forProvider: { ...options.forProvider, ...referenceFields({ ...needs, ...refs }), ...idFields(ids) },
   };
   return manifest(kind, { ...meta, annotations }, { spec });
 }
@@ -80,6 +85,12 @@ function referenceFields(references: References): Record<string, unknown> {
   return Object.fromEntries(
     Object.entries(references).map(([field, to]) => [field, Array.isArray(to) ? to.map(byName) : byName(to)]),
   );
+}
+
+function idFields(ids: Record<string, KubeObject>): Record<string, string> {
+  const idOf = ({ metadata }: KubeObject): string =>
+    metadata.annotations?.[ANNOTATION.externalName] ?? metadata.name;
+  return Object.fromEntries(Object.entries(ids).map(([field, to]) => [field, idOf(to)]));
 }
 
 function connectionSecret(kind: Kind, target: NameRef | undefined): Record<string, NameRef> {

@@ -27,7 +27,7 @@ export function redactPlan(plan: Plan, redact: Redactor): Plan {
     removes: redactSteps(removes, redact),
     blockers: [...redactNotes(relevant, redact), ...(hiddenSteps ? [hiddenSteps] : [])],
     warnings: redactWarnings(warnings, hiddenSteps !== undefined, redact),
-    verdict,
+    verdict: redact.value(verdict),
   };
 }
 

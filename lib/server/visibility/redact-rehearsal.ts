@@ -12,5 +12,9 @@ export function redactRehearsal(rehearsal: Rehearsal, redact: Redactor): Rehears
       fates: redact.value(visible),
     };
   }
-  return { ...rehearsal, plan: redactFuture(rehearsal.plan), plain: redactFuture(rehearsal.plain) };
+  return {
+    assumptions: redact.value(rehearsal.assumptions),
+    plan: redactFuture(rehearsal.plan),
+    plain: redactFuture(rehearsal.plain),
+  };
 }

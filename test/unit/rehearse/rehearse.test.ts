@@ -51,7 +51,10 @@ describe('a rehearsal', () => {
     expect(plan.isClean).toBe(true);
     expect(fateOf(plain, eks)).toMatchObject({ fate: 'denied', why: expect.stringContaining('in-use by 1') });
     expect(fateOf(plain, cluster)?.fate).toBe('stays');
-    expect(fateOf(plain, vpc)?.why).toContain('still needed it');
+    expect(fateOf(plain, vpc)).toMatchObject({
+      fate: 'stranded',
+      why: expect.stringContaining('DependencyViolation'),
+    });
   });
 
   it('shows a namespace that hangs', async () => {

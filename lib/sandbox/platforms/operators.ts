@@ -1,0 +1,59 @@
+import type { Kind } from '@/lib/model/kind';
+import type { KubeObject } from '@/lib/model/kube-object';
+import { groupOf } from '@/lib/model/ref';
+import { BUILT_IN } from '../kinds';
+import { FINALIZES_ANNOTATION } from '../operators/installed';
+import { RBAC } from '../operators/rights';
+import { manifest, secret } from './builders';
+
+export interface OperatorOptions {
+  name: string;
+  namespace: string;
+  finalizer: string;
+  /** The kinds that its role lets it update. */
+  kinds: Kind[];
+  /** The only namespace in which it has rights. */
+  serves?: string;
+  /** Whether its role is a ClusterRole, as it has to be if it serves every namespace. */
+  hasClusterRole?: boolean;
+}
+
+export type Installation = Record<'account' | 'credentials' | 'role' | 'binding' | 'deployment', KubeObject>;
+
+/** An operator of no well-known make, without its CRDs. The cluster has to serve the kinds of RBAC. */
+export function operator(options: OperatorOptions): Installation {
+  const { name, namespace, finalizer, kinds, serves, hasClusterRole } = options;
+  const rules = kinds.map((kind) => ({
+    apiGroups: [groupOf(kind)],
+    resources: [kind.plural],
+    verbs: ['get', 'list', 'watch', 'update'],
+  }));
+  const roleKind = serves && !hasClusterRole ? RBAC.role : RBAC.clusterRole;
+  const grant = {
+    roleRef: { apiGroup: groupOf(roleKind), kind: roleKind.kind, name },
+    subjects: [{ kind: 'ServiceAccount', name, namespace }],
+  };
+  const labels = { app: name };
+  const pod = {
+    serviceAccountName: name,
+    containers: [{ name: 'manager', image: `registry.example.org/${name}` }],
+    volumes: [{ name: 'credentials', secret: { secretName: `${name}-credentials` } }],
+  };
+  const spec = {
+    replicas: 1,
+    selector: { matchLabels: labels },
+    template: { metadata: { labels }, spec: pod },
+  };
+  const annotations = { [FINALIZES_ANNOTATION]: finalizer };
+  return {
+    account: manifest(BUILT_IN.serviceAccount, { name, namespace }),
+    credentials: secret({ name: `${name}-credentials`, namespace }),
+    role: manifest(roleKind, { name, namespace: serves }, { rules }),
+    binding: manifest(
+      serves ? RBAC.roleBinding : RBAC.clusterRoleBinding,
+      { name, namespace: serves },
+      grant,
+    ),
+    deployment: manifest(BUILT_IN.deployment, { name, namespace, annotations }, { spec }),
+  };
+}
