@@ -14,6 +14,7 @@ const LONGEST_RUN_MS = 1_800_000;
 export async function checkRecipe(recipe: Recipe): Promise<'blocked' | 'done'> {
   const platform = generate(recipe);
   const world = await inMemory(platform.objects, {
+    kinds: platform.kinds,
     controllerManager: recipe.hasCollector,
     crossplane: recipe.switches,
   });
@@ -36,6 +37,15 @@ export async function liveAWhile(world: World, { nodes, pausedByOthers }: Genera
   await world.clock.advance(1000);
 }
 
+/** A target of a kind that the cluster does not serve is an error, so one whose CRD has gone is not named again. */
+export function targetsIn({ simulation }: World, { targets }: GeneratedPlatform) {
+  return targets
+    .filter(({ finalizedWith = [] }) =>
+      finalizedWith.every(({ type, manifest }) => type !== 'crd' || simulation.get(manifest)),
+    )
+    .map(({ manifest }) => manifest);
+}
+
 async function checkTeardown(
   world: World,
   platform: GeneratedPlatform,
@@ -44,14 +54,17 @@ async function checkTeardown(
   const { simulation, clock } = world;
   const truth = truthOf(platform, includeUsers);
   let process = await world.startProcess();
-  const targets = platform.targets.map(({ manifest }) => manifest);
-  const plan = await process.plan(targets, { includeUsers });
+  const planNow = () => process.plan(targetsIn(world, platform), { includeUsers });
+  const plan = await planNow();
   expect(simulation.requests('teardown')).toEqual([]);
 
   const trueReasons = Object.entries(truth.reasons).flatMap(([code, isTrue]) => (isTrue ? [code] : []));
   for (const { code, message } of plan.blockers) expect(trueReasons, message).toContain(code);
   if (plan.blockers.length > 0) return 'blocked';
   expect(trueReasons).toEqual([]);
+  expect(plan.verdict?.status, `rehearsed: ${plan.warnings.map(({ message }) => message).join(' ')}`).toBe(
+    'clean',
+  );
   const approved = plan.removes.filter(({ role }) => role !== 'config-usage').map(({ ref }) => nameKey(ref));
   expect(approved.sort()).toEqual([...truth.reach].map(nameOf).sort());
 
@@ -65,7 +78,7 @@ async function checkTeardown(
     // that is gone if nothing collects it.
     if (losesJournal && hasCollector && !includeUsers) {
       process = await world.startProcess();
-      id = await process.start((await process.plan(targets, { includeUsers })).id, LONGEST_RUN_MS);
+      id = await process.start((await planNow()).id, LONGEST_RUN_MS);
     } else {
       process = await world.startProcess({ store: process.store });
       if (stopped?.status === 'interrupted')
@@ -109,7 +122,7 @@ async function checkTeardown(
     platform.pausedByOthers ? [platform.pausedByOthers.manifest.metadata.name] : [],
   );
 
-  const again = await process.plan(targets, { includeUsers });
+  const again = await planNow();
   expect([again.removes, again.blockers]).toEqual([[], []]);
   return 'done';
 }

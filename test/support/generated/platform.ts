@@ -1,11 +1,28 @@
+import type { Kind } from '@/lib/model/kind';
 import type { KubeObject } from '@/lib/model/kube-object';
+import { cloudIdOf, TRAITS_ANNOTATION } from '@/lib/sandbox/cloud';
+import { RBAC } from '@/lib/sandbox/operators/rights';
 import * as build from '@/lib/sandbox/platforms/builders';
-import { CATALOG, CLAIMS, CROSSPLANE } from '@/lib/sandbox/platforms/catalog';
+import { CATALOG, CLAIMS, CROSSPLANE, managedKind } from '@/lib/sandbox/platforms/catalog';
+import { operatorNodes } from './operators';
 import type { Recipe } from './recipe';
+import { truthOf } from './truth';
+
+const EXTERNAL_NAME = 'crossplane.io/external-name';
 
 /** One object, with the truth about it. This record judges the product, and owes nothing to its graph. */
 export interface Node {
-  type: 'namespace' | 'secret' | 'claim' | 'composite' | 'managed' | 'config' | 'usage';
+  type:
+    | 'namespace'
+    | 'secret'
+    | 'claim'
+    | 'composite'
+    | 'managed'
+    | 'config'
+    | 'usage'
+    | 'crd'
+    | 'operator-part'
+    | 'operated';
   manifest: KubeObject;
   /** The namespace of its stack, which a cluster-scoped object is not in. */
   home: string;
@@ -16,6 +33,12 @@ export interface Node {
   /** Of a managed resource, its config. Of a config, its Secret. */
   needs?: Node;
   refersTo?: Node[];
+  /** Of an attachment: it serves whatever else refers to this. */
+  attachedTo?: Node;
+  /** Of what an operator finalizes, all that the operator cannot do that without. */
+  finalizedWith?: Node[];
+  /** Of a workload, its account and what it mounts. */
+  runsWith?: Node[];
   isKept?: boolean;
   usage?: { of: Node; by?: Node; replay: boolean; refused?: 'Background' | 'Foreground' };
 }
@@ -24,6 +47,8 @@ export interface GeneratedPlatform {
   nodes: Node[];
   /** What to apply. The rest is made by these. */
   objects: KubeObject[];
+  /** To be served, beside the sandbox's own. */
+  kinds: Kind[];
   targets: Node[];
   pausedByOthers?: Node;
 }
@@ -34,6 +59,7 @@ export const choose = <Item>(items: Item[], pick: number | undefined) =>
 export function generate(recipe: Recipe): GeneratedPlatform {
   const { shape } = recipe;
   const kinds = CATALOG[shape];
+  const association = managedKind(shape, 'ec2.aws.upbound.io', 'RouteTableAssociation');
   const nodes: Node[] = [];
   const ofType = (...types: Node['type'][]) => nodes.filter(({ type }) => types.includes(type));
   const metaFor = (type: string, home: string) => ({ name: `${type}-${nodes.length}`, namespace: home });
@@ -80,25 +106,42 @@ export function generate(recipe: Recipe): GeneratedPlatform {
       if (writesSecret) addSecret(node);
     } else if (part.type === 'managed') {
       const config = choose(ofType('config').filter(isVisibleFrom(home)), part.config)!;
-      const refersTo = [
-        ...new Set(
-          part.refersTo.flatMap((pick) => choose(ofType('managed').filter(isVisibleFrom(home)), pick) ?? []),
-        ),
-      ];
-      const manifest = build.managed(kinds.managed.subnet, meta, {
-        config: config.manifest,
-        deletionMs: part.deletionMs,
-        orphan: part.orphan,
-        refs: { subnetIdRefs: refersTo.map((other) => other.manifest) },
-        writesSecret: part.writesSecret ? secretOf(meta.name, home) : undefined,
-      });
+      // An ID reaches across namespaces, and a reference does not.
+      const subnets = ofType('managed').filter(
+        (node) => !node.attachedTo && (part.quotesIds || isVisibleFrom(home)(node)),
+      );
+      const picked = [...new Set(part.refersTo.flatMap((pick) => choose(subnets, pick) ?? []))];
+      const attachedTo = part.isAttachment ? picked[0] : undefined;
+      const named = (attachedTo ? [attachedTo] : picked).map((other) => other.manifest);
+      const annotations = {
+        [EXTERNAL_NAME]: `${attachedTo ? 'rtbassoc' : 'subnet'}-${(0xa1b2c3d4 + nodes.length).toString(16).padStart(17, '0')}`,
+      };
+      const manifest = build.managed(
+        attachedTo ? association : kinds.managed.subnet,
+        { ...meta, annotations },
+        {
+          config: config.manifest,
+          deletionMs: part.deletionMs,
+          orphan: part.orphan,
+          ...(part.quotesIds
+            ? {
+                forProvider: { subnetIds: named.map(({ metadata }) => metadata.annotations![EXTERNAL_NAME]) },
+              }
+            : { refs: { subnetIdRefs: named } }),
+          writesSecret: part.writesSecret ? secretOf(meta.name, home) : undefined,
+        },
+      );
       const node = add({
         type: 'managed',
         manifest,
         home,
         parent,
         needs: config,
-        refersTo,
+        // What is kept keeps its ID, so whoever quotes that loses nothing.
+        refersTo: picked.filter(
+          ({ manifest, isKept }) => named.includes(manifest) && !(part.quotesIds && isKept),
+        ),
+        attachedTo,
         isKept: part.orphan,
       });
       if (part.writesSecret) addSecret(node);
@@ -151,13 +194,34 @@ export function generate(recipe: Recipe): GeneratedPlatform {
     add({ type: 'usage', manifest, home, parent, usage: { of, by, replay, refused } });
   }
 
+  nodes.push(...operatorNodes(recipe));
+  enforceReferences(nodes);
+
   const standalone = nodes.filter((node) => !node.parent && !node.writer);
   return {
     nodes,
     objects: standalone.map(({ manifest }) => manifest),
+    kinds: [
+      ...(nodes.some(({ attachedTo }) => attachedTo) ? [association] : []),
+      ...(recipe.operators.length > 0 ? Object.values(RBAC) : []),
+    ],
     targets: targetsOf(recipe, nodes, standalone),
     pausedByOthers: choose(ofType('claim', 'composite', 'managed'), recipe.pausedByOthers),
   };
+}
+
+/** The cloud refuses to delete what is referred to, unless that would leave no order in which the platform could go. */
+function enforceReferences(nodes: Node[]): void {
+  if (!truthOf({ nodes, targets: nodes }, false).keepsReferences) return;
+  for (const { manifest, refersTo = [], isKept } of nodes) {
+    if (isKept || refersTo.length === 0) continue;
+    const annotations = manifest.metadata.annotations!;
+    const needs = refersTo.map((other) => cloudIdOf(other.manifest));
+    annotations[TRAITS_ANNOTATION] = JSON.stringify({
+      ...JSON.parse(annotations[TRAITS_ANNOTATION]!),
+      needs,
+    });
+  }
 }
 
 function targetsOf({ targets, hasCollector }: Recipe, nodes: Node[], standalone: Node[]): Node[] {

@@ -22,6 +22,10 @@ const managed = fc.record({
   config: pick,
   deletionMs: fc.constantFrom(0, 50, 700, 4000, 45_000),
   refersTo: fc.array(pick, { maxLength: 2 }),
+  /** It quotes the IDs of those, as a Composition does between XRs, and has no reference fields. */
+  quotesIds: sometimes(3),
+  /** It is an association, which serves whoever uses the first of those. */
+  isAttachment: sometimes(5),
   writesSecret: sometimes(3),
   orphan: sometimes(10),
 });
@@ -38,6 +42,15 @@ const usage = fc.record({
   refused: fc.option(policy, { nil: undefined, freq: 2 }),
 });
 
+const operator = fc.record({
+  /** For each namespace, there is an installation of its own that has rights only there. */
+  serves: fc.constantFrom('cluster' as const, 'namespace' as const, 'each-namespace' as const),
+  namespace: fc.nat(1),
+  livesApart: fc.boolean(),
+  hasClusterRole: fc.boolean(),
+  objects: fc.array(fc.record({ isBuiltIn: sometimes(3), namespace: fc.nat(1) }), { maxLength: 3 }),
+});
+
 export const recipes = fc.record({
   shape: fc.constantFrom('v1' as const, 'v2' as const),
   first: composite,
@@ -50,6 +63,10 @@ export const recipes = fc.record({
     { minLength: 1, maxLength: 16, size: 'max' },
   ),
   usages: fc.array(usage, { maxLength: 3 }),
+  operators: fc.oneof(
+    { arbitrary: fc.constant([]), weight: 3 },
+    { arbitrary: fc.array(operator, { minLength: 1, maxLength: 2 }), weight: 1 },
+  ),
   /** Root XRs of another kind that have the name of one of these, each with a resource of its own. */
   namesakes: fc.array(pick, { maxLength: 2 }),
   pausedByOthers: fc.oneof({ arbitrary: fc.constant(undefined), weight: 20 }, { arbitrary: pick, weight: 1 }),

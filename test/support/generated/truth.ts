@@ -4,11 +4,17 @@ import type { GeneratedPlatform, Node } from './platform';
 
 export type Need = [user: Node, needed: Node];
 
+/** These need nothing from their namespace in order to go. */
+const SWEPT_SAFELY = ['Secret', 'ConfigMap', 'ServiceAccount', 'Role', 'RoleBinding', 'Deployment'];
+
 export function lineOf(node: Node): Node[] {
   return node.parent ? [node, ...lineOf(node.parent)] : [node];
 }
 
-export function truthOf({ nodes, targets, pausedByOthers }: GeneratedPlatform, includeUsers: boolean) {
+export function truthOf(
+  { nodes, targets, pausedByOthers }: Pick<GeneratedPlatform, 'nodes' | 'targets' | 'pausedByOthers'>,
+  includeUsers: boolean,
+) {
   const usages = nodes.filter((node) => node.usage).map((node) => ({ node, ...node.usage! }));
   const stackOf = (top: Node) => nodes.filter((node) => node.type !== 'usage' && lineOf(node).includes(top));
   const namespaceOf = ({ manifest }: Node) =>
@@ -25,13 +31,24 @@ export function truthOf({ nodes, targets, pausedByOthers }: GeneratedPlatform, i
   const firmNeeds = (user: Node, needed: Node): Need[] =>
     lineOf(user).includes(needed) ? stackOf(user).map((node) => [node, needed]) : betweenStacks(user, needed);
 
+  const needsBy = (neededBy: (user: Node) => Node[] | undefined) =>
+    nodes.flatMap((node) => (neededBy(node) ?? []).map((needed): Need => [node, needed]));
+
+  const essential = needsBy(({ needs, finalizedWith }) => (needs ? [needs] : finalizedWith));
   const hardNeeds: Need[] = [
-    ...nodes.flatMap((node): Need[] => (node.needs ? [[node, node.needs]] : [])),
+    ...essential,
     ...nodes.flatMap((node) => (node.needs?.writer ? firmNeeds(node, node.needs.writer) : [])),
     ...usages.flatMap(({ by, of }) => (by ? firmNeeds(by, of) : [])),
     ...usages.map(({ node, of }): Need => [node, of]),
   ];
-  const softNeeds = nodes.flatMap((node) => (node.refersTo ?? []).map((other): Need => [node, other]));
+  const references = needsBy(({ refersTo }) => refersTo);
+  const attachments = nodes.filter(({ attachedTo, refersTo }) => attachedTo && refersTo?.length);
+  const softNeeds = [
+    ...references,
+    ...needsBy(({ refersTo = [], attachedTo }) =>
+      attachedTo ? [] : attachments.filter((one) => refersTo.includes(one.attachedTo!)),
+    ),
+  ];
 
   const reach = new Set(targets);
   for (let size = 0; size !== reach.size;) {
@@ -51,13 +68,19 @@ export function truthOf({ nodes, targets, pausedByOthers }: GeneratedPlatform, i
   const followers = nodes.flatMap((node): Need[] => (node.writer ? [[node.writer, node]] : []));
   const cleanUps = nodes.flatMap((node) => {
     const namespace = namespaceOf(node);
-    return namespace && node.type !== 'secret' ? stackOf(node).map((part): Need => [part, namespace]) : [];
+    return namespace && !SWEPT_SAFELY.includes(node.manifest.kind)
+      ? stackOf(node).map((part): Need => [part, namespace])
+      : [];
   });
   const firmOrder = inReach([...hardNeeds, ...followers, ...cleanUps]);
 
   /** The blockers that would be true. */
   const reasons = {
-    'outside-user': hardNeeds.some(([user, needed]) => reach.has(needed) && !reach.has(user)),
+    'outside-user': [
+      ...hardNeeds,
+      ...references.filter(([, { isKept }]) => !isKept),
+      ...needsBy(({ runsWith }) => runsWith),
+    ].some(([user, needed]) => reach.has(needed) && !reach.has(user)),
     'live-parent': [...reach].some((node) => {
       const maker = node.parent ?? (reach.has(namespaceOf(node)!) ? undefined : node.writer);
       return maker !== undefined && !reach.has(maker);
@@ -77,15 +100,15 @@ export function truthOf({ nodes, targets, pausedByOthers }: GeneratedPlatform, i
     cycle: hasCycle(firmOrder),
   };
 
+  const keepsReferences = !hasCycle([...firmOrder, ...inReach(softNeeds)]);
   return {
     reach,
+    keepsReferences,
     reasons,
     /** The needs that no cleanup can do without, whether or not their ends are in the reach. */
-    essential: nodes.flatMap((node): Need[] => (node.needs ? [[node, node.needs]] : [])),
-    /** The needs that a finished run must have kept. A guess yields if it would close a cycle. */
-    order: hasCycle([...firmOrder, ...inReach(softNeeds)])
-      ? firmOrder
-      : [...firmOrder, ...inReach(softNeeds)],
+    essential,
+    /** The needs that a finished run must have kept. A reference yields if it would close a cycle. */
+    order: keepsReferences ? [...firmOrder, ...inReach(softNeeds)] : firmOrder,
   };
 }
 

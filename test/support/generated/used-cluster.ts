@@ -7,7 +7,7 @@ import { applyRemedy } from '@/lib/run/remedies/apply-remedy';
 import { noJournal } from '@/lib/run/remedies/journal';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { inMemory, type World } from '../memory';
-import { liveAWhile, nameOf } from './check';
+import { liveAWhile, nameOf, targetsIn } from './check';
 import { choose, generate, type GeneratedPlatform, type Node } from './platform';
 import type { UsedRecipe } from './recipe';
 import { lineOf, truthOf, type Need } from './truth';
@@ -36,7 +36,11 @@ interface Played {
 async function play({ recipe, earlier }: UsedRecipe): Promise<Played> {
   const platform = generate(recipe);
   const { hasCollector, switches } = recipe;
-  const world = await inMemory(platform.objects, { controllerManager: hasCollector, crossplane: switches });
+  const world = await inMemory(platform.objects, {
+    kinds: platform.kinds,
+    controllerManager: hasCollector,
+    crossplane: switches,
+  });
   await liveAWhile(world, platform);
   const deletable = platform.nodes.filter(
     ({ type, home }) => home !== 'system' && (hasCollector || type !== 'namespace'),
@@ -89,7 +93,12 @@ function cutTies({ platform: { nodes }, found }: Played, alone: Played): void {
   // A Usage that has lost one of its two owners goes with the other.
   for (const node of nodes.filter(({ usage }) => usage)) {
     const { parent, usage } = node;
+    const owners = found.get(nameOf(node))?.metadata.ownerReferences ?? [];
+    // An XR that was made again does not take back the Usage of the one before it.
+    const isDisowned =
+      parent && owners.length > 0 && !owners.some(({ name }) => name === parent.manifest.metadata.name);
     if (!found.has(nameOf(node))) node.usage = undefined;
+    else if (isDisowned) node.parent = undefined;
     else if (usage!.by && !hasLeft(usage!.by) && parent && isGoingAnyway(alone, parent))
       node.parent = undefined;
     else if (parent && hasLeft(usage!.by)) usage!.by = undefined;
@@ -105,9 +114,9 @@ async function tearDownTwice(
 ): Promise<Ending> {
   const { platform, world } = ours;
   const { reach } = truthOf(platform, includeUsers);
-  const targets = platform.targets.map(({ manifest }) => nameRefOf(manifest));
   const endings: Ending[] = [];
   for (const time of ['first', 'second']) {
+    const targets = targetsIn(world, platform).map(nameRefOf);
     const plan = await planOf(world, process, targets, { includeUsers });
     const listed = new Set(plan.removes.map(({ ref }) => nameKey(ref)));
     const strangers = platform.nodes.filter(
@@ -188,10 +197,11 @@ async function run(
   return 'stuck';
 }
 
-/** It waits for a collector that is not there, or earlier deletes took its credentials or closed its namespace. */
+/** It waits for a collector that is not there, or earlier deletes took its credentials or its operator, or closed its namespace. */
 function cannotFinish({ world: { simulation }, hasCollector, found }: Played, node: Node): boolean {
   if (!hasCollector && simulation.get(node.manifest)?.metadata.finalizers?.includes('foregroundDeletion'))
     return true;
+  if (node.finalizedWith) return node.finalizedWith.some(({ manifest }) => !simulation.get(manifest));
   if (node.type !== 'managed') return false;
   const { namespace } = node.manifest.metadata;
   const home = namespace && simulation.get({ apiVersion: 'v1', kind: 'Namespace', name: namespace });
@@ -212,6 +222,12 @@ function isGoingAnyway(played: Played, node: Node): boolean {
     makers.length > 0 &&
     makers.every((maker) => !lineOf(maker).includes(node) && isGoingAnyway(played, maker))
   );
+}
+
+/** It goes with a resource that was deleted earlier, and that only the cloud still holds. */
+function followsRefusedDelete({ world: { simulation } }: Played, { writer, usage }: Node): boolean {
+  const owner = (writer ?? usage?.by)?.manifest;
+  return owner !== undefined && simulation.cloud.eventsOf(owner).at(-1)?.event === 'refused';
 }
 
 function startedToGo({ world, found }: Played, node: Node) {
@@ -235,14 +251,21 @@ function expectNoHarm(
   approved: Set<string>,
 ): void {
   const unapproved = ours.platform.nodes.filter(
-    (node) => !approved.has(nameOf(node)) && startedToGo(ours, node) && !startedToGo(alone, node),
+    (node) =>
+      !approved.has(nameOf(node)) &&
+      startedToGo(ours, node) &&
+      !startedToGo(alone, node) &&
+      !followsRefusedDelete(alone, node),
   );
   expect(unapproved.map(nameOf), 'went without approval').toEqual([]);
   const { essential, order } = truthOf(ours.platform, recipe.includeUsers);
   const isAskedFor = answer === 'targets' && !ours.wasWarnedOfOrder;
   // A Secret follows its writer, but one that is deleted in the foreground waits for the Secret instead.
   const promised = isAskedFor ? order.filter(([user, needed]) => needed.writer !== user) : [];
-  const broken = [...essential, ...promised].filter((need) => isBroken(ours, need) && !isBroken(alone, need));
+  const broken = [...essential, ...promised]
+    // An operator that has lost one part has no use for the others.
+    .filter(([user]) => !user.finalizedWith || !cannotFinish(alone, user))
+    .filter((need) => isBroken(ours, need) && !isBroken(alone, need));
   expect(
     broken.map((ends) => ends.map(nameOf).join(' needs ')),
     'broken needs',

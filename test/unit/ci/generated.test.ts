@@ -3,6 +3,7 @@ import { expect, it, vi } from 'vitest';
 import { groupOf, nameKey } from '@/lib/model/ref';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { call } from '../../support/calls';
+import { targetsIn } from '../../support/generated/check';
 import { generate, type Node } from '../../support/generated/platform';
 import { recipes, type Recipe } from '../../support/generated/recipe';
 import { truthOf } from '../../support/generated/truth';
@@ -16,7 +17,7 @@ const nameOf = ({ manifest }: Node) => nameKey(nameRefOf(manifest));
 
 async function setUp(recipe: Recipe) {
   const platform = generate(recipe);
-  const world = await inMemory(platform.objects, { crossplane: recipe.switches });
+  const world = await inMemory(platform.objects, { kinds: platform.kinds, crossplane: recipe.switches });
   if (platform.pausedByOthers) {
     await world.patch(platform.pausedByOthers.manifest, {
       metadata: { annotations: { 'crossplane.io/paused': 'true' } },
@@ -29,7 +30,8 @@ async function setUp(recipe: Recipe) {
   return {
     world,
     truth,
-    targets: platform.targets.map(({ manifest }) => manifest),
+    targets: targetsIn(world, platform),
+    targetsNow: () => targetsIn(world, platform),
     strays: () => platform.nodes.filter((node) => hasStarted(node) && !truth.reach.has(node)).map(nameOf),
     outOfOrder: () =>
       truth.order
@@ -68,13 +70,14 @@ it('--keep-going removes nothing that a blocked stack needs', { timeout: 3_600_0
 
 it('a selector, or names with --include-users, is finished without its journal', { timeout: 3_600_000 }, () =>
   forPlatforms(numRuns / 10, async ({ includeUsers, interruptAtMs = 4100 }, scene) => {
-    const { world, targets, truth, strays, outOfOrder } = scene;
+    const { world, targets, targetsNow, truth, strays, outOfOrder } = scene;
     for (const target of targets) await world.patch(target, { metadata: { labels: { picked: 'yes' } } });
-    const kinds = [...new Set(targets.map((target) => `${target.kind}.v1.${groupOf(target)}`))].join();
+    const kinds = () =>
+      [...new Set(targetsNow().map((target) => `${target.kind}.v1.${groupOf(target)}`))].join();
     const callOn = (process) =>
       includeUsers
-        ? call(world, process, targets, { includeUsers })
-        : call(world, process, kinds, { selector: 'picked', allNamespaces: true });
+        ? call(world, process, targetsNow(), { includeUsers })
+        : call(world, process, kinds(), { selector: 'picked', allNamespaces: true });
     const pausedByOthers = world.pausedObjects().map(({ metadata }) => metadata.name);
 
     const killed = await world.startProcess();

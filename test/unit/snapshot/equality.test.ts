@@ -125,7 +125,7 @@ describe('a snapshot of one stack', () => {
   it('gives the same answers and rehearsal on generated platforms', async () => {
     const check = fc.asyncProperty(recipes, async (recipe) => {
       const platform = generate(recipe);
-      const world = await inMemory(platform.objects, { crossplane: recipe.switches });
+      const world = await inMemory(platform.objects, { kinds: platform.kinds, crossplane: recipe.switches });
       for (const { usage } of platform.nodes) if (usage?.refused) await world.tryDelete(usage.of.manifest);
       const { source } = await world.startProcess();
       world.simulation.stop();
