@@ -74,7 +74,11 @@ describe('a team server', () => {
     for (const [route, expected, { id = '', query = '', body } = {}] of table) {
       const [method, path] = route.split(' ') as [string, string];
       const statuses = [];
-      for (const { send } of [nobody, viewer, operator]) {
+      // To sign out ends a session, and the later routes need these.
+      const people = route.endsWith('/sign-out')
+        ? [await server.person('viewer'), await server.person('operator')]
+        : [viewer, operator];
+      for (const { send } of [nobody, ...people]) {
         const response = await send(method, `${path.replace('[id]', id)}?${query}`, body);
         expect(await textOf(response), route).not.toContain(MARKER);
         statuses.push(response.status);
