@@ -15,6 +15,8 @@ const CAUSES: Record<FindingCode, string> = {
   'namespace-refuses-write': 'Namespace refuses writes',
   'external-refused': 'Refused by the cloud',
   'external-unreachable': 'Cloud unreachable',
+  'already-gone': 'Already gone',
+  'controller-error': 'Cleanup fails',
   paused: 'Paused',
   'create-pending': 'Create pending',
   'known-error': 'Known error',

@@ -1,5 +1,6 @@
 import { assertCovered, isCovered } from '@/lib/graph/excerpt';
 import type { Graph } from '@/lib/graph/graph';
+import { unresolvedUsagesOf } from '@/lib/graph/guards';
 import { selection } from '@/lib/graph/kept-current';
 import { objectsTo } from '@/lib/graph/neighbours';
 import { about, aside, msg, quoted, type Message } from '@/lib/model/message';
@@ -14,6 +15,7 @@ import type { Question } from './evidence';
 import { PHRASES_LEFT_OUT } from './evidence/phrases';
 import { takesOwnership } from './evidence/takeovers';
 import type { Finding, FindingCode, Link } from './finding';
+import { withCaveats } from './remedies/caveats';
 import { inContext, withRulesFiles, type KubeconfigChoice } from './remedies/commands';
 import { WaitChains } from './wait-chains';
 
@@ -45,7 +47,7 @@ export function diagnose(
   assertCovered(graph, diagnosis.asked);
   const chains = new WaitChains(diagnosis);
   const findings = groupVerdicts(candidates(diagnosis, chains), diagnosis).map((group) =>
-    toFinding(group, chains, { context, files: kubeconfig, rules }),
+    toFinding(group, diagnosis, chains, { context, files: kubeconfig, rules }),
   );
 
   const targetUids = new Set(question.targets?.map(({ ref }) => ref.uid));
@@ -66,7 +68,10 @@ const mayFailAlone = selection((resource) => resource.role === 'usage' || takesO
 /** What is awaited comes first. */
 function candidates({ graph, targets, asked }: Diagnosis, chains: WaitChains): Set<Resource> {
   const others = targets
-    ? [...asked].flatMap((resource) => objectsTo(graph, resource, 'protects'))
+    ? [
+        ...[...asked].flatMap((resource) => objectsTo(graph, resource, 'protects')),
+        ...unresolvedUsagesOf(graph, asked),
+      ]
     : mayFailAlone(graph);
   return new Set([...chains.objects(), ...others].filter((resource) => isCovered(graph, resource)));
 }
@@ -103,13 +108,14 @@ function verdictsOn(resource: Resource, diagnosis: Diagnosis, causes: readonly C
 
 function toFinding(
   { id, verdict, judged }: Group,
+  diagnosis: Diagnosis,
   chains: WaitChains,
   choice: KubeconfigChoice & Pick<DiagnoseOptions, 'rules'>,
 ): Finding {
   const { code, certainty, cause, summary, message, proof, reporter = judged[0].ref } = verdict;
   const chain = [...chains.above(judged[0]), ...startingAt(judged[0], proof)];
   const isShared = judged.length > 1 && code !== 'deadlock';
-  const remedies = verdict.remedies(judged).map((remedy) => ({
+  const remedies = withCaveats(verdict, judged, diagnosis).map((remedy) => ({
     ...remedy,
     commands: remedy.commands.map((command) => inContext(withRulesFiles(command, choice.rules), choice)),
   }));

@@ -13,6 +13,8 @@ export const FINDING_CODES = [
   'namespace-refuses-write',
   'external-refused',
   'external-unreachable',
+  'already-gone',
+  'controller-error',
   'paused',
   'create-pending',
   'controller-missing',

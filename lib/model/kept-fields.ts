@@ -3,6 +3,7 @@ import { amount, flag, maybe, message, pointer, text, texts, type Shape } from '
 import type { ManagedFields } from './managed-fields';
 import { labels, podFields } from './pod-fields';
 import { rbacFields } from './rbac-fields';
+import { statusErrorFields } from './status-errors';
 
 /** The fields of Kubernetes' own kinds that are kept, in the shape that Kubernetes gives them. Ecosystems add theirs. */
 
@@ -90,6 +91,7 @@ export const specFields = {
 
 export const statusFields = {
   conditions: maybe(z.array(condition)),
+  ...statusErrorFields,
   phase: text,
   readyReplicas: amount,
   numberReady: amount,

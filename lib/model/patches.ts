@@ -6,6 +6,15 @@ export function inSpec(field: string, before: unknown, after: unknown): Undoable
   return { patch: { spec: { [field]: after } }, replaced: { spec: { [field]: before ?? null } } };
 }
 
+export function withAnnotation(resource: Resource, key: string, value: string): Undoable | undefined {
+  const before = annotationOf(resource, key);
+  if (before === value) return undefined;
+  return {
+    patch: { metadata: { annotations: { [key]: value } } },
+    replaced: { metadata: { annotations: { [key]: before ?? null } } },
+  };
+}
+
 export function withoutAnnotations(resource: Resource, ...keys: string[]): Undoable | undefined {
   const present = keys.filter((key) => annotationOf(resource, key) !== undefined);
   if (present.length === 0) return undefined;

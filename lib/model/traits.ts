@@ -1,5 +1,5 @@
 import type { ManagerKind } from './manager-kind';
-import type { Ref } from './ref';
+import type { Ref, TypeRef } from './ref';
 
 /**
  * What the ecosystems say of one object, in terms that hold for any of them. It is worked out once, as the object is
@@ -90,6 +90,8 @@ export interface Guard {
   /** What it protects, and for whom. Each is absent until its selector has matched. */
   of?: Ref;
   by?: Ref;
+  /** How it picks what it protects, if not by name. */
+  selector?: { type: TypeRef; matchLabels?: Record<string, string> };
   /** It has no user, and stays until a person removes it. */
   isProtection: boolean;
   reason?: string;

@@ -7,7 +7,7 @@ import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/m
 import { listOf } from '@/lib/model/wording';
 import type { Cause } from '../cause';
 import type { Diagnosis } from '../diagnosis';
-import { isCloudDeleting } from '../evidence/managed';
+import { isCloudDeleting, saysItIsDeleting } from '../evidence/managed';
 import { CONDITION_PHRASES } from '../evidence/phrases';
 import { isOverdue } from '../evidence/stalling';
 import type { Remedy } from '../finding';
@@ -32,9 +32,10 @@ export const finalizerPending: Cause = (resource, diagnosis) => {
       certainty: 'likely',
       cause: resource.ref,
       key: [typeKey(resource.ref), ...finalizers, message].join(' '),
-      summary: isCloudDeleting(resource)
-        ? msg`The external resource behind ${resource.ref} has been deleting for over an hour, with no error.`
-        : msg`${resource.ref} ${note}, and ${unknown}.`,
+      summary:
+        saysItIsDeleting(resource) && !diagnosis.reports.errorOf(resource)
+          ? msg`The external resource behind ${resource.ref} has been deleting for over an hour, with no error.`
+          : msg`${resource.ref} ${note}, and ${unknown}.`,
       proof: [{ ref: resource.ref, note }],
       message,
       remedies: (judged) => [

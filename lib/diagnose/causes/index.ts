@@ -3,24 +3,23 @@ import { STAGES, type Cause, type CauseKnowledge, type Causes } from '../cause';
 import { controllerDown, controllerNotFound } from './controller-missing';
 import { deadlock } from './deadlock';
 import { deleteNotRetried } from './delete-not-retried';
-import { externalRefused } from './external-refused';
-import { externalUnreachable } from './external-unreachable';
 import { finalizerPending } from './finalizer-pending';
 import { heldByDependent } from './held-by-dependent';
 import { ownerGone } from './owner-gone';
 import { ownershipConflict } from './ownership-conflict';
 import { pausedByOthers } from './paused-by-others';
 import { prerequisiteMissing } from './prerequisite-missing';
+import { providerError, reportedError } from './reported-error';
 
 const GENERAL: Causes = {
   pause: [pausedByOthers],
   deadlock: [deadlock],
   controller: [controllerDown],
   prerequisite: [prerequisiteMissing],
-  error: [externalUnreachable, externalRefused],
+  error: [providerError],
   owner: [ownershipConflict, deleteNotRetried, ownerGone],
   dependent: [heldByDependent],
-  silence: [controllerNotFound, finalizerPending],
+  silence: [reportedError, controllerNotFound, finalizerPending],
 };
 
 /** The first with an answer decides. Within a stage, an ecosystem's own come before the general ones. */

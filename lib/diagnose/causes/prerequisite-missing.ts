@@ -1,15 +1,17 @@
 import type { End } from '@/lib/graph/edge';
+import { isBuiltIn } from '@/lib/model/kind';
 import { msg } from '@/lib/model/message';
 import { nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import type { Diagnosis } from '../diagnosis';
-import { awaitsExternalDelete, failureOf, isCloudDeleting } from '../evidence/managed';
+import { awaitsExternalDelete, failureOf, saysItIsDeleting } from '../evidence/managed';
 import { namedIn } from '../evidence/missing-object';
 import { PHRASES } from '../evidence/phrases';
 import type { Certainty, Link, Remedy } from '../finding';
 import { kubectl, target } from '../remedies/commands';
-import { giveUpExternal, removeEachFinalizer } from '../remedies/last-resorts';
+import { letGo } from '../remedies/last-resorts';
+import { cleanUpByHand, confirmGone, whyNotRestorable } from '../remedies/past-restoring';
 import { instructions } from '../remedies/remedy';
 
 interface Need {
@@ -42,12 +44,7 @@ export const prerequisiteMissing: Cause = (resource, diagnosis) => {
       proof: [{ ref: resource.ref, note: 'needs this to clean up' }, ...through, { ref, note: state }],
       message: (diagnosis.reports.find(resource, PHRASES.notFound) ?? failureOf(resource, diagnosis.reports))
         ?.message,
-      remedies: (judged) => [
-        restore(ref),
-        ...(isManaged
-          ? giveUpExternal(diagnosis.graph, judged)
-          : removeEachFinalizer(diagnosis.graph, judged)),
-      ],
+      remedies: (judged) => [firstRemedy(ref, judged, needs, diagnosis), ...letGo(diagnosis.graph, judged)],
     },
   ];
 };
@@ -85,8 +82,14 @@ function fromStructure(
 ): Lack | undefined {
   const failure = failureOf(resource, reports);
   const agrees = failure?.step === 'connect' && PHRASES.soundsAbsent.test(failure.message);
+  // A missing account or Secret shows as a refusal or as not found. Any other error outranks this guess.
+  const { error = 'gone', isOld } = reports.errorOf(resource) ?? {};
+  const hasOtherError = !isOld && !['gone', 'unauthorized', 'other'].includes(error);
   const isSilent =
-    !failure && !isCloudDeleting(resource) && timing.hasStalled(resource.metadata.deletionTimestamp);
+    !failure &&
+    !hasOtherError &&
+    !saysItIsDeleting(resource) &&
+    timing.hasStalled(resource.metadata.deletionTimestamp);
   for (const need of needs) {
     const certainty = absence.of(need.end);
     if (certainty === undefined) continue;
@@ -96,6 +99,20 @@ function fromStructure(
     if (isSilent) return { ...need, certainty: 'likely' };
   }
   return undefined;
+}
+
+/** Kinds that hold settings or access. Any other custom resource stands for something that the object lives in. */
+const SETTINGS =
+  /Config|Credential|Identity|Project|Account|Secret|Auth|Connection|Class|Issuer|Store|Template|Repo/i;
+
+function firstRemedy(ref: Ref, judged: Resource[], needs: Need[], diagnosis: Diagnosis): Remedy {
+  const isParent =
+    !isBuiltIn(ref) &&
+    !SETTINGS.test(ref.kind) &&
+    !needs.some(({ end }) => nameKey(end.ref) === nameKey(ref));
+  if (isParent) return confirmGone(judged, ref);
+  const obstacle = whyNotRestorable(diagnosis.graph, ref);
+  return obstacle ? cleanUpByHand(judged, obstacle) : restore(ref);
 }
 
 function restore(ref: Ref): Remedy {

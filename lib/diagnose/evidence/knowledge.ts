@@ -1,7 +1,7 @@
 import type { Graph } from '@/lib/graph/graph';
 import type { Knowledge } from '@/lib/model/ecosystems';
 import type { Ref } from '@/lib/model/ref';
-import type { Resource } from '@/lib/model/resource';
+import { isTerminating, type Resource } from '@/lib/model/resource';
 import { namedIn } from './missing-object';
 import { PHRASES } from './phrases';
 import type { Reports } from './reports';
@@ -29,6 +29,7 @@ export function evidenceOf(resource: Resource, reading: Reading): Ref[] {
   const ecosystems: readonly EvidenceKnowledge[] = graph.ecosystems.list;
   return [
     ...[of, by, notFound && namedIn(notFound, resource, graph)].filter((ref) => ref !== undefined),
+    ...(isTerminating(resource) ? (reports.obstaclesOf(resource)?.objects ?? []) : []).map(({ ref }) => ref),
     ...ecosystems.flatMap((ecosystem) => ecosystem.evidenceOf?.(resource, reading) ?? []),
   ];
 }

@@ -1,4 +1,4 @@
-import { destroysExternalResource, holds, type Resource } from '@/lib/model/resource';
+import { destroysExternalResource, holds, isTerminating, type Resource } from '@/lib/model/resource';
 import { PHRASES } from './phrases';
 import type { Complaint, Reports } from './reports';
 
@@ -27,7 +27,8 @@ export function awaitsExternalDelete(resource: Resource): boolean {
 export function failureOf(resource: Resource, reports: Reports): Failure | undefined {
   if (!awaitsExternalDelete(resource)) return undefined;
   for (const complaint of reports.complaintsAbout(resource)) {
-    const { reason, message } = complaint;
+    const { reason, message, error } = complaint;
+    if (!error && PHRASES.deleteUnderWay.test(message)) continue;
     const [step] =
       STEPS.find(([, byReason, byMessage]) => byReason?.test(reason) || byMessage.test(message)) ?? [];
     if (step) return { ...complaint, step };
@@ -36,8 +37,20 @@ export function failureOf(resource: Resource, reports: Reports): Failure | undef
 }
 
 /** Such a refusal is part of any deletion in which a network and its subnets go at once. */
-export function blamesDependents(failure: Failure | undefined): boolean {
-  return failure?.step === 'delete' && PHRASES.blamesDependents.test(failure.message);
+export function blamesDependents(resource: Resource, reports: Reports): boolean {
+  const failure = failureOf(resource, reports);
+  if (failure) return failure.step === 'delete' && PHRASES.blamesDependents.test(failure.message);
+  if (!isTerminating(resource) || resource.role === 'managed') return false;
+  const { error } = reports.errorOf(resource) ?? {};
+  return error === 'in-use' || error === 'not-empty';
+}
+
+/** An operator has no set way to say that the cloud has accepted a delete, so this goes by the words of its conditions. */
+export function saysItIsDeleting(resource: Resource): boolean {
+  if (resource.role === 'managed' || !awaitsExternalDelete(resource)) return isCloudDeleting(resource);
+  return (resource.status?.conditions ?? []).some(
+    ({ reason, message = '' }) => reason === 'Deleting' || PHRASES.deleteUnderWay.test(message),
+  );
 }
 
 /** The cloud has accepted the delete, and the provider reports no error. */

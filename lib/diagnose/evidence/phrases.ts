@@ -10,7 +10,32 @@ export const PHRASES = {
   cannotConnect: /^(cannot|could not|failed to|unable to|error) (connect|get|track|apply ProviderConfig)/i,
   blamesDependents:
     /depend|in.?use|being used|not.?empty|still (has|have|exist)|attached|associated|referenc|mapped/i,
-  networkFault: /dial tcp|no such host|connection refused|cluster unreachable/i,
+  networkFault:
+    /dial tcp|no such host|connection (refused|reset|timed out)|unreachable|i\/o timeout|no route to host|TLS handshake|x509:|service ?unavailable|bad gateway|UnknownHost/i,
+  unauthorized:
+    /unauthori[sz]ed|not authori[sz]ed|unauthenticated|forbidden|(access|permission)[ _]?(is )?denied|(authori[sz]ation|authentication) ?fail|AuthFailure|(does not|doesn't) have (the )?(permission|authori[sz]ation)|insufficient ?(permission|privilege)|expired ?token|token (has |is )?expired|(invalid|bad|no valid|expired) ?(client ?)?(credential|token|api.?key|secret)|invalid_(grant|client)|(refresh|retrieve|find|load) (cached |default )?credentials|AADSTS|(status|code|error|http|failed)\W{1,3}40[13]\b/i,
+  /** The API server's refusal for want of a role. */
+  roleMissing:
+    /User \\*"system:serviceaccount:([a-z\d-]+):([a-z\d.-]+)\\*" cannot (\w+) resource \\*"([\w/]+)/,
+  admissionDenied: /admission webhook \\*"[^"\\]+\\*" denied|ValidatingAdmissionPolicy '[^']+' with binding/,
+  throttled: /throttl|rate.?(limit|exceeded)|too ?many ?requests|RequestLimitExceeded/i,
+  deletionProtected:
+    /(delet(e|ion)|termination)[ _-]?protect|protected (from|against)|cannot delete protected|prevent_destroy|disableApiTermination|ScopeLocked|scope\(s\) are locked|\blien\b/i,
+  notEmpty: /not.?empty|non.?empty|(still )?contains (images|objects)|without .?force.?destroy/i,
+  inUse:
+    /DependencyViolation|DeleteConflict|\bdependen(ts|cies)\b|dependent (object|resource)|depends? on it|(?<![a-z])in.?use(?![a-z])|[a-z]InUse|InUse[A-Z]|(being|still) used|still (has|have|exists?|contains?|present)|(still|currently|is|are) (attached|associated|referenced|referred|bound|mounted)|referenced by|nested resources|has (\w+ )?(attached|mapped)|must (detach|delete|remove) /i,
+  gone: /not.?found|(does not|doesn't|no longer) exists?|NoSuch[A-Z]|could not be found|(status|code|error|http)\W{1,3}404\b|(has been|was|already) deleted/i,
+  /** What a controller needs in order to work. If that is not found, nothing follows about what it manages. */
+  ownMeans: /credential|secret|token|kubeconfig|provider ?config|no such file|executable|plugin/i,
+  failure:
+    /\b(fail(ed|ure|s)|error|cannot|can't|could not|couldn't|unable to|refus(ed|es|ing)|blocked|invalid|exception)\b/i,
+  timedOut: /timed out|timeout|deadline exceeded/i,
+  deleteUnderWay:
+    /\b(is|in|currently|already|still|state|status)\W{1,3}(being deleted|deleting)\b|delet(e|ion) (is )?(already )?in progress/i,
+  waitsForDeletion: /\bwait(ing|s)? (for|on|until)\b|will not be deleted until/i,
+  removal: /delet|remov|terminat|clean|\bgone\b/i,
+  /** The DNS name of a Service. */
+  serviceHost: /(?<![\w-])([a-z][a-z\d-]*)\.([a-z\d][a-z\d-]*)\.svc\b/,
   /** The API server's wording, as in `secrets "a" not found` and `Widget.example.org "a" not found`. */
   notFound: /(?<![\w.-])([A-Za-z]+)(?:\.([a-z0-9.-]+))? \\*["']([^"'\\\s]+)\\*["'] (?:was )?not found/,
   soundsAbsent: /not found|does not exist|no such|cannot (get|extract|read)/i,

@@ -4,24 +4,41 @@ import { MultiMap } from '@/lib/graph/multi-map';
 import { pointerToRef } from '@/lib/model/fields';
 import type { Condition } from '@/lib/model/kept-fields';
 import { conditionOf, type Resource } from '@/lib/model/resource';
+import { errorsIn, remarksIn } from '@/lib/model/status-errors';
+import { errorTypeOf, type ErrorType } from './error-types';
+import { NamedObjects } from './named-objects';
+import { PHRASES } from './phrases';
 
 export interface Complaint {
   reason: string;
   message: string;
+  /** Absent if it only says that something is not ready, or is under way. */
+  error?: ErrorType;
+  /** Its condition last changed before the deletion began, so it may tell of something else. */
+  isOld?: boolean;
 }
 
-/** These condition types report trouble by being true. The others do so by being false. */
-const TROUBLE_WHEN_TRUE =
-  /Error$|Failure$|Failed$|Remaining$|Blocked$|^(Terminating|Deleting|Stalled|Degraded)$/;
+export type ReportedError = Complaint & { error: ErrorType };
+
+/** These condition types report an error by being true. */
+const ERROR_WHEN_TRUE =
+  /(Errors?|Errored|Failure|Failed|Failing|Blocked|Stalled|Degraded|Invalid|Stuck|Terminal|Recoverable)$/;
+/** These report by being true that the object is not done. All others do so by being false. */
+const PENDING_WHEN_TRUE = /(Remaining|Terminating|Deleting|NotReady|Unavailable|Unhealthy)$/;
+/** For these, false is the normal state. */
+const IDLE_WHEN_FALSE = /(Reconciling|Paused|Suspended|Pressure)$/;
 /** The most telling of a managed resource's conditions come first. */
 const FIRST = ['Synced', 'LastAsyncOperation'];
 
-/** What controllers have said about objects, in conditions and Events. */
+/** What controllers have said about objects, in conditions, error fields and Events. */
 export class Reports {
   private readonly complaints = new Map<Resource, Complaint[]>();
   private eventsByUid?: MultiMap<Resource>;
+  private readonly named: NamedObjects;
 
-  constructor(private readonly graph: Graph) {}
+  constructor(private readonly graph: Graph) {
+    this.named = new NamedObjects(graph);
+  }
 
   /** What is wrong now, the most telling first. */
   complaintsAbout(resource: Resource): Complaint[] {
@@ -32,17 +49,46 @@ export class Reports {
     return complaints;
   }
 
+  /** The most telling error, if there is one. */
+  errorOf(resource: Resource): ReportedError | undefined {
+    return this.complaintsAbout(resource).find((one): one is ReportedError => one.error !== undefined);
+  }
+
+  /** The objects that its controller says are in the way, and its words. A plain wait is told in any kind of Event. */
+  obstaclesOf(resource: Resource): { objects: Resource[]; message: string } | undefined {
+    const isWait = (message: string): boolean =>
+      PHRASES.waitsForDeletion.test(message) && PHRASES.removal.test(message);
+    const messages = [
+      ...this.complaintsAbout(resource).flatMap(({ error, message }) =>
+        error === 'in-use' || error === 'not-empty' || isWait(message) ? message : [],
+      ),
+      ...[...remarksIn(resource.status ?? {}), this.eventsAbout(resource)[0]?.message ?? ''].filter(isWait),
+    ];
+    return messages
+      .map((message) => ({ message, objects: this.named.in(message, resource) }))
+      .find(({ objects }) => objects.length > 0);
+  }
+
   private readComplaints(resource: Resource): Complaint[] {
-    const troubles = (resource.status?.conditions ?? []).filter(isTrouble);
+    const { status = {} } = resource;
+    const all = status.conditions ?? [];
     const conditions = [
-      ...FIRST.flatMap((type) => troubles.filter((condition) => condition.type === type)),
-      ...troubles.filter(({ type }) => !FIRST.includes(type)),
+      ...FIRST.flatMap((type) => all.filter((condition) => condition.type === type)),
+      ...all.filter(({ type }) => !FIRST.includes(type)),
     ];
     // An Event outlives the trouble that it tells of, and a `Synced` condition has the later word.
     const events = conditionOf(resource, 'Synced') ? [] : this.eventsAbout(resource);
-    return [...conditions, ...events.filter(({ type }) => type === 'Warning')].flatMap(
-      ({ reason = '', message }) => (message ? [{ reason, message }] : []),
-    );
+    const complaints = [
+      ...conditions.flatMap((condition) => complaintIn(condition, resource) ?? []),
+      ...errorsIn(status).map((message) => complaint('', message, true)),
+      ...remarksIn(status)
+        .map((message) => complaint('', message))
+        .filter(({ error }) => error),
+      ...events.flatMap(({ type, reason = '', message }) =>
+        type === 'Warning' && message ? complaint(reason, message, true) : [],
+      ),
+    ];
+    return complaints.sort((a, b) => rankOf(a) - rankOf(b));
   }
 
   /** The first complaint that matches, with the match. */
@@ -74,9 +120,30 @@ export class Reports {
   }
 }
 
-function isTrouble({ type, status }: Condition): boolean {
+function complaint(reason: string, message: string, isMarkedAsError?: boolean): Complaint {
+  return { reason, message, error: errorTypeOf(reason, message, isMarkedAsError) };
+}
+
+function complaintIn(condition: Condition, { metadata, traits }: Resource): Complaint | undefined {
+  const { type, status, reason = '', message, lastTransitionTime = '' } = condition;
+  if (!message) return undefined;
+  const isErrorType = ERROR_WHEN_TRUE.test(type) || (status === 'True' && message === traits.error);
+  const isInverted = isErrorType || PENDING_WHEN_TRUE.test(type);
   // Argo CD's conditions have no status.
-  return TROUBLE_WHEN_TRUE.test(type) ? status !== 'False' : status === 'False';
+  if (isInverted && status === 'False') return undefined;
+  const found = complaint(reason, message, isErrorType);
+  const isTrouble = isInverted || (status === 'False' && !IDLE_WHEN_FALSE.test(type));
+  // A condition of unknown polarity counts if it reads as an error.
+  const isErrorAnyway =
+    status === 'True' ? /(Failed|Failure|Error)$/.test(reason) : found.error !== undefined;
+  if (!isTrouble && !isErrorAnyway) return undefined;
+  return { ...found, isOld: Date.parse(lastTransitionTime) < Date.parse(metadata.deletionTimestamp ?? '') };
+}
+
+/** Errors come first: the recent before the old, and those that say what is wrong before those that do not. */
+function rankOf({ error, isOld }: Complaint): number {
+  if (!error) return 4;
+  return (isOld ? 2 : 0) + (error === 'other' ? 1 : 0);
 }
 
 function timeOf(event: Resource): number {

@@ -1,7 +1,7 @@
 import { typeKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Diagnosis } from '../diagnosis';
-import { isCloudDeleting } from './managed';
+import { saysItIsDeleting } from './managed';
 import { latest, PATIENCE } from './timing';
 
 /** Whether a terminating object has been still for longer than its kind is in a healthy deletion. */
@@ -9,7 +9,7 @@ export function isOverdue(resource: Resource, { reports, timing }: Diagnosis): b
   const { deletionTimestamp } = resource.metadata;
   // A controller that keeps failing may keep changing its conditions, and that is no progress.
   if (timing.hasLasted(deletionTimestamp, PATIENCE.cloud)) return true;
-  if (isCloudDeleting(resource)) return false;
+  if (saysItIsDeleting(resource)) return false;
   // A Pod's deletionTimestamp is the end of its grace period, and may be still to come.
   if (typeKey(resource.ref) === 'Pod') return timing.hasLasted(deletionTimestamp);
   if (resource.role === 'usage') {

@@ -9,31 +9,41 @@ import { changeFor } from './change';
 import { kubectl, quote } from './commands';
 import { confirmed, instructions, offer } from './remedy';
 
-/** Where the provider runs but cannot delete: let it give up, or else take its finalizer away. */
-export function giveUpExternal(graph: Graph, judged: Resource[]): Remedy[] {
-  return [
-    ...orphan(judged),
-    ...removeEachFinalizer(
-      graph,
-      judged,
-      ({ traits }, finalizer) => finalizer === traits.external?.finalizer,
-    ),
-  ];
+/** Where the controller runs but cannot clean up: have it let go, or else take its finalizer away. */
+export function letGo(graph: Graph, judged: Resource[]): Remedy[] {
+  const isAtFault = ({ traits }: Resource, finalizer: string): boolean =>
+    traits.external?.finalizer ? finalizer === traits.external.finalizer : finalizer !== FINALIZER.foreground;
+  return [...orphan(judged), ...removeEachFinalizer(graph, judged, isAtFault)];
+}
+
+/** Completes a title that ends in "then ...". */
+export function howToLetGo(resource: Resource): string {
+  if (!changeFor({ type: 'orphan' }, resource)) return 'remove the finalizer';
+  return resource.traits.external ? 'orphan it' : 'suspend it';
 }
 
 export function orphan(judged: Resource[]): Remedy[] {
   const action = { type: 'orphan' } as const;
   const objects = judged.filter((object) => changeFor(action, object));
   if (objects.length === 0) return [];
-  const needsPolicies = objects.some(({ ref }) => ref.namespace !== undefined);
-  const consequence = join([
-    'The provider removes its finalizer without deleting anything outside the cluster.',
-    leftBehind(objects),
-    ...(needsPolicies ? ['This needs a provider that has management policies switched on.'] : []),
-  ]);
-  return [
-    confirmed(offer({ id: 'orphan', title: 'Orphan the external resource', consequence }, action, objects)),
-  ];
+  const external = objects.filter(({ traits }) => traits.external);
+  const needsPolicies = objects.some(({ ref, role }) => role === 'managed' && ref.namespace !== undefined);
+  const wording =
+    external.length > 0
+      ? {
+          title: 'Orphan the external resource',
+          consequence: join([
+            'The provider removes its finalizer without deleting anything outside the cluster.',
+            leftBehind(external),
+            ...(needsPolicies ? ['This needs a provider that has management policies switched on.'] : []),
+          ]),
+        }
+      : {
+          title: 'Suspend it, so that its controller lets go',
+          consequence:
+            'The controller removes its finalizer and deletes nothing. All that it installed is left for you to delete, including what is cluster-scoped or in other namespaces.',
+        };
+  return [confirmed(offer({ id: 'orphan', ...wording }, action, objects))];
 }
 
 /** One remedy for each finalizer, so that each loss is agreed to by itself. */

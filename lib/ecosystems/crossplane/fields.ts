@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { defineFields, flag, maybe, message, pointer, text, texts } from '@/lib/model/fields';
+import { labels } from '@/lib/model/pod-fields';
 import { withDigests } from './digests';
 import { ANNOTATION } from './marks';
 import { switchFields } from './switches';
@@ -12,7 +13,12 @@ const lockedPackage = z.object({
   source: text,
   dependencies: maybe(z.array(z.object({ package: text }))),
 });
-const usageEnd = z.object({ apiVersion: z.string(), kind: z.string(), resourceRef: maybe(pointer) });
+const usageEnd = z.object({
+  apiVersion: z.string(),
+  kind: z.string(),
+  resourceRef: maybe(pointer),
+  resourceSelector: maybe(z.object({ matchLabels: labels })),
+});
 
 const usageSpec = { of: maybe(usageEnd), by: maybe(usageEnd), reason: message, replayDeletion: flag };
 

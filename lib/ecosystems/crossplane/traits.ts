@@ -84,6 +84,10 @@ function guardOf(usage: Resource): Guard {
   return {
     of: endOf(spec.of),
     by: endOf(spec.by),
+    selector: spec.of?.resourceSelector && {
+      type: { apiVersion: spec.of.apiVersion, kind: spec.of.kind },
+      ...spec.of.resourceSelector,
+    },
     isProtection: spec.by === undefined,
     goesByItself,
     reason: spec.reason,

@@ -12,6 +12,7 @@ rules:
     external:
       id: [{ field: status.ackResourceMetadata.arn }]
       finalizer: finalizers.*.services.k8s.aws/*
+      orphanWith: { annotation: services.k8s.aws/deletion-policy, value: retain }
       keep:
         # Any policy but `delete` retains. The controller's own --deletion-policy flag cannot be seen.
         - annotation: services.k8s.aws/deletion-policy

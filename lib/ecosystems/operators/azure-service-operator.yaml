@@ -16,6 +16,7 @@ rules:
         - { annotation: serviceoperator.azure.com/resource-id }
       id: [{ annotation: serviceoperator.azure.com/resource-id }, { field: status.id }]
       finalizer: serviceoperator.azure.com/finalizer
+      orphanWith: { annotation: serviceoperator.azure.com/reconcile-policy, value: detach-on-delete }
       keep:
         - annotation: serviceoperator.azure.com/reconcile-policy
           equals: [skip, detach-on-delete]

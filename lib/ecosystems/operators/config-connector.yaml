@@ -34,6 +34,7 @@ rules:
     external:
       id: [{ field: status.externalRef }, { field: status.selfLink }, { field: spec.resourceID }]
       finalizer: cnrm.cloud.google.com/finalizer
+      orphanWith: { annotation: cnrm.cloud.google.com/deletion-policy, value: abandon }
       keep:
         - { annotation: cnrm.cloud.google.com/deletion-policy, equals: [abandon] }
       protection:

@@ -42,7 +42,11 @@ export class KeptValues {
     private readonly rules: RuleSet,
     private readonly field: string,
   ) {
-    this.fields = { top: { [field]: maybe(valuesSchema) }, digest: (object) => this.digest(object) };
+    this.fields = {
+      annotations: rules.all.flatMap(({ external }) => external?.orphanWith?.annotation ?? []),
+      top: { [field]: maybe(valuesSchema) },
+      digest: (object) => this.digest(object),
+    };
     this.withNamespaceDefault = rules.all
       .flatMap(({ external }) => external?.keep ?? [])
       .filter(({ namespaceDefault }) => namespaceDefault);

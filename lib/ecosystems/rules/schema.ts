@@ -118,6 +118,10 @@ const external = z.strictObject({
   id: listOf(idSource).optional().describe('The first that is set is its ID.'),
   finalizer: finalizerPattern.optional().describe('The finalizer that stays until it has been deleted.'),
   keep: listOf(keepSwitch).optional().describe('If any holds, it outlives the object.'),
+  orphanWith: z
+    .strictObject({ annotation: keptAnnotation, value: z.string().min(1).max(200) })
+    .optional()
+    .describe('Setting this has its controller let go of the object and delete nothing.'),
   protection: listOf(condition).optional().describe('If any holds, its deletion is refused.'),
   finalSnapshot: listOf(condition)
     .optional()

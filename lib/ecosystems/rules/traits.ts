@@ -1,3 +1,4 @@
+import { withAnnotation } from '@/lib/model/patches';
 import { typeKey } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
 import type { ExternalResource, Pause, Traits } from '@/lib/model/traits';
@@ -8,8 +9,10 @@ import { subjectOf } from './read-values';
 import type { Condition, Rule } from './schema';
 
 export function traitsOf(resource: Resource, rules: Rule[], values: KeptValues): Traits<Resource> {
+  const external = externalOf(resource, rules, values);
   return {
-    external: externalOf(resource, rules, values),
+    external,
+    repairs: external?.fate === 'destroyed' ? repairsOf(rules) : undefined,
     holdsData: rules.some(({ holdsData }) => holdsData) || undefined,
     paused: pauseOf(resource, rules, values),
     error: errorOf(resource, rules),
@@ -39,6 +42,11 @@ function externalOf(resource: Resource, rules: Rule[], values: KeptValues): Exte
     finalSnapshot: snapshots.length > 0 ? snapshots.some(holds) : undefined,
     finalizer: finalizersOf(resource).find((name) => matchesAny(finalizers, name)),
   };
+}
+
+function repairsOf(rules: Rule[]): Traits<Resource>['repairs'] {
+  const [mark] = rules.flatMap(({ external }) => external?.orphanWith ?? []);
+  return mark && { orphan: (resource) => withAnnotation(resource, mark.annotation, mark.value) };
 }
 
 function pauseOf(resource: Resource, rules: Rule[], values: KeptValues): Pause | undefined {

@@ -92,7 +92,7 @@ describe('controller-missing', () => {
     ]);
     expect(brief(findings)).toEqual([cause]);
     expect(findings[0]!.subject.kind).toBe('CustomResourceDefinition');
-    expect(remedyIdsOf(findings[0])).toEqual(['revive', 'remove-finalizer']);
+    expect(remedyIdsOf(findings[0])).toEqual(['orphan-first', 'revive', 'remove-finalizer']);
   });
 
   it('finds the revision through a ManagedResourceDefinition', () => {

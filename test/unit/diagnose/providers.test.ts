@@ -69,7 +69,7 @@ describe('prerequisite-missing', () => {
 
   it("does not take the cloud's own objects for Kubernetes ones", () => {
     const stuck = failing(database, 'observe failed: instance "orders-1" not found in zone');
-    expect(brief(inCluster(withConfig(stuck)))).toEqual(['external-unreachable Database/orders']);
+    expect(brief(inCluster(withConfig(stuck)))).toEqual(['already-gone Database/orders?']);
   });
 
   it('gathers all that lacks one Secret, and offers one confirmation for them', () => {
@@ -151,7 +151,8 @@ describe('external-refused and external-unreachable', () => {
 
     it('points at a subnet that nobody is deleting', () => {
       const [finding] = inCluster([network, subnet]);
-      expect(finding!.remedies[1]).toMatchObject({
+      expect(brief([finding!])).toEqual(['external-refused Subnetwork/sub?']);
+      expect(finding!.remedies[0]).toMatchObject({
         action: { type: 'teardown' },
         objects: [{ name: 'sub' }],
       });

@@ -2,7 +2,7 @@ import type { Cause } from '@/lib/diagnose/cause';
 import { awaitsExternalDelete, failureOf, isCloudDeleting } from '@/lib/diagnose/evidence/managed';
 import { PHRASES } from '@/lib/diagnose/evidence/phrases';
 import type { Remedy } from '@/lib/diagnose/finding';
-import { externalNameOf, giveUpExternal } from '@/lib/diagnose/remedies/last-resorts';
+import { externalNameOf, letGo } from '@/lib/diagnose/remedies/last-resorts';
 import { confirmed, offer } from '@/lib/diagnose/remedies/remedy';
 import { join, msg } from '@/lib/model/message';
 import { annotationOf, type Resource } from '@/lib/model/resource';
@@ -23,7 +23,7 @@ export const createPending: Cause = (resource, { graph, reports, timing }) => {
       summary: msg`The provider never recorded whether it created ${resource.ref}, and will not go on until someone has checked.`,
       proof: [{ ref: resource.ref, note: 'was being created, and its provider did not record the result' }],
       message,
-      remedies: (judged) => [clear(resource), ...giveUpExternal(graph, judged)],
+      remedies: (judged) => [clear(resource), ...letGo(graph, judged)],
     },
   ];
 };

@@ -3,7 +3,7 @@ import { awaitsExternalDelete } from '@/lib/diagnose/evidence/managed';
 import { PHRASES } from '@/lib/diagnose/evidence/phrases';
 import type { Remedy } from '@/lib/diagnose/finding';
 import { kubectl, target } from '@/lib/diagnose/remedies/commands';
-import { externalNameOf, giveUpExternal } from '@/lib/diagnose/remedies/last-resorts';
+import { externalNameOf, letGo } from '@/lib/diagnose/remedies/last-resorts';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
 import { objectsTo } from '@/lib/graph/neighbours';
 import { join, list, msg } from '@/lib/model/message';
@@ -25,7 +25,7 @@ export const namespaceRefusesWrite: Cause = (resource, { graph, reports }) => {
       summary: msg`The provider cannot delete ${resource.ref}, because it must first write to a namespace that is already being deleted.`,
       proof: [{ ref: resource.ref, note: 'needs a write that the terminating namespace refuses' }],
       message: evidence.message,
-      remedies: (judged) => [deleteElsewhere(judged), ...giveUpExternal(graph, judged)],
+      remedies: (judged) => [deleteElsewhere(judged), ...letGo(graph, judged)],
     },
   ];
 };

@@ -1,0 +1,208 @@
+import { ownersOf } from '@/lib/graph/family';
+import { objectsTo } from '@/lib/graph/neighbours';
+import { aside, list, msg, type Message } from '@/lib/model/message';
+import { compareRefs, typeKey } from '@/lib/model/ref';
+import { finalizersOf, type Resource } from '@/lib/model/resource';
+import type { Verdict } from '../cause';
+import type { Diagnosis } from '../diagnosis';
+import { awaitsExternalDelete, failureOf } from '../evidence/managed';
+import { wordsOf } from '../evidence/named-objects';
+import { PHRASES } from '../evidence/phrases';
+import type { Certainty, FindingCode, Remedy } from '../finding';
+import { describe, inNamespace, kubectl } from '../remedies/commands';
+import { adviceOn, type AdvisedError } from '../remedies/error-advice';
+import { externalNameOf, letGo } from '../remedies/last-resorts';
+import { lookAt } from '../remedies/look-at';
+import { cleanUpByHand, confirmGone, whyNotRestorable } from '../remedies/past-restoring';
+import { instructions, tearDown } from '../remedies/remedy';
+
+/** Each completes "... cannot be deleted, because ...". */
+const BECAUSE: Record<AdvisedError, string> = {
+  'denied-by-webhook': 'an admission webhook or policy denies its controller',
+  throttled: 'its controller is being rate-limited',
+  unauthorized: 'its controller is not authorized',
+  unreachable: 'its controller cannot reach the server that it has to call',
+  protected: 'it is protected against deletion',
+  'not-empty': 'it is not empty',
+  'in-use': 'something still depends on it',
+  other: 'its controller reports an error',
+};
+
+/** For an error that leads to no other object. */
+export function cleanupFails(
+  resource: Resource,
+  type: AdvisedError,
+  message: string,
+  diagnosis: Diagnosis,
+): Verdict {
+  const { graph, reports } = diagnosis;
+  const { ref } = resource;
+  const step = failureOf(resource, reports)?.step;
+  const error = type === 'other' && step === 'connect' ? 'unreachable' : type;
+  const isCutOff = error === 'unreachable' || (step ? step !== 'delete' : error === 'unauthorized');
+  const isExternal = awaitsExternalDelete(resource);
+  const externalCode: FindingCode = isCutOff ? 'external-unreachable' : 'external-refused';
+  const config = isCutOff ? graph.edgesFrom(ref.uid, 'configured-by')[0]?.to : undefined;
+  const subject: Message = isExternal ? msg`The external resource behind ${ref}` : msg`${ref}`;
+  // One expired credential fails every resource of its config in the same words.
+  const scope = config?.id ?? (isCutOff && resource.role !== 'managed' ? typeKey(ref) : undefined);
+  return {
+    code: isExternal ? externalCode : 'controller-error',
+    certainty: 'certain',
+    cause: ref,
+    key: scope && `${scope} ${gistOf(message, resource)}`,
+    summary: msg`${subject} cannot be deleted, because ${BECAUSE[error]}.`,
+    proof: [{ ref, note: `stays because ${BECAUSE[error]}` }],
+    message,
+    remedies: (judged) => [
+      instructions(adviceOn(error, resource, message), [
+        ...(config ? [describe(config.ref)] : []),
+        ...lookAt(diagnosis, resource, resource.traits.external?.finalizer ?? finalizersOf(resource)[0]),
+      ]),
+      ...(!isCutOff && (error === 'in-use' || error === 'other') ? removeReferrers(resource, diagnosis) : []),
+      ...letGo(graph, judged),
+    ],
+  };
+}
+
+export function heldByObstacles(
+  resource: Resource,
+  obstacles: Resource[],
+  message: string,
+  certainty: Certainty,
+  { graph }: Diagnosis,
+): Verdict[] {
+  const refs = obstacles.map(({ ref }) => ref).sort(compareRefs);
+  const [first, ...rest] = refs;
+  if (!first) return [];
+  const likely = certainty === 'likely' ? 'likely ' : '';
+  const others = rest.length > 0 ? aside(msg`, and by ${list(rest)}`) : '';
+  const consequence = msg`This destroys ${list(refs)}, and the deletion of ${resource.ref} then goes on. Nothing is deleted until you have reviewed the plan.`;
+  return [
+    {
+      code: awaitsExternalDelete(resource) ? 'external-refused' : 'held-by-dependent',
+      certainty,
+      cause: first,
+      key: resource.ref.uid,
+      summary: msg`${resource.ref} is ${likely}held by ${first}, which is not being deleted${others}.`,
+      proof: [
+        { ref: resource.ref, note: 'cannot go while something depends on it' },
+        { ref: first, note: 'is not being deleted' },
+      ],
+      message,
+      remedies: (judged) => [
+        tearDown({ title: 'Tear down what still depends on it', consequence }, refs),
+        ...letGo(graph, judged),
+      ],
+    },
+  ];
+}
+
+/** A database goes with its server, and its controller then fails to look it up for ever. */
+export function alreadyGone(resource: Resource, message: string, { graph }: Diagnosis): Verdict {
+  const { ref } = resource;
+  const words = wordsOf(message);
+  const referred = graph.edgesFrom(ref.uid, 'refers-to').map(({ to }) => to);
+  const absent = [...referred, ...ownersOf(graph, resource)].filter(({ presence }) => presence !== 'present');
+  const parent = absent.find((end) => end.ref.name !== ref.name && words.includes(end.ref.name))?.ref;
+  const made = resource.traits.external ? externalNameOf(resource) : 'what it has to clean up';
+  return {
+    code: 'already-gone',
+    certainty: 'likely',
+    cause: parent ?? ref,
+    summary: parent
+      ? msg`${parent} is gone and likely took ${made} with it, so the controller of ${ref} keeps failing to find that.`
+      : msg`The controller of ${ref} cannot find ${made}, or what that was in, so it is likely gone already.`,
+    proof: [
+      { ref, note: 'has a cleanup that fails on something that is not found' },
+      ...(parent ? [{ ref: parent, note: 'is gone' }] : []),
+    ],
+    message,
+    remedies: (judged) => [confirmGone(judged, parent), ...letGo(graph, judged)],
+  };
+}
+
+/** The server that the controller calls ran in this cluster, and its Service has been deleted. */
+export function serviceGone(resource: Resource, message: string, diagnosis: Diagnosis): Verdict | undefined {
+  const { graph, absence } = diagnosis;
+  const [, name, namespace] = PHRASES.serviceHost.exec(message) ?? [];
+  if (!name) return undefined;
+  const service = { apiVersion: 'v1', kind: 'Service', name, namespace };
+  const certainty = absence.of(graph.resolve(service));
+  if (!certainty) return undefined;
+  return {
+    code: 'prerequisite-missing',
+    certainty,
+    cause: service,
+    summary: msg`${service} is gone, and the controller of ${resource.ref} has to call it to clean up.`,
+    proof: [
+      { ref: resource.ref, note: 'needs this to clean up' },
+      { ref: service, note: 'is gone' },
+    ],
+    message,
+    remedies: (judged) => [confirmGone(judged, service), ...letGo(graph, judged)],
+  };
+}
+
+/** The API server refuses the account that the cleanup runs as. */
+export function roleMissing(resource: Resource, message: string, { graph }: Diagnosis): Verdict | undefined {
+  const [, namespace, name, verb = '', plural = ''] = PHRASES.roleMissing.exec(message) ?? [];
+  if (!name) return undefined;
+  const account = { apiVersion: 'v1', kind: 'ServiceAccount', name, namespace };
+  const obstacle = whyNotRestorable(graph, account);
+  const wording = {
+    id: 'restore-access',
+    title: msg`Grant ${account} the permission again`,
+    consequence:
+      'Apply its role and binding again. The controller retries by itself and finishes the cleanup.',
+  };
+  const user = `--as=system:serviceaccount:${namespace}:${name}`;
+  const check = kubectl('auth', 'can-i', verb, plural, user, ...inNamespace(resource.ref.namespace));
+  return {
+    code: 'prerequisite-missing',
+    certainty: 'certain',
+    cause: account,
+    summary: msg`${account} lacks a permission, and ${resource.ref} cannot be cleaned up without it.`,
+    proof: [
+      { ref: resource.ref, note: 'is cleaned up as this account' },
+      { ref: account, note: 'is refused by the API server' },
+    ],
+    message,
+    remedies: (judged) => [
+      obstacle ? cleanUpByHand(judged, obstacle) : instructions(wording, [check]),
+      ...letGo(graph, judged),
+    ],
+  };
+}
+
+export function namespaceRefuses({ ref }: Resource, message: string, { graph }: Diagnosis): Verdict {
+  return {
+    code: 'namespace-refuses-write',
+    certainty: 'certain',
+    cause: ref,
+    key: `${typeKey(ref)} ${ref.namespace}`,
+    summary: msg`The cleanup of ${ref} has to create an object in a namespace that is already being deleted.`,
+    proof: [{ ref, note: 'needs a write that the terminating namespace refuses' }],
+    message,
+    remedies: (judged) => [
+      cleanUpByHand(judged, 'A terminating namespace cannot be brought back.'),
+      ...letGo(graph, judged),
+    ],
+  };
+}
+
+function removeReferrers(resource: Resource, { graph, deletions }: Diagnosis): Remedy[] {
+  const referrers = objectsTo(graph, resource, 'refers-to')
+    .filter((referrer) => !deletions.isGoing(referrer))
+    .map(({ ref }) => ref);
+  if (referrers.length === 0) return [];
+  const consequence = msg`The obstacle may be ${list(referrers)}. Nothing is deleted until you have reviewed the plan.`;
+  return [tearDown({ title: 'Tear down what still refers to it', consequence }, referrers)];
+}
+
+/** The message without what differs from one object or request to the next. */
+function gistOf(message: string, { ref }: Resource): string {
+  return wordsOf(message)
+    .filter((word) => word !== ref.name && word !== ref.kind && !/\d/.test(word))
+    .join(' ');
+}

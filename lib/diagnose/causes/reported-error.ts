@@ -1,0 +1,105 @@
+import { objectsTo } from '@/lib/graph/neighbours';
+import { FINALIZER } from '@/lib/model/marks';
+import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import type { Cause, Verdict } from '../cause';
+import type { Diagnosis } from '../diagnosis';
+import type { ErrorType } from '../evidence/error-types';
+import { blamesDependents, failureOf, saysItIsDeleting } from '../evidence/managed';
+import { PHRASES } from '../evidence/phrases';
+import type { ReportedError } from '../evidence/reports';
+import { isOverdue } from '../evidence/stalling';
+import { otherIdsIn } from '../remedies/error-advice';
+import {
+  alreadyGone,
+  cleanupFails,
+  heldByObstacles,
+  namespaceRefuses,
+  roleMissing,
+  serviceGone,
+} from './error-verdicts';
+
+/** These stop a cleanup whatever else it may be waiting for. */
+const OUTRANK_GUESSES: ErrorType[] = ['unauthorized', 'unreachable', 'protected', 'namespace-terminating'];
+
+/** An error that says at which step the deletion of an external resource fails. */
+export const providerError: Cause = (resource, diagnosis) => {
+  const failure = failureOf(resource, diagnosis.reports);
+  if (!failure) return [];
+  const isRefusal = failure.step === 'delete';
+  const error = { ...failure, isOld: false, error: failure.error ?? 'other' };
+  // While what refers to it is being deleted too, the refusal is expected, and any cause lies there.
+  const isWaiting =
+    diagnosis.waitsOf(resource).some(({ isGuess }) => isGuess) && !diagnosis.cycleOf(resource);
+  if (isRefusal && isWaiting && !OUTRANK_GUESSES.includes(error.error)) return [];
+  return mayPass(resource, error, diagnosis) ? [] : [explain(resource, error, diagnosis)];
+};
+
+/** What any other controller says, if no cause that knows more about the object has explained it. */
+export const reportedError: Cause = (resource, diagnosis) => {
+  const { reports, timing } = diagnosis;
+  if (!isTerminating(resource) || resource.role === 'namespace' || failureOf(resource, reports)) return [];
+  if (finalizersOf(resource).every((finalizer) => finalizer === FINALIZER.foreground)) return [];
+  const error = reports.errorOf(resource);
+  const waits = diagnosis.cycleOf(resource) ? [] : diagnosis.waitsOf(resource);
+  const outranksGuesses = error && !error.isOld && OUTRANK_GUESSES.includes(error.error);
+  if (waits.some(({ isGuess }) => !isGuess || !outranksGuesses)) return [];
+
+  if (!error || error.isOld) {
+    if (!isOverdue(resource, diagnosis)) return [];
+    const obstacles = reports.obstaclesOf(resource);
+    const live = obstacles?.objects.filter((object) => !diagnosis.deletions.isGoing(object)) ?? [];
+    if (obstacles && live.length > 0)
+      return heldByObstacles(resource, live, obstacles.message, 'likely', diagnosis);
+  }
+  if (!error || mayPass(resource, error, diagnosis)) return [];
+  // A controller often fails once or twice as things go from under it.
+  if (!timing.hasStalled(resource.metadata.deletionTimestamp) || diagnosis.isJustFreed(resource)) return [];
+  const verdict = explain(resource, error, diagnosis);
+  return [error.isOld ? { ...verdict, certainty: 'likely' } : verdict];
+};
+
+/** Errors that are part of a healthy deletion, for a while. */
+function mayPass(resource: Resource, { error }: ReportedError, diagnosis: Diagnosis): boolean {
+  const isFresh =
+    diagnosis.isJustFreed(resource) || !diagnosis.timing.hasStalled(resource.metadata.deletionTimestamp);
+  if (isFresh) return error === 'throttled' || blamesDependents(resource, diagnosis.reports);
+  return error === 'throttled' && saysItIsDeleting(resource) && !isOverdue(resource, diagnosis);
+}
+
+function explain(resource: Resource, reported: ReportedError, diagnosis: Diagnosis): Verdict {
+  const { error, message } = reported;
+  switch (error) {
+    case 'namespace-terminating':
+      return namespaceRefuses(resource, message, diagnosis);
+    case 'gone':
+      return PHRASES.ownMeans.test(message.replaceAll(resource.kind, ''))
+        ? cleanupFails(resource, 'other', message, diagnosis)
+        : alreadyGone(resource, message, diagnosis);
+    case 'unauthorized':
+      return roleMissing(resource, message, diagnosis) ?? cleanupFails(resource, error, message, diagnosis);
+    case 'unreachable':
+      return serviceGone(resource, message, diagnosis) ?? cleanupFails(resource, error, message, diagnosis);
+    default:
+      return obstructed(resource, reported, diagnosis) ?? cleanupFails(resource, error, message, diagnosis);
+  }
+}
+
+/** What the message names is to blame. If it names nothing, what still refers to the object likely is. */
+function obstructed(
+  resource: Resource,
+  { error, message }: ReportedError,
+  diagnosis: Diagnosis,
+): Verdict | undefined {
+  const { graph, reports, deletions } = diagnosis;
+  const named = reports.obstaclesOf(resource);
+  const blamesReferrers = error === 'in-use' && otherIdsIn(message, resource).length === 0;
+  const suspects = named?.objects ?? (blamesReferrers ? objectsTo(graph, resource, 'refers-to') : []);
+  const live = [...new Set(suspects)].filter((object) => !deletions.isGoing(object));
+  return heldByObstacles(
+    resource,
+    live,
+    named?.message ?? message,
+    named ? 'certain' : 'likely',
+    diagnosis,
+  )[0];
+}

@@ -1,0 +1,39 @@
+import { PHRASES } from './phrases';
+
+/** What a controller's message amounts to, whichever operator or cloud wrote it. */
+export type ErrorType =
+  | 'namespace-terminating'
+  | 'denied-by-webhook'
+  | 'throttled'
+  | 'unauthorized'
+  | 'unreachable'
+  | 'protected'
+  | 'not-empty'
+  | 'in-use'
+  | 'gone'
+  | 'other';
+
+/** The first that matches decides. A cloud answers a protection or a rate limit with 403 too, so those come first. */
+const TYPES: [ErrorType, RegExp][] = [
+  ['namespace-terminating', PHRASES.namespaceTerminating],
+  ['denied-by-webhook', PHRASES.admissionDenied],
+  ['throttled', PHRASES.throttled],
+  ['protected', PHRASES.deletionProtected],
+  ['unreachable', PHRASES.networkFault],
+  ['unauthorized', PHRASES.unauthorized],
+  ['not-empty', PHRASES.notEmpty],
+  ['in-use', PHRASES.inUse],
+  ['gone', PHRASES.gone],
+];
+
+const FAILED = /Fail|Err|Cannot|Unable|Invalid|Denied|Refused|Reject|Block|Timeout|TimedOut/;
+
+/** Nothing for a message that tells of progress, or of no trouble. */
+export function errorTypeOf(reason: string, message: string, isMarkedAsError = false): ErrorType | undefined {
+  const [type] =
+    TYPES.find(([, phrase]) => phrase.test(message)) ?? TYPES.find(([, phrase]) => phrase.test(reason)) ?? [];
+  if (type) return type;
+  // Some controllers report the wait for a delete that was accepted as an error, in order to be called again.
+  if (PHRASES.deleteUnderWay.test(message) && !PHRASES.timedOut.test(message)) return undefined;
+  return isMarkedAsError || FAILED.test(reason) || PHRASES.failure.test(message) ? 'other' : undefined;
+}

@@ -1,0 +1,73 @@
+import { ancestorsOf } from '@/lib/graph/family';
+import type { Graph } from '@/lib/graph/graph';
+import { MultiMap } from '@/lib/graph/multi-map';
+import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
+import type { Resource } from '@/lib/model/resource';
+
+/** An ID that a cloud made up, such as `eni-0a1b2c3d`, which no two resources share. */
+const GENERATED_ID = /^[a-z]+(-[a-z]+)*-[\da-f]{8,}$/;
+/** A message names these as the place of something, and never as what is in the way. */
+const PLACES = ['Event', 'Namespace', 'Node', 'CustomResourceDefinition'];
+
+export function wordsOf(message: string): string[] {
+  return message.match(/[a-z\d]([\w.-]*[a-z\d])?/gi) ?? [];
+}
+
+export function generatedIdsIn(message: string): string[] {
+  return [...new Set(wordsOf(message).filter((word) => GENERATED_ID.test(word)))];
+}
+
+/** The end of an ARN, URL or path. */
+export function shortIdOf({ traits }: Resource): string | undefined {
+  return traits.external?.id?.split(/[/:]/).at(-1);
+}
+
+/** Finds the objects that a message names, by their own name or by their ID in the cloud. */
+export class NamedObjects {
+  private byWord?: MultiMap<Resource>;
+
+  constructor(private readonly graph: Graph) {}
+
+  /** Not what the reporter lives in or refers to, since a message names that to say where the reporter is. */
+  in(message: string, reporter: Resource): Resource[] {
+    const { graph } = this;
+    const byWord = (this.byWord ??= this.index());
+    const above = [reporter, ...ancestorsOf(graph, reporter), ...objectsFrom(graph, reporter, 'refers-to')];
+    const referrers = objectsTo(graph, reporter, 'refers-to');
+    const isMeant = (object: Resource, word: string): boolean => {
+      if (GENERATED_ID.test(word) && word === shortIdOf(object)) return true;
+      const { namespace, name } = object.ref;
+      const isReferrer = referrers.includes(object) && word !== reporter.ref.name;
+      const isNear =
+        [undefined, reporter.ref.namespace].includes(namespace) || message.includes(`${namespace}/${name}`);
+      if (!isReferrer && !(isNear && namesKindOf(message, object))) return false;
+      return standsOut(word, message, object);
+    };
+    const named = [...new Set(wordsOf(message))].flatMap((word) =>
+      [...byWord.get(word)].filter((object) => !above.includes(object) && isMeant(object, word)),
+    );
+    return [...new Set(named)];
+  }
+
+  private index(): MultiMap<Resource> {
+    const index = new MultiMap<Resource>();
+    for (const resource of this.graph.resources()) {
+      if (PLACES.includes(resource.kind)) continue;
+      index.add(resource.ref.name, resource);
+      const id = shortIdOf(resource);
+      if (id && id !== resource.ref.name) index.add(id, resource);
+    }
+    return index;
+  }
+}
+
+function namesKindOf(message: string, { kind }: Resource): boolean {
+  const forms = ['', 's', 'es'].map((ending) => `${kind}${ending}`.toLowerCase());
+  return (message.toLowerCase().match(/[a-z\d]+/g) ?? []).some((word) => forms.includes(word));
+}
+
+/** A name such as `default` is also a plain word, so it counts only where it is written as a name. */
+function standsOut(word: string, message: string, { kind }: Resource): boolean {
+  if (/[^a-z]/i.test(word)) return true;
+  return new RegExp(`([/"'[(]|[:,] |\\[[^\\]]* |${kind.replace(/\W/g, '')}s? )${word}\\b`, 'i').test(message);
+}

@@ -1,0 +1,77 @@
+import { objectsFrom } from '@/lib/graph/neighbours';
+import { externalOf } from '@/lib/plan/external';
+import { about, join, list, msg, type Message } from '@/lib/model/message';
+import { nameKey } from '@/lib/model/ref';
+import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import type { Verdict } from '../cause';
+import type { Diagnosis } from '../diagnosis';
+import type { Remedy } from '../finding';
+import { externalNameOf, orphan } from './last-resorts';
+
+/** These get a controller going again, which then carries out the deletes that have been waiting. */
+const SETS_DELETES_FREE = ['revive', 'restore', 'restore-access'];
+const MOST_NAMED = 10;
+
+/** A verdict's remedies, each with what it destroys and what would stop it. */
+export function withCaveats(verdict: Verdict, judged: Resource[], diagnosis: Diagnosis): Remedy[] {
+  const remedies = verdict.remedies(judged);
+  const doomed = remedies.some(({ id }) => SETS_DELETES_FREE.includes(id))
+    ? pendingDeletes(verdict, judged, diagnosis)
+    : [];
+  const rescue = orphanFirst(doomed, diagnosis);
+  return [...rescue, ...remedies].map((remedy) => {
+    const caveats = [
+      SETS_DELETES_FREE.includes(remedy.id) ? destructionOf(doomed) : undefined,
+      refusalOf(remedy, diagnosis),
+    ].filter((caveat) => caveat !== undefined);
+    return caveats.length > 0 ? { ...remedy, consequence: join([remedy.consequence, ...caveats]) } : remedy;
+  });
+}
+
+/** A controller acts on all its objects, whether or not they were asked about. */
+function pendingDeletes({ code, cause }: Verdict, judged: Resource[], diagnosis: Diagnosis): Resource[] {
+  const { graph, deletions, controllers } = diagnosis;
+  const isItsOwn = (object: Resource): boolean =>
+    finalizersOf(object).some((finalizer) => {
+      const { ref } = controllers.of(object, finalizer);
+      return ref !== undefined && nameKey(ref) === nameKey(cause);
+    });
+  const others = code === 'controller-missing' ? [...deletions.underWay].filter(isItsOwn) : [];
+  return [...new Set([...judged, ...others])].filter(
+    (object) => object.traits.external && externalOf(graph, object)?.fate === 'destroyed',
+  );
+}
+
+function destructionOf(doomed: Resource[]): Message | undefined {
+  return doomed.length > 0 ? msg`That destroys ${list(doomed.map(externalNameOf), MOST_NAMED)}.` : undefined;
+}
+
+/** Deleting a CRD deletes every object of its kind, which is seldom what whoever removed the operator meant. */
+function orphanFirst(doomed: Resource[], { graph }: Diagnosis): Remedy[] {
+  const swept = doomed.filter((object) => objectsFrom(graph, object, 'defined-by').some(isTerminating));
+  return orphan(swept).map((remedy) => ({
+    ...remedy,
+    id: 'orphan-first',
+    title: 'Orphan the external resources first, unless you mean to destroy them',
+    consequence: join([
+      'Their CRD is being deleted and takes them with it, so the delete may be an accident.',
+      msg`Do this before the controller works again, and it keeps ${list(swept.map(externalNameOf), Infinity)}.`,
+      'The objects still go, so save their manifests if you want to import the resources again.',
+    ]),
+  }));
+}
+
+/** Removing a finalizer or orphaning is an update, which has to pass the same webhooks as the controller's own. */
+function refusalOf({ type, objects }: Remedy, { graph, webhooks, reports }: Diagnosis): Message | undefined {
+  if (type === 'repair') return undefined;
+  for (const object of objects.flatMap((ref) => graph.find(ref) ?? [])) {
+    const [dead] = webhooks.deadFor('UPDATE', object);
+    if (dead) {
+      const name = about([dead.configuration.ref], dead.webhook.name);
+      return msg`The API server will refuse this patch for as long as the webhook "${name}" does not answer.`;
+    }
+    if (reports.errorOf(object)?.error === 'denied-by-webhook')
+      return 'The webhook or policy that denies the controller may deny this patch too.';
+  }
+  return undefined;
+}

@@ -1,0 +1,82 @@
+import { about, join, list, msg, type Message } from '@/lib/model/message';
+import type { Resource } from '@/lib/model/resource';
+import type { ErrorType } from '../evidence/error-types';
+import { generatedIdsIn, shortIdOf } from '../evidence/named-objects';
+import type { Remedy } from '../finding';
+
+type Advice = Pick<Remedy, 'id' | 'title'> & { steps: string };
+
+const RETRIES = 'The controller retries by itself, and nothing is left behind.';
+
+const ADVICE = {
+  'denied-by-webhook': {
+    id: 'satisfy-webhook',
+    title: 'Satisfy the webhook or policy that the message names',
+    steps: 'Correct what it objects to, or exempt this object from it.',
+  },
+  throttled: {
+    id: 'ease-rate',
+    title: 'Wait for the rate limit to ease, or raise it',
+    steps: 'Look for whatever else is using up the same limit.',
+  },
+  unauthorized: {
+    id: 'restore-access',
+    title: "Restore the controller's access",
+    steps: 'Renew its credentials, or grant it the permission that the message names.',
+  },
+  unreachable: {
+    id: 'restore-access',
+    title: "Restore the controller's access",
+    steps:
+      'Check the address, the certificate and the network path that the message points to. If the server is gone for good, only letting go helps.',
+  },
+  protected: {
+    id: 'lift-protection',
+    title: 'Turn off the deletion protection or lock, if you mean to destroy it',
+    steps:
+      'Many controllers apply no change to an object that is being deleted, so turn it off at the source as well as in the spec.',
+  },
+  'not-empty': {
+    id: 'empty',
+    title: 'Empty it, if its content may go',
+    steps: 'That destroys all that it holds, including old versions.',
+  },
+  'in-use': {
+    id: 'clear-obstacle',
+    title: 'Remove what still depends on it',
+    steps: 'That may have been made outside the cluster, or by another controller.',
+  },
+  other: {
+    id: 'clear-obstacle',
+    title: 'Remove what the message says is in the way',
+    steps: "The controller's log may say more.",
+  },
+} satisfies Partial<Record<ErrorType, Advice>>;
+
+export type AdvisedError = keyof typeof ADVICE;
+
+export function adviceOn(
+  error: AdvisedError,
+  resource: Resource,
+  message: string,
+): Pick<Remedy, 'id' | 'title' | 'consequence'> {
+  const { steps, ...wording } = ADVICE[error];
+  return { ...wording, consequence: join([...detailsOf(error, resource, message), steps, RETRIES]) };
+}
+
+/** The cloud IDs in a message, but for the object's own. If that is not known, it is taken to be the first. */
+export function otherIdsIn(message: string, resource: Resource): string[] {
+  const ids = generatedIdsIn(message);
+  const own = shortIdOf(resource) ?? ids[0];
+  return ids.filter((id) => id !== own);
+}
+
+function detailsOf(error: AdvisedError, resource: Resource, message: string): Message[] {
+  const { ref, traits } = resource;
+  const protection = traits.external?.protection;
+  if (error === 'protected' && protection) return [msg`${ref} has ${protection.field} set.`];
+  const ids = error === 'in-use' ? otherIdsIn(message, resource).map((id) => about([ref], id)) : [];
+  return ids.length > 0
+    ? [msg`The message names ${list(ids)}, which no object here is known to manage.`]
+    : [];
+}

@@ -1,0 +1,62 @@
+import type { Graph } from '@/lib/graph/graph';
+import { by } from '@/lib/graph/index-keys';
+import { join, list, msg, type Message } from '@/lib/model/message';
+import { groupOf, type Ref } from '@/lib/model/ref';
+import { isTerminating, type Resource } from '@/lib/model/resource';
+import type { Remedy } from '../finding';
+import { describe } from './commands';
+import { externalNameOf, howToLetGo } from './last-resorts';
+import { instructions } from './remedy';
+
+/** The API server creates nothing in a namespace, or of a kind, that is being deleted. */
+export function whyNotRestorable(graph: Graph, ref: Ref): Message | undefined {
+  const namespace = graph.find({ apiVersion: 'v1', kind: 'Namespace', name: ref.namespace ?? '' });
+  const definition = graph
+    .all(by.role('crd'))
+    .find(({ spec }) => spec?.group === groupOf(ref) && spec.names?.kind === ref.kind);
+  const going = [namespace, definition].find((one) => one && isTerminating(one));
+  return going && msg`${ref} cannot be made again, because ${going.ref} is being deleted.`;
+}
+
+export function cleanUpByHand(judged: Resource[], why: Message): Remedy {
+  const wording = {
+    id: 'clean-up-by-hand',
+    title: `Clean up by hand, then ${lettingGoOf(judged)}`,
+    consequence: join([
+      why,
+      msg`Delete ${list(judged.map(cleanupOf))} yourself, and nothing is left behind when you let go.`,
+      'If the controller has credentials or an account of its own, taking the reference out of the object may let it finish instead.',
+    ]),
+  };
+  return instructions(wording, describeEach(judged));
+}
+
+/** For a cleanup that has nothing left to delete. */
+export function confirmGone(judged: Resource[], parent?: Ref): Remedy {
+  const wording = {
+    id: 'confirm-gone',
+    title: `Confirm that nothing is left to delete, then ${lettingGoOf(judged)}`,
+    consequence: join([
+      msg`Look for ${list(judged.map(cleanupOf))}, in the account and region that the controller uses.`,
+      parent
+        ? msg`If that went with ${parent}, letting go loses nothing.`
+        : 'If that is gone, letting go loses nothing.',
+      parent
+        ? msg`If it is still there, apply ${parent} again or delete it by hand.`
+        : 'If it is still there, the controller is looking in the wrong place.',
+    ]),
+  };
+  return instructions(wording, describeEach(judged));
+}
+
+function lettingGoOf([first]: Resource[]): string {
+  return first ? howToLetGo(first) : 'let go';
+}
+
+function cleanupOf(resource: Resource): Message {
+  return resource.traits.external ? externalNameOf(resource) : msg`what ${resource.ref} made`;
+}
+
+function describeEach(judged: Resource[]): string[] {
+  return judged.map(({ ref }) => describe(ref));
+}
