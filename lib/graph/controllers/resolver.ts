@@ -6,6 +6,7 @@ import type { Graph } from '../graph';
 import { by } from '../index-keys';
 import { memoize } from '../memoize';
 import { lookUp } from './catalogue';
+import { sidecarFor, workloadsOf, type DriverPart } from './csi';
 import type { CatalogueEntry, WorkloadLocator } from './entry';
 import { holdsIn, isUpdating, Rbac, type Coverage } from './rbac';
 import {
@@ -27,11 +28,11 @@ export interface Resolution {
   /** The workloads of which one at least is the controller. None, if it was not found. */
   workloads: readonly Resource[];
   /** What pointed to them. */
-  evidence?: 'rule' | 'rbac' | 'field-manager' | 'lease' | 'release';
+  evidence?: 'rule' | 'rbac' | 'field-manager' | 'lease' | 'release' | 'csi-driver';
   /** They could remove it, but so could something that does not show. */
   isGuess?: boolean;
-  /** The Leases that the answer rests on. */
-  leases?: readonly Resource[];
+  /** The other objects that the answer rests on, such as Leases. */
+  witnesses?: readonly Resource[];
 }
 
 interface Question {
@@ -39,6 +40,7 @@ interface Question {
   finalizer: string;
   entry?: CatalogueEntry;
   manager?: string;
+  sidecar?: DriverPart;
 }
 
 type Found = Omit<Resolution, 'entry' | 'manager'>;
@@ -65,16 +67,18 @@ export class Resolver {
   }
 
   /** Objects that have the same answer get the same object. */
-  resolve({ ref, metadata }: Resource, finalizer: string): Resolution {
+  resolve(resource: Resource, finalizer: string): Resolution {
+    const { ref, metadata } = resource;
     const ofKind = `${typeKey(ref)} ${finalizer}`;
     if (!this.entries.has(ofKind)) this.entries.set(ofKind, lookUp(this.graph, finalizer, ref));
     const entry = this.entries.get(ofKind);
     const added = managerOf(finalizer, metadata.managedFields);
     const manager = namesAController(added) ? added : undefined;
-    const key = `${ofKind} ${ref.namespace ?? ''} ${manager ?? ''}`;
+    const sidecar = sidecarFor(resource, finalizer);
+    const key = `${ofKind} ${ref.namespace ?? ''} ${manager ?? ''} ${sidecar?.driver ?? ''}`;
     let resolution = this.resolutions.get(key);
     if (!resolution) {
-      resolution = { entry, manager, ...this.find({ ref, finalizer, entry, manager }) };
+      resolution = { entry, manager, ...this.find({ ref, finalizer, entry, manager, sidecar }) };
       this.resolutions.set(key, resolution);
     }
     return resolution;
@@ -89,7 +93,11 @@ export class Resolver {
     const locator = question.entry?.remover.locator;
     // An ecosystem finds these itself, and most are not workloads.
     if (locator && 'by' in locator) return NOT_FOUND;
-    const { ref } = question;
+    const { ref, sidecar } = question;
+    if (sidecar && !locator) {
+      const found = workloadsOf(this.graph, sidecar);
+      return found.workloads.length > 0 ? { ...found, evidence: 'csi-driver' } : NOT_FOUND;
+    }
     const serving = locator
       ? this.named(locator.workload).filter(
           (one) =>
@@ -123,7 +131,7 @@ export class Resolver {
       const signs = [...Object.values(traces), (one: Resource) => this.hasKindsOfVendor(one, finalizer)];
       const workloads = narrow(candidates, [...signs, ...this.habitsOfAController(question)]);
       const isBorneOut = signs.some((sign) => workloads.some(sign));
-      if (isBorneOut || !isBuiltIn(ref)) return { workloads, evidence: 'rbac', leases };
+      if (isBorneOut || !isBuiltIn(ref)) return { workloads, evidence: 'rbac', witnesses: leases };
       // Many operators may update a Service or a Secret, and a cloud's own controllers are out of sight.
       if (!entry) return { workloads, evidence: 'rbac', isGuess: manager !== undefined };
     }
@@ -137,7 +145,7 @@ export class Resolver {
       const traced = this.workloads.filter(traces[evidence]).filter(fits);
       if (traced.length === 0) continue;
       const tests = [(one: Resource) => allowed.includes(one), traces.lease, traces.release];
-      return { workloads: narrow(traced, tests), evidence, leases };
+      return { workloads: narrow(traced, tests), evidence, witnesses: leases };
     }
     const ofGroup = isBuiltIn(ref) ? [] : allowedBy('group');
     return ofGroup.length > 0 ? { workloads: ofGroup, evidence: 'rbac', isGuess: true } : NOT_FOUND;

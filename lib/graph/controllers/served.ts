@@ -5,6 +5,7 @@ import type { Graph } from '../graph';
 import { selection } from '../kept-current';
 import { memoize } from '../memoize';
 import { MultiMap } from '../multi-map';
+import { isVolumeAttachment, podsByNodePlugin } from './csi';
 import { resolverOf, type Resolution } from './resolver';
 import type { Knowledge } from '@/lib/model/ecosystems';
 
@@ -21,7 +22,9 @@ export interface Served {
   isGuess: boolean;
 }
 
-const withFinalizers = selection((resource) => finalizersOf(resource).length > 0);
+const withFinalizers = selection(
+  (resource) => finalizersOf(resource).length > 0 && !isVolumeAttachment(resource),
+);
 
 const servedByWorkload = memoize((graph) => {
   const resolver = resolverOf(graph);
@@ -35,6 +38,7 @@ const servedByWorkload = memoize((graph) => {
       else groups.set(resolution, [resource]);
     }
   }
+  for (const { workloads, pods } of podsByNodePlugin(graph)) groups.set({ workloads }, pods);
   const served = new MultiMap<Served>();
   for (const [{ workloads, isGuess = false }, objects] of groups) {
     for (const workload of workloads)

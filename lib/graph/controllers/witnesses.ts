@@ -11,13 +11,13 @@ export function witnessesOf(graph: Graph, resources: Iterable<Resource>): Resour
   for (const resource of resources)
     for (const finalizer of finalizersOf(resource))
       samples.set(resolver.resolve(resource, finalizer), resource);
-  return [...samples].flatMap(([{ entry, workloads, leases = [] }, sample]) => {
+  return [...samples].flatMap(([{ entry, workloads, witnesses = [] }, sample]) => {
     const locator = entry?.remover.locator;
     const isForOthers = workloads.length === 0 && locator && 'workload' in locator;
     const told = isForOthers ? resolver.named(locator.workload) : workloads;
     return [
       ...told,
-      ...leases,
+      ...witnesses,
       ...(told.length > 0 ? [definitionOf(graph, sample.ref) ?? []].flat() : []),
       ...told.flatMap((workload) => supportsOf(graph, workload, sample)).map(({ object }) => object),
     ];

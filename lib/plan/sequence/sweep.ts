@@ -33,10 +33,12 @@ function earlySteps(draft: Draft, homes: Homes, ordered: readonly DraftStep[]): 
   draft.steps.filter((step) => !homes.has(step) || hasCleanupToDo(step.resource)).forEach(takeOutOfSweep);
   ordered.forEach(takeOutOfSweep);
   // A sweep could take an object and its controller at once, and two namespaces may each hold the other's.
-  reach.needs
-    .filter(({ reason }) => reason === 'run-by' || reason === 'controller-needs')
-    .flatMap(({ user }) => draft.get(user.id) ?? [])
-    .forEach(takeOutOfSweep);
+  const controlled = new Set(
+    reach.needs
+      .filter(({ reason }) => reason === 'run-by' || reason === 'controller-needs')
+      .flatMap(({ user }) => draft.get(user.id) ?? []),
+  );
+  controlled.forEach(takeOutOfSweep);
   // A Set's iterator also visits what is added on the way.
   for (const step of early) {
     for (const child of draft.stepsFrom(step, 'owns', 'composes', 'claims')) {
@@ -44,8 +46,9 @@ function earlySteps(draft: Draft, homes: Homes, ordered: readonly DraftStep[]): 
       if (homes.get(child) !== step || hasCleanupToDo(child.resource)) early.add(child);
     }
     // The sweep comes last, so it cannot be what removes a user of something that goes earlier.
+    const goesEarlier = homes.has(step) || controlled.has(step);
     needsOn(graph, step.resource)
-      .filter((need) => !need.inferred && !isLoose(need) && (need.reason === 'uses' || homes.has(step)))
+      .filter((need) => !need.inferred && !isLoose(need) && (need.reason === 'uses' || goesEarlier))
       .flatMap(({ user }) => draft.get(user.id) ?? [])
       .forEach(takeOutOfSweep);
   }
