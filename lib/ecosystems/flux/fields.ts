@@ -20,6 +20,7 @@ export const { fields, specOf, statusOf } = defineFields({
   status: {
     inventory: maybe(z.object({ entries: maybe(z.array(z.object({ id: z.string(), v: text }))) })),
     history: maybe(z.array(z.object({ name: z.string(), namespace: z.string() }))),
+    helmChart: text,
     lastHandledReconcileAt: text,
   },
 });

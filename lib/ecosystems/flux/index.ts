@@ -3,7 +3,7 @@ import { finalizersOf } from '@/lib/model/resource';
 import type { Ecosystem } from '../ecosystem';
 import { fields } from './fields';
 import { isFluxManager, MANAGER_TYPES } from './marks';
-import { manages, runsUnder } from './relations';
+import { manages, managesChart, runsUnder } from './relations';
 import { traitsOf } from './traits';
 import { forPruned } from './waits';
 
@@ -12,7 +12,7 @@ export const flux: Ecosystem = {
   fields,
   kinds: MANAGER_TYPES,
   traitsOf,
-  relations: [manages, runsUnder],
+  relations: [manages, managesChart, runsUnder],
   tool: {
     title: 'Flux',
     names: ['flux', 'kustomize-controller', 'helm-controller', 'source-controller'],

@@ -5,10 +5,15 @@ import { ANNOTATION as HELM } from '../helm/marks';
 import { isManagedByHelm, isPartOfRelease, isSparedByUninstall } from '../helm/uninstall';
 import { specOf, statusOf } from './fields';
 import { ANNOTATION, FLUX_FINALIZER, hasFluxMark, OPERATOR_FINALIZER } from './marks';
-import { fluxOriginsOf } from './relations';
+import { chartOf, fluxOriginsOf } from './relations';
 
 function isLabelledFor(manager: Resource, object: Resource): boolean {
   return fluxOriginsOf(object).some((origin) => nameKey(origin) === nameKey(manager.ref));
+}
+
+function isChartOf(release: Resource, { ref }: Resource): boolean {
+  const chart = chartOf(release);
+  return chart !== undefined && nameKey(chart) === nameKey(ref);
 }
 
 /** `namespace_name_group_kind`. A colon in the name of a role is written as two underscores. */
@@ -96,7 +101,8 @@ export const helmRelease: ManagerKind<Resource> = {
   pruned: (manager, managed, context) =>
     prunable(managed, context).filter(
       (object) =>
-        isLabelledFor(manager, object) && isOwnedByRelease(manager, object) && !isSparedByUninstall(object),
+        isChartOf(manager, object) ||
+        (isLabelledFor(manager, object) && isOwnedByRelease(manager, object) && !isSparedByUninstall(object)),
     ),
   hasDeleteHooks: () => true,
   orphansWhatItPrunes: (release) => specOf(release).uninstall?.deletionPropagation === 'orphan',

@@ -34,6 +34,19 @@ export function fluxOriginsOf({ metadata: { labels } }: Resource): Ref[] {
 export const manages: RelationReader = (object, lookup) =>
   fluxManagersOf(object, lookup).map((from) => ({ relation: 'manages', from, to: endOf(object) }));
 
+/** The HelmChart that Flux makes for a HelmRelease. It is in the source's namespace, so it has no owner reference. */
+export function chartOf(release: Resource): Ref | undefined {
+  const [namespace, name] = statusOf(release).helmChart?.split('/') ?? [];
+  if (!name || !isFluxManager(release.ref)) return undefined;
+  return { apiVersion: 'source.toolkit.fluxcd.io/v1', kind: 'HelmChart', name, namespace };
+}
+
+export const managesChart: RelationReader = (release, lookup) => {
+  const ref = chartOf(release);
+  const chart = ref && findNamed(ref, lookup);
+  return chart ? [{ relation: 'manages', from: endOf(release), to: endOf(chart) }] : [];
+};
+
 /** A manager cannot prune without its account or its kubeconfig. */
 export const runsUnder: RelationReader = (manager, lookup) => {
   const { serviceAccountName, kubeConfig } = specOf(manager);
