@@ -112,3 +112,6 @@ rules:
         certainty: likely
   - kinds: [PersistentVolume]
     holdsData: true
+  - kinds: [Ingress.networking.k8s.io]
+    references:
+      - { field: spec.ingressClassName, kind: IngressClass.networking.k8s.io }

@@ -7,7 +7,7 @@ import { bestFits, isSameFamily, isTarget, preferring, type Match } from './cand
 import { fieldAt, namesKind, stemOf } from './field-names';
 import { topOf } from './fields';
 import { byPlainName } from './index-keys';
-import type { NamedReference } from './mentions';
+import { SECRET_NAME, type NamedReference } from './mentions';
 
 export function isSecretReference({ path, kind }: NamedReference): boolean {
   return kind ? kind === 'Secret' : /secret(key)?ref(erence)?s?$/i.test(path);
@@ -30,6 +30,11 @@ export function matchName(from: Resource, reference: NamedReference, lookup: Loo
     );
   const target = catalog.fieldTargetsOf(from)?.get(path);
   if (target) return ofTypes(catalog.kindsCalled(target.kind).filter((type) => isTarget(from, target, type)));
+  if (SECRET_NAME.test(fieldAt(path))) {
+    // The field does not say whether the Secret is read or written.
+    const secret = from.role === 'plain' && namespace && findNamed(secretRef(name, namespace), lookup);
+    return secret ? [{ to: endOf(secret), isCertain: false }] : [];
+  }
   if (/lassName$/.test(path)) return ofTypes(classesFor(from, fieldAt(path), lookup));
   return matchField(from, reference, lookup);
 }

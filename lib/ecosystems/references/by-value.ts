@@ -6,11 +6,14 @@ import { specOf } from '../crossplane/fields';
 import { bestFits, isSameFamily, isTarget, preferring, type Match } from './candidates';
 import { mayMeanKind, namesKind, stemOf } from './field-names';
 import { topOf } from './fields';
+import { SCOPE_FIELDS } from './identity';
 import { byAttribute } from './index-keys';
 import type { Literal } from './mentions';
 
 /** A value that more objects than this answer to tells none of them apart. */
 const MOST_MATCHES = 8;
+
+const SAME_NAMES = [isInSamePlace, isInSameScope, hasSameAccount];
 
 /** An ID matches wherever it stands. A plain name matches only where the schema or the field says which kind. */
 export function matchValue(from: Resource, literal: Literal, lookup: Lookup): Match[] {
@@ -42,9 +45,12 @@ export function matchValue(from: Resource, literal: Literal, lookup: Lookup): Ma
       one.kind !== from.kind &&
       mayMeanKind(stem, one.kind),
   );
+  // Deleting a project or a resource group deletes all that is in it.
+  const isItsScope = ({ kind }: Resource): boolean =>
+    from.role === 'managed' && SCOPE_FIELDS.includes(path) && stem.toLowerCase() === kind.toLowerCase();
   // A schema that marks the references of a kind has left this field out.
   const isCertain = (one: Resource): boolean =>
-    !targets && groupOf(one) === groupOf(from) && namesKind(stem, one.kind);
+    isItsScope(one) || (!targets && groupOf(one) === groupOf(from) && namesKind(stem, one.kind));
   return matchesOfName(from, bestFits(from, stem, named), isCertain);
 }
 
@@ -56,20 +62,19 @@ function matchesOfId(holders: Resource[]): Match[] {
   return deletedOf(holders).map((one) => ({ to: endOf(one), isCertain: true }));
 }
 
-/** Each account and region has names of its own. */
+/** Each account, region, project and resource group has names of its own. */
 function matchesOfName(
   from: Resource,
   holders: Resource[],
   isKindCertain: (one: Resource) => boolean,
 ): Match[] {
-  const nearest = [isInSamePlace, hasSameAccount, hasSameOwner].reduce(
+  const nearest = [...SAME_NAMES, hasSameOwner].reduce(
     (left, isNear) => preferring(left, (one) => isNear(from, one)),
     holders,
   );
   return deletedOf(nearest).map((one) => ({
     to: endOf(one),
-    isCertain:
-      nearest.length === 1 && isInSamePlace(from, one) && hasSameAccount(from, one) && isKindCertain(one),
+    isCertain: nearest.length === 1 && SAME_NAMES.every((isNear) => isNear(from, one)) && isKindCertain(one),
   }));
 }
 
@@ -83,6 +88,11 @@ function isInSamePlace(from: Resource, other: Resource): boolean {
   if (from.role !== 'managed')
     return other.ref.namespace === undefined || other.ref.namespace === from.ref.namespace;
   const [here, there] = [from, other].map((one) => topOf(one).transient?.region);
+  return here === undefined || there === undefined || here === there;
+}
+
+function isInSameScope(from: Resource, other: Resource): boolean {
+  const [here, there] = [from, other].map((one) => topOf(one).transient?.scope);
   return here === undefined || there === undefined || here === there;
 }
 

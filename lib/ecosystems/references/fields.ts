@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { savedEdgesIn, type SavedEdge } from '@/lib/graph/saved-edges';
 import { defineFields } from '@/lib/model/fields';
 import { isBuiltIn } from '@/lib/model/kind';
-import type { KubeObject } from '@/lib/model/kube-object';
+import { isRecord, type KubeObject } from '@/lib/model/kube-object';
 import { identityOf, type Identity } from './identity';
 import { mentionsIn, type Mentions } from './mentions';
 
@@ -19,11 +19,26 @@ export const { fields, topOf } = defineFields({
   digest: withTransient,
 });
 
+const END_TIMES = ['completionTime', 'completionTimestamp', 'finishedAt', 'stoppedAt'];
+
+/** The record of a finished run or backup needs nothing, unless it has cleanup to do. */
+function hasEnded({ metadata, status }: KubeObject): boolean {
+  return !metadata.finalizers?.length && isRecord(status) && END_TIMES.some((field) => status[field]);
+}
+
 /** Whatever an object itself has under this name is replaced. */
 function withTransient(object: KubeObject): KubeObject {
   if (isBuiltIn(object)) return 'transient' in object ? { ...object, transient: undefined } : object;
-  const { named, literals } = mentionsIn(object.spec);
-  const { ids, attributes, region } = identityOf(object, literals);
-  const transient: Transient = { named, literals, ids, attributes, region, saved: savedEdgesIn(object) };
+  const { named, literals } = mentionsIn(hasEnded(object) ? undefined : object.spec);
+  const { ids, attributes, region, scope } = identityOf(object, literals);
+  const transient: Transient = {
+    named,
+    literals,
+    ids,
+    attributes,
+    region,
+    scope,
+    saved: savedEdgesIn(object),
+  };
   return { ...object, transient };
 }

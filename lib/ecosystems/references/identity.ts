@@ -12,7 +12,11 @@ export interface Identity {
   attributes: string[];
   /** A plain name means nothing in another region. */
   region?: string;
+  /** Its Google Cloud project or Azure resource group, each of which has names of its own. */
+  scope?: string;
 }
+
+export const SCOPE_FIELDS = ['project', 'resourceGroupName'];
 
 const OWN_FIELD = /^(id|arn|name|identifier|selfLink|selfLinkWithId|externalRef|email|resourceID|azureName)$/;
 const ATTRIBUTE_FIELD = /(I[dDp]|Identifier|Arn|ARN|Name|Link|Email|Address|Endpoint|(^u|U)r[li]|UR[LI])$/;
@@ -49,7 +53,16 @@ export function identityOf(
     own.delete(hash);
     attributes.add(hash);
   }
-  return { ids: [...own], attributes: [...attributes], region: valueOf('region', wanted?.region)?.hash };
+  // A project that is left to the ProviderConfig shows only in the status.
+  const scopes = [wanted, recordAt(status, 'atProvider')].flatMap((place) =>
+    SCOPE_FIELDS.flatMap((field) => valueOf(field, place?.[field]) ?? []),
+  );
+  return {
+    ids: [...own],
+    attributes: [...attributes],
+    region: valueOf('region', wanted?.region)?.hash,
+    scope: scopes[0]?.hash,
+  };
 }
 
 /** As `tableArn` is after a Table. */

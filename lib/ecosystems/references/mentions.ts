@@ -3,7 +3,7 @@ import { groupOf } from '@/lib/model/ref';
 import { fieldAt, isReferenceField } from './field-names';
 import { valueOf, type Value } from './values';
 
-/** A `fooRef`, one item of `fooRefs`, or a `fooClassName`. Few say what kind they point at. */
+/** A `fooRef`, one item of `fooRefs`, a `fooClassName` or a `fooSecretName`. Few say what kind they point at. */
 export interface NamedReference {
   path: string;
   name: string;
@@ -21,6 +21,8 @@ export interface Mentions {
   named: NamedReference[];
   literals: Literal[];
 }
+
+export const SECRET_NAME = /(^s|S)ecretName$/;
 
 const DEEPEST = 12;
 const MOST_LITERALS = 500;
@@ -52,6 +54,8 @@ export function mentionsIn(spec: unknown): Mentions {
     else if (isRecord(value)) visitRecord(value, path, depth);
     else if (typeof value === 'string' && /(^c|C)lassName$/.test(field)) named.push({ path, name: value });
     else if (path !== 'region' && literals.length < MOST_LITERALS) {
+      // In a cloud's resource it is the name of a cloud's secret, so it stays a value too.
+      if (typeof value === 'string' && SECRET_NAME.test(field)) named.push({ path, name: value });
       const literal = valueOf(field, value);
       if (literal) literals.push({ path, hash: literal.hash, isUnique: literal.isUnique });
     }
