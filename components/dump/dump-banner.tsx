@@ -1,20 +1,20 @@
 import { FileText, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { count } from '@/lib/model/wording';
-import type { SourceStatus } from '@/lib/source/source-status';
+import type { SourceInfo } from '@/lib/server/api-types';
 import { Banner, BANNER_BUTTON } from '../frame/banner';
 import { ButtonLink } from '../ui/button';
 
-export function DumpBanner({ status, canLeave }: { status: SourceStatus; canLeave: boolean }): ReactNode {
-  const leave = canLeave && (
+export function DumpBanner({ source }: { source: SourceInfo }): ReactNode {
+  const leave = !source.isDefault && (
     <ButtonLink {...BANNER_BUTTON} href="/">
       <X /> Leave the dump
     </ButtonLink>
   );
   return (
     <Banner mark={{ tone: 'neutral', icon: FileText, word: 'Dump' }} action={leave}>
-      {count(status.objects, 'saved object')}, which cannot be changed. What the dump lacks may still be in
-      the cluster.
+      {count(source.status.objects, 'saved object')}, which cannot be changed. What the dump lacks may still
+      be in the cluster. {source.notes?.join(' ')}
     </Banner>
   );
 }

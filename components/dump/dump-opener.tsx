@@ -4,6 +4,7 @@ import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { ErrorNotice } from '../ui/notice';
 import { Placeholder } from '../ui/placeholder';
+import { filesOf, type ChosenFile } from './chosen-files';
 import { useOpenDump } from './use-open-dump';
 
 /** Opens a dump or a snapshot that is chosen with the button, or dropped anywhere on the page. */
@@ -25,8 +26,9 @@ export function DumpOpener(): ReactNode {
         ref={input}
         type="file"
         hidden
-        onChange={({ target }) => {
-          if (target.files?.[0]) open.run(target.files[0]);
+        multiple
+        onChange={({ nativeEvent, target }) => {
+          if (target.files?.length) open.run(filesOf(nativeEvent));
           // Choosing the same file again must count as a change.
           target.value = '';
         }}
@@ -34,8 +36,8 @@ export function DumpOpener(): ReactNode {
       {isDragging && (
         <div className="bg-page/95 border-edge pointer-events-none fixed inset-3 z-50 flex rounded-lg border-2 border-dashed">
           <Placeholder icon={FileUp} title="Drop a dump to open it">
-            A Teardown snapshot, or the output of kubectl get as YAML or JSON, gzipped or not. It opens
-            read-only and is kept in memory.
+            A Teardown snapshot, YAML or JSON from kubectl or crossplane beta trace, or a support bundle. Drop
+            files, a folder or an archive. It opens read-only and is kept in memory.
           </Placeholder>
         </div>
       )}
@@ -56,7 +58,7 @@ export function DumpOpener(): ReactNode {
 }
 
 /** Returns whether a file is being dragged over the page. */
-function useFileDrop(onFile: (file: File) => void): boolean {
+function useFileDrop(onFiles: (files: Promise<ChosenFile[]>) => void): boolean {
   // Each element that the pointer crosses reports its own entering and leaving.
   const [depth, setDepth] = useState(0);
   const onDrag = useEffectEvent((event: DragEvent) => {
@@ -66,8 +68,7 @@ function useFileDrop(onFile: (file: File) => void): boolean {
     if (event.type === 'dragleave') setDepth((entered) => Math.max(0, entered - 1));
     if (event.type !== 'drop') return;
     setDepth(0);
-    const [file] = event.dataTransfer.files;
-    if (file) onFile(file);
+    onFiles(filesOf(event));
   });
 
   useEffect(() => {

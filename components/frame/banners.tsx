@@ -41,7 +41,7 @@ export function Banners({ source, isConnected }: { source: SourceInfo; isConnect
           {stale[0]?.reason}
         </Banner>
       )}
-      {source.type === 'dump' && <DumpBanner status={source.status} canLeave={!source.isDefault} />}
+      {source.type === 'dump' && <DumpBanner source={source} />}
       {source.snapshot && <SnapshotBanner snapshot={source.snapshot} canLeave={!source.isDefault} />}
       {source.arming && <ArmingBanner key={source.id} source={source} />}
       {source.type !== 'dump' && unread.length > 0 && (

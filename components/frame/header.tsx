@@ -52,7 +52,12 @@ export function Header({ source, isConnected }: { source?: SourceInfo; isConnect
         <>
           <Search />
           <SourceMenu source={source} isConnected={isConnected} />
-          <DumpOpener />
+        </>
+      )}
+      {/* A page whose source has gone asks for the file. */}
+      <DumpOpener />
+      {source && (
+        <>
           <ShareMenu key={source.id} source={source} />
           {source.account && <AccountMenu account={source.account} />}
         </>

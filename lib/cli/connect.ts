@@ -19,7 +19,7 @@ import { stateDir } from '@/lib/state/state-dir';
 import type { SourceOptions } from './options';
 import type { OutputOptions } from './output';
 import type { RulesOptions } from './rules-option';
-import { tell } from './terminal';
+import { safe, tell } from './terminal';
 import { untilSynced } from './text/first-sync';
 import { introOf } from './text/source';
 
@@ -36,6 +36,7 @@ export async function connect(
 
 async function openFiles(paths: string[], ecosystems = SHIPPED): Promise<OpenSource> {
   const opened = openSaved('dump', await readInputs(paths), ecosystems);
+  for (const note of opened.notes ?? []) tell(safe(note));
   const given = userRulesOf(ecosystems);
   if (given.length > 0 && !isSameJson(given, userRulesOf(opened.source.graph.ecosystems)))
     tell('Your rules are not used, because a snapshot is read with the rules that it was taken with.');

@@ -20,7 +20,7 @@ export interface Account extends Person {
 
 export type Arming = NonNullable<OpenSource['arming']>;
 
-export interface SourceInfo extends Pick<OpenSource, 'id' | 'type' | 'arming' | 'snapshot'> {
+export interface SourceInfo extends Pick<OpenSource, 'id' | 'type' | 'arming' | 'snapshot' | 'notes'> {
   /** Whether it is the one that the server started on. */
   isDefault: boolean;
   cluster: ClusterIdentity;

@@ -1,8 +1,8 @@
-import { parseInputs, type Input } from '@/lib/cluster/dump/read-dump';
+import { parseInputs } from '@/lib/cluster/dump/parse-inputs';
+import type { Input } from '@/lib/cluster/dump/unpacker';
 import { SHIPPED, withCarriedRules } from '@/lib/ecosystems';
-import { Problem } from '@/lib/model/problem';
 import type { RunStore } from '@/lib/run/store';
-import { snapshotIn } from '@/lib/snapshot/detect';
+import { snapshotAmong } from '@/lib/snapshot/detect';
 import { summaryOf, type Snapshot } from '@/lib/snapshot/snapshot';
 import { snapshotSource } from '@/lib/snapshot/snapshot-source';
 import { dumpSource } from '@/lib/source/dump-source';
@@ -11,19 +11,11 @@ import type { OpenSource, SnapshotOrigin } from './opened';
 
 /** Opens files that were given: one snapshot, or the parts of a dump. */
 export function openSaved(id: string, inputs: Input[], ecosystems = SHIPPED): OpenSource {
-  const files = inputs.flatMap((input) => input.files);
-  for (const { name, bytes } of files) {
-    const snapshot = snapshotIn(bytes, name);
-    if (!snapshot) continue;
-    if (files.length === 1) return openSnapshot(id, snapshot, 'uploaded');
-    throw new Problem(
-      'bad-file',
-      `${name} is a snapshot, which cannot be read together with other files.`,
-      'Give it alone.',
-    );
-  }
+  const snapshot = snapshotAmong(inputs);
+  if (snapshot) return openSnapshot(id, snapshot, 'uploaded');
   const name = inputs.map((input) => input.name).join(', ');
-  return openSource(id, 'dump', dumpSource(parseInputs(inputs), name, ecosystems));
+  const { objects, coverage, notes } = parseInputs(inputs);
+  return { ...openSource(id, 'dump', dumpSource(objects, name, ecosystems, coverage)), notes };
 }
 
 export function openSnapshot(

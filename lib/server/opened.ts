@@ -19,6 +19,8 @@ export interface OpenSource {
   /** Only a context besides the first has it. It is read-only until a person arms it. */
   arming?: { isArmed: boolean };
   snapshot?: SnapshotSummary & { origin: SnapshotOrigin };
+  /** Sentences about what was given with a dump and not read. */
+  notes?: readonly string[];
   uploadedBy?: string;
   /** Aborts when the source is closed or replaced, so that its streams end. */
   closed: AbortSignal;

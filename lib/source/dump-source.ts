@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { ClusterIdentity } from '@/lib/cluster/cluster';
+import type { Coverage } from '@/lib/cluster/dump/coverage';
 import { definedKinds, kindsOf } from '@/lib/cluster/dump/kinds';
 import { timeShown } from '@/lib/cluster/dump/time-shown';
 import { SHIPPED } from '@/lib/ecosystems';
@@ -14,13 +15,20 @@ import { frozenSource } from './frozen-source';
 import type { Source } from './source';
 
 /** A read-only source over saved objects. Its clock stands at the time that they show. */
-export function dumpSource(objects: KubeObject[], name: string, ecosystems = SHIPPED): Source {
+export function dumpSource(
+  objects: KubeObject[],
+  name: string,
+  ecosystems = SHIPPED,
+  coverage?: Coverage,
+): Source {
   const graph = new Graph(ecosystems, new Catalog(false));
   const typesPresent = new Set(objects.map(typeKey));
   for (const kind of kindsOf(objects)) {
+    const namespaces = coverage?.(kind);
+    if (!typesPresent.has(typeKey(kind))) graph.catalog.set(kind, 'unread', 'the dump has none');
+    else if (namespaces?.length === 0) graph.catalog.set(kind, 'unread', 'the dump has only some');
     // kubectl saves a kind at a time, so objects of a kind make it likely that no others were there.
-    if (typesPresent.has(typeKey(kind))) graph.catalog.set(kind, 'read');
-    else graph.catalog.set(kind, 'unread', 'the dump has none');
+    else graph.catalog.put({ kind, state: 'read', namespaces });
   }
   for (const crd of objects.filter((object) => ecosystems.roleOfKind(object) === 'crd')) {
     for (const kind of definedKinds(crd))

@@ -1,5 +1,5 @@
 import { definedKinds } from '@/lib/cluster/dump/kinds';
-import { readDump } from '@/lib/cluster/dump/read-dump';
+import { readManifestFiles } from '@/lib/cluster/dump/read-dump';
 import type { Graph } from '@/lib/graph/graph';
 import { qualifiedPlural } from '@/lib/model/kind';
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
@@ -10,7 +10,7 @@ import { assertNamespaceIsNamed } from './find';
 import { assertNoNearMiss } from './near-misses';
 
 export async function readManifests({ filename, recursive = false }: TargetOptions): Promise<KubeObject[]> {
-  return filename ? readDump(filename, { recursive }) : [];
+  return filename ? readManifestFiles(filename, { recursive }) : [];
 }
 
 /** `given` is the namespace of -n, and `fallback` that of the context. */

@@ -2,6 +2,8 @@ import { gunzipSync } from 'node:zlib';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { messageOf, Problem } from '@/lib/model/problem';
 import { checkValueCount, LIMITS, tooManyBytes } from './limits';
+import { withoutPodLogs } from './pod-logs';
+import { recogniseBytes } from './recognise';
 
 /** From the bytes of a file to its text. */
 
@@ -22,10 +24,9 @@ export function unpack(
 }
 
 export function decode(bytes: Uint8Array, name: string): string {
-  if (hasMark(bytes, 'PK\x03\x04') || hasMark(bytes, 'ustar', 257)) {
-    throw new Problem('bad-file', `${name} is an archive.`, 'Unpack it, and give the folder.');
-  }
-  const text = toText(bytes);
+  const other = recogniseBytes(bytes, name);
+  if (other) throw other;
+  const text = withoutPodLogs(toText(bytes), name);
   if (text.includes('\0')) {
     throw new Problem(
       'bad-file',
@@ -44,6 +45,6 @@ export function toText(bytes: Uint8Array): string {
   return legacyHookDecode(bytes, 'utf-8');
 }
 
-function hasMark(bytes: Uint8Array, mark: string, offset = 0): boolean {
+export function hasMark(bytes: Uint8Array, mark: string, offset = 0): boolean {
   return Buffer.from(mark, 'latin1').equals(bytes.subarray(offset, offset + mark.length));
 }

@@ -2,11 +2,10 @@ import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isProblem, messageOf, Problem } from '@/lib/model/problem';
+import { isYamlOrJson } from './file-names';
 import { tooManyBytes } from './limits';
 
 const STANDARD_INPUT = '-';
-
-const DUMP_FILE = /\.(ya?ml|json)(\.gz)?$/i;
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
@@ -19,29 +18,39 @@ export function nameOf(path: string): string {
 
 /** The file itself, or the YAML and JSON files in a folder, in order of name. */
 export async function filesAt(path: string, isRecursive: boolean): Promise<string[]> {
-  try {
-    if (path === STANDARD_INPUT || !(await stat(path)).isDirectory()) return [path];
-    const files = await filesInFolder(path, isRecursive);
-    if (files.length > 0) return files;
-  } catch (error) {
-    throw unreadable(path, error);
-  }
-  throw new Problem(
+  const files = (await filesInFolder(path, isRecursive))?.filter(isYamlOrJson) ?? [path];
+  if (files.length === 0) throw noFilesIn(path, isRecursive);
+  return files;
+}
+
+export function noFilesIn(folder: string, isRecursive: boolean): Problem {
+  return new Problem(
     'bad-file',
-    `The folder "${path}" has no .yaml, .yml or .json file.`,
+    `The folder "${folder}" has no .yaml, .yml or .json file.`,
     isRecursive ? undefined : 'To read the folders in it too, add -R.',
   );
 }
 
-async function filesInFolder(folder: string, isRecursive: boolean): Promise<string[]> {
+/** All that are not hidden. Nothing if the path is not a folder. */
+export async function filesInFolder(path: string, isRecursive: boolean): Promise<string[] | undefined> {
+  try {
+    return path !== STANDARD_INPUT && (await stat(path)).isDirectory()
+      ? await walk(path, isRecursive)
+      : undefined;
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+}
+
+async function walk(folder: string, isRecursive: boolean): Promise<string[]> {
   const entries = await readdir(folder, { withFileTypes: true });
   const files: string[] = [];
   for (const entry of entries.sort((a, b) => a.name.localeCompare(b.name, 'en'))) {
     const path = join(folder, entry.name);
     if (entry.name.startsWith('.')) continue;
     // A link to a folder does not count as one here, so the walk cannot loop.
-    if (entry.isDirectory()) files.push(...(isRecursive ? await filesInFolder(path, true) : []));
-    else if (DUMP_FILE.test(entry.name)) files.push(path);
+    if (entry.isDirectory()) files.push(...(isRecursive ? await walk(path, true) : []));
+    else files.push(path);
   }
   return files;
 }

@@ -6,15 +6,17 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   /** Of all files together, after unpacking. */
   bytes: 256 * MIB,
+  /** In one folder or archive. */
+  files: 200_000,
   /** In one file, counting lines, commas and opening brackets. A tiny value takes far more memory than text. */
   values: 20_000_000,
-  /** In one file, and as many documents. */
+  /** In one file, folder or archive, and as many documents. */
   objects: 500_000,
   /** etcd holds 1.5 MiB of one, and the largest CRDs have a fraction of this. */
   valuesInObject: 250_000,
   /** The deepest CRD schemas reach about 50 levels. */
   depth: 200,
-  /** How many values the YAML aliases in one file may add to it. kubectl writes no aliases. */
+  /** How many values the YAML aliases in one file, folder or archive may add to it. kubectl writes no aliases. */
   aliasedValues: 1_000_000,
 } as const;
 
@@ -22,7 +24,7 @@ export function tooManyBytes(name: string): Problem {
   return new Problem(
     'too-large',
     `${name} takes the dump over the limit of ${LIMITS.bytes / MIB} MiB.`,
-    'Leave out the kinds that you do not need. ConfigMaps, Secrets and CRDs are usually the largest.',
+    'Leave out the kinds that you do not need. ConfigMaps, Secrets and CRDs are usually the largest. If it is a bundle with large logs, unpack it and give the folder.',
   );
 }
 

@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { SHIPPED } from '@/lib/ecosystems';
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
-import { typeKey } from '@/lib/model/ref';
+import { typeKey, type TypeRef } from '@/lib/model/ref';
+import { isRenderMessage, isTraceNode, wasNotFound, withRenderedName } from './crossplane-cli';
 import { knownSpelling } from './known-kinds';
 
 /** Finds the objects in a parsed document, and checks the fields that decide how they are deleted. */
@@ -45,20 +46,68 @@ const header = z.object({
   }),
 });
 
-export function objectsIn(value: unknown, reject: Reject, path: Path = []): KubeObject[] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => objectsIn(item, reject, [...path, index]));
-  if (!isRecord(value)) return reject(path, 'this is not a Kubernetes object');
-  if (!isList(value)) return [toObject(value, reject, path)];
-  // kubectl writes a list's kind after its items.
-  if (value.kind === undefined && value.apiVersion !== undefined) {
-    reject(path, 'this list has no kind', 'The file may have been cut off.');
+/** What one document holds. */
+export interface Found {
+  file: string;
+  objects: KubeObject[];
+  /** A typed list is such as `PodList`, which `kubectl get` never writes. */
+  shape: 'object' | 'list' | 'typed-list' | 'trace';
+  /** How many objects a trace names and could not read. */
+  unread: number;
+}
+
+interface Context {
+  reject: Reject;
+  isManifest: boolean;
+  /** For objects that do not say their own. */
+  type?: TypeRef;
+}
+
+export function objectsIn(root: unknown, { reject, isManifest, type }: Context): Omit<Found, 'file'> {
+  const found: Omit<Found, 'file'> = { objects: [], shape: 'object', unread: 0 };
+  const visitAll = (items: unknown[], path: Path, itemType?: object): void =>
+    items.forEach((item, index) => visit(item, [...path, index], itemType));
+
+  function visit(value: unknown, path: Path, itemType?: object): void {
+    if (Array.isArray(value)) {
+      found.shape = 'list';
+      visitAll(value, path, itemType);
+    } else if (!isRecord(value)) reject(path, 'this is not a Kubernetes object');
+    else if (isTraceNode(value)) {
+      found.shape = 'trace';
+      // With an error, the object is only the name that was asked for.
+      if (!value.error) visit(value.object, [...path, 'object']);
+      else if (!wasNotFound(value.error)) found.unread += 1;
+      visitAll(value.children ?? [], [...path, 'children']);
+    } else if (isList(value)) {
+      // kubectl writes a list's kind after its items.
+      if (value.kind === undefined && value.apiVersion !== undefined)
+        reject(path, 'this list has no kind', 'The file may have been cut off.');
+      // The API server names the kind once for the whole list, as in `PodList`.
+      const kind = typeof value.kind === 'string' ? value.kind.replace(/List$/, '') : '';
+      found.shape = kind ? 'typed-list' : 'list';
+      visitAll(
+        value.items ?? [],
+        [...path, 'items'],
+        kind ? { apiVersion: value.apiVersion, kind } : itemType,
+      );
+    } else if (!isRenderMessage(value)) {
+      const object = { ...itemType, ...(isManifest ? value : withRenderedName(value)) };
+      found.objects.push(toObject(object, reject, path));
+    }
   }
-  // The API server names the kind once for the whole list, as in `PodList`.
-  const itemKind = typeof value.kind === 'string' ? value.kind.replace(/List$/, '') : '';
-  const type = itemKind ? { apiVersion: value.apiVersion, kind: itemKind } : {};
-  return (value.items ?? []).flatMap((item, index) =>
-    objectsIn(isRecord(item) ? { ...type, ...item } : item, reject, [...path, 'items', index]),
-  );
+
+  visit(root, [], type);
+  return found;
+}
+
+/** Whether a document that was refused was meant to hold objects. */
+export function hasNamedObject(value: unknown, isTyped = false): boolean {
+  if (Array.isArray(value)) return value.some((item) => hasNamedObject(item, isTyped));
+  if (!isRecord(value)) return false;
+  const hasType = isTyped || 'kind' in value || 'apiVersion' in value;
+  if (isRecord(value.metadata) && value.metadata.name) return hasType;
+  return hasNamedObject([value.items, value.object, value.children].filter(Boolean), hasType);
 }
 
 function isList(value: Record<string, unknown>): value is typeof value & { items: unknown[] | null } {

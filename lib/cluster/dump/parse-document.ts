@@ -2,8 +2,9 @@ import * as yaml from 'js-yaml';
 import { toDotPath } from 'zod/v4/core';
 import { Problem } from '@/lib/model/problem';
 import { hasMoreValuesThan, LIMITS } from './limits';
+import { loadWithRepeatedKeys } from './repeated-keys';
 import type { Document } from './split';
-import { tooDeep, tooManyAliases, ValueLimits } from './value-limits';
+import { tooDeep, tooManyAliases, type ValueLimits } from './value-limits';
 
 // js-yaml reads a large dump many times as fast as `yaml`. Its typings lag behind it.
 const { types } = yaml as unknown as { types: { merge: yaml.Type } };
@@ -19,9 +20,10 @@ const MOST_VALUES_FOR_A_LINE = 3_000_000;
 
 /** Parses the documents of one file, within the limits. */
 export class DocumentParser {
-  private readonly limits = new ValueLimits();
-
-  constructor(private readonly name: string) {}
+  constructor(
+    private readonly name: string,
+    private readonly limits: ValueLimits,
+  ) {}
 
   parse(document: Document): unknown {
     const value = parseJson(document.text) ?? this.parseYaml(document);
@@ -31,7 +33,7 @@ export class DocumentParser {
 
   private parseYaml({ text, line }: Document): unknown {
     try {
-      return yaml.load(text, OPTIONS);
+      return loadYaml(text);
     } catch (error) {
       if (!(error instanceof yaml.YAMLException)) throw error;
       const { reason, mark } = error as { reason: string; mark?: yaml.Mark };
@@ -44,6 +46,16 @@ export class DocumentParser {
       const hint = reason.startsWith('unexpected end') ? 'The file may have been cut off.' : undefined;
       throw new Problem('bad-file', `${place}: not valid YAML or JSON: ${cause}.`, hint);
     }
+  }
+}
+
+/** Watching for repeated keys is slow, so it is done only for a text that has one. */
+function loadYaml(text: string): unknown {
+  try {
+    return yaml.load(text, OPTIONS);
+  } catch (error) {
+    if (!(error instanceof yaml.YAMLException) || error.reason !== 'duplicated mapping key') throw error;
+    return loadWithRepeatedKeys(text, OPTIONS);
   }
 }
 

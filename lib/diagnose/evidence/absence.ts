@@ -24,6 +24,7 @@ export class Absence {
   coversCluster(type: TypeRef): boolean {
     const { catalog } = this.graph;
     if (catalog.isComplete) return catalog.entryOf(type) !== undefined && catalog.showsAbsence(type);
+    if (!catalog.showsAbsence({ apiVersion: type.apiVersion, kind: type.kind })) return false;
     const namespaces = this.namespacesOf(type);
     return namespaces.size > 1 || namespaces.has(undefined);
   }

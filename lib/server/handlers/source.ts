@@ -18,6 +18,7 @@ export function getSource({ app, viewer, opened }: RouteContext): SourceInfo {
     account: accountOf(viewer),
     isPartial: opened.isPartial,
     snapshot: redactSnapshotSummary(opened),
+    notes: opened.notes,
     frozenAt: isChangeable ? undefined : new Date(source.clock.now()).toISOString(),
     status: statusOf(source),
   };

@@ -22,9 +22,10 @@ export async function readUpload(
   name: string,
   uploadMib: number,
   rules: readonly unknown[] = [],
+  contentType?: string,
 ): Promise<Upload> {
   const rulesJson = Buffer.from(JSON.stringify(rules));
-  const question: Question = { name, uploadMib, rulesBytes: rulesJson.length };
+  const question: Question = { name, contentType, uploadMib, rulesBytes: rulesJson.length };
   const { readerHeapMib, readerMs } = allowanceFor(uploadMib);
   const flags = [
     `--max-old-space-size=${readerHeapMib}`,

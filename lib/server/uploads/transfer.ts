@@ -7,6 +7,7 @@ import type { Source } from '@/lib/source/source';
 
 export interface Question {
   name: string;
+  contentType?: string;
   uploadMib: number;
   /** How much of the input is the server's rules, as JSON. */
   rulesBytes: number;
@@ -18,6 +19,7 @@ export interface Heading {
   type: 'dump' | 'snapshot';
   /** With no objects. A dump travels as a snapshot of itself. */
   snapshot: Snapshot;
+  notes?: string[];
 }
 
 export type Answer =

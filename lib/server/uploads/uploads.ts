@@ -14,6 +14,7 @@ const RECEIVED_AT_ONCE = 4;
 
 interface Offer {
   name: string;
+  contentType?: string;
   by: string;
   uploadMib: number;
   /** It is not called before its turn, so a file that waits takes no memory. */
@@ -45,18 +46,20 @@ export class Uploads {
     });
   }
 
-  private async take({ name, by, uploadMib }: Offer, bytes: Uint8Array): Promise<string> {
-    const { type, snapshot, source, keptBytes } = await readUpload(
+  private async take({ name, contentType, by, uploadMib }: Offer, bytes: Uint8Array): Promise<string> {
+    const { type, snapshot, source, notes, keptBytes } = await readUpload(
       bytes,
       name,
       uploadMib,
       userRulesOf(this.ecosystems),
+      contentType,
     );
     // Never used twice, so that an old link cannot show another dump.
     const id = `upload-${crypto.randomUUID().slice(0, 8)}`;
     const opened = openSource(id, type, source);
     await this.sources.put({
       ...(type === 'dump' ? opened : asSnapshot(opened, snapshot, 'uploaded')),
+      notes,
       uploadedBy: by,
     });
     this.open.set(id, keptBytes);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '@/lib/cluster/dump/limits';
-import { parseDump, readDump } from '@/lib/cluster/dump/read-dump';
+import { parseDump, readManifestFiles } from '@/lib/cluster/dump/read-dump';
 import type { Problem } from '@/lib/model/problem';
 import { scratchFolder } from '@/test/support/cli';
 
@@ -22,7 +22,6 @@ function problemWith(content: string | Buffer): Problem {
 describe('a bad dump', () => {
   it.each<[string, string | Buffer, string]>([
     ['an empty file', '', 'There is no YAML or JSON in dump.yaml.'],
-    ['a table', 'NAME   READY   AGE\nweb    1/1     2d\n', 'There is no YAML or JSON in dump.yaml.'],
     [
       'bad indentation',
       `$ kubectl get\n${POD}---\n${POD}   uid: x\n`,
@@ -57,7 +56,6 @@ describe('a bad dump', () => {
     ['a kind with a stray mark', POD.replace('Pod', 'Pod.'), 'kind is wrong (expected one word)'],
     ['tabs', POD.replace('  ', '\t'), 'line 4: not valid YAML or JSON: tab characters'],
     ['damaged gzip', gzipSync(clean).subarray(0, 100), 'dump.yaml is a damaged gzip file'],
-    ['a zip file', 'PK\x03\x04rest', 'dump.yaml is an archive.'],
     [
       'mixed encodings',
       Buffer.concat([Buffer.from(POD), Buffer.from(POD, 'utf16le')]),
@@ -81,14 +79,14 @@ describe('a bad dump', () => {
   );
 
   it('offers -R for a folder with no file of its own', async () => {
-    await expect(readDump([scratchFolder()], { recursive: false })).rejects.toMatchObject({
+    await expect(readManifestFiles([scratchFolder()], { recursive: false })).rejects.toMatchObject({
       message: expect.stringContaining('has no .yaml, .yml or .json file'),
       hint: expect.stringContaining('-R'),
     });
   });
 
   it('names a file that is not there', async () => {
-    await expect(readDump(['absent.yaml'])).rejects.toThrow(
+    await expect(readManifestFiles(['absent.yaml'])).rejects.toThrow(
       'Cannot read absent.yaml: there is no such file or folder.',
     );
   });
@@ -140,6 +138,6 @@ describe('the limits', () => {
     const file = path.join(scratchFolder(), 'large.yaml');
     writeFileSync(file, POD);
     truncateSync(file, LIMITS.bytes + 1);
-    await expect(readDump([file])).rejects.toMatchObject({ code: 'too-large' });
+    await expect(readManifestFiles([file])).rejects.toMatchObject({ code: 'too-large' });
   });
 });

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { parseDump, readDump } from '@/lib/cluster/dump/read-dump';
+import { parseDump, readManifestFiles } from '@/lib/cluster/dump/read-dump';
 import { scratchFolder } from '@/test/support/cli';
 
 const clean = readFileSync('test/fixtures/cases/secret-gone.yaml', 'utf8');
@@ -120,7 +120,7 @@ describe('the forms in which a dump is saved', () => {
     writeFileSync(path.join(folder, 'empty.yaml'), '# nothing yet\n');
     writeFileSync(path.join(folder, 'logs.txt'), 'not: [yaml');
     writeFileSync(path.join(folder, 'more', 'b.json.gz'), gzipSync(json(halves[1])));
-    expect(await readDump([folder])).toEqual(items);
-    expect(await readDump([folder], { recursive: false })).toEqual(items.slice(0, 3));
+    expect(await readManifestFiles([folder])).toEqual(items);
+    expect(await readManifestFiles([folder], { recursive: false })).toEqual(items.slice(0, 3));
   });
 });

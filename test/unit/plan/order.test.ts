@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readDump } from '@/lib/cluster/dump/read-dump';
+import { readManifestFiles } from '@/lib/cluster/dump/read-dump';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { describeWaits, indexSteps } from '@/lib/plan/describe';
 import { outline } from '@/lib/plan/outline';
@@ -160,7 +160,7 @@ describe('needs', () => {
 
   it('removes instances and all below them before their package', async () => {
     const { graph } = dumpSource(
-      await readDump(['test/fixtures/cases/package-with-live-instances.yaml']),
+      await readManifestFiles(['test/fixtures/cases/package-with-live-instances.yaml']),
       'dump',
     );
     const targets = [{ apiVersion: 'pkg.crossplane.io/v1', kind: 'Configuration', name: 'platform' }];

@@ -1,0 +1,56 @@
+import { posix } from 'node:path';
+import type { TypeRef } from '@/lib/model/ref';
+import type { SavedFile } from './unpacker';
+
+/** What a file's path says, in a support bundle of troubleshoot.sh or in a must-gather of OpenShift. */
+
+const IN_SUPPORT_BUNDLE = /(?:^|[\\/])cluster-resources\/([^/.]+)(?:\/.+)?\.(?:json|yaml)$/;
+const IN_MUST_GATHER =
+  /(?:^|[\\/])(?:cluster-scoped-resources\/|namespaces\/([^/]+)\/(?:\1\.yaml$|[^/]+\/.+\.yaml$))/;
+
+/** Older support bundles have arrays of these with no apiVersion or kind. */
+const TYPES = new Map<string, TypeRef>(
+  Object.entries({
+    namespaces: ['v1', 'Namespace'],
+    nodes: ['v1', 'Node'],
+    pods: ['v1', 'Pod'],
+    services: ['v1', 'Service'],
+    events: ['v1', 'Event'],
+    limitranges: ['v1', 'LimitRange'],
+    pvs: ['v1', 'PersistentVolume'],
+    pvcs: ['v1', 'PersistentVolumeClaim'],
+    deployments: ['apps/v1', 'Deployment'],
+    replicasets: ['apps/v1', 'ReplicaSet'],
+    statefulsets: ['apps/v1', 'StatefulSet'],
+    jobs: ['batch/v1', 'Job'],
+    cronjobs: ['batch/v1', 'CronJob'],
+    ingress: ['networking.k8s.io/v1', 'Ingress'],
+    'storage-classes': ['storage.k8s.io/v1', 'StorageClass'],
+    'custom-resource-definitions': ['apiextensions.k8s.io/v1', 'CustomResourceDefinition'],
+  } as const).map(([folder, [apiVersion, kind]]) => [folder, { apiVersion, kind }]),
+);
+
+export function typeByPath(path: string): TypeRef | undefined {
+  return TYPES.get(IN_SUPPORT_BUNDLE.exec(path)?.[1] ?? '');
+}
+
+export function isInSupportBundle(path: string): boolean {
+  return IN_SUPPORT_BUNDLE.test(path);
+}
+
+export function isInMustGather(path: string): boolean {
+  return IN_MUST_GATHER.test(path);
+}
+
+/** The file that a support bundle would have for the same kind in another namespace. */
+export function fileForNamespace(path: string, namespace: string): string {
+  return `${posix.dirname(path)}/${namespace}.json`;
+}
+
+/** A support bundle has custom resources as both JSON and YAML, and its redaction can break the YAML. */
+export function withoutCopies(files: SavedFile[]): SavedFile[] {
+  const names = new Set(files.map(({ name }) => name));
+  const isCopy = (name: string): boolean =>
+    isInSupportBundle(name) && name.endsWith('.yaml') && names.has(name.replace(/yaml$/, 'json'));
+  return files.filter(({ name }) => !isCopy(name));
+}

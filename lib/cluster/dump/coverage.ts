@@ -1,0 +1,66 @@
+import type { KubeObject } from '@/lib/model/kube-object';
+import { typeKey, type TypeRef } from '@/lib/model/ref';
+import { fileForNamespace, isInMustGather, isInSupportBundle } from './bundles';
+import type { Found } from './objects';
+import type { Input } from './unpacker';
+
+/**
+ * The only namespaces in which all objects of a type were saved. An empty list means that its objects were picked
+ * one by one. Nothing means that there is no sign of either.
+ */
+export type Coverage = (type: TypeRef) => readonly string[] | undefined;
+
+/** What a document is likely to have all of. */
+type Scope = 'kind' | 'namespace' | 'nothing';
+
+export function coverageOf(found: Found[], inputs: Input[]): Coverage {
+  const isEverywhere = everyNamespaceTest(found, inputs);
+  const whole = new Set<string>();
+  const namespaces = new Map<string, Set<string>>();
+  for (const document of found) {
+    const scope = scopeOf(document, isEverywhere);
+    for (const object of document.objects) {
+      const [key, { namespace }] = [keyOf(object), object.metadata];
+      const seen = namespaces.get(key) ?? new Set();
+      namespaces.set(key, seen);
+      if (scope === 'namespace' && namespace) seen.add(namespace);
+      else if (scope !== 'nothing') whole.add(key);
+    }
+  }
+  return (type) => (whole.has(keyOf(type)) ? undefined : [...(namespaces.get(keyOf(type)) ?? [])].sort());
+}
+
+function scopeOf({ shape, file, objects }: Found, isEverywhere: (file: string) => boolean): Scope {
+  if (shape === 'trace') return 'nothing';
+  // A must-gather follows references, and saves what it finds in files of their own.
+  if (isInMustGather(file)) return shape === 'object' ? 'nothing' : 'namespace';
+  if (isInSupportBundle(file)) {
+    if (objects.some(isNamespace)) return objects.some(isRarelyChosen) ? 'kind' : 'nothing';
+    return isEverywhere(file) ? 'kind' : 'namespace';
+  }
+  // `kubectl cluster-info dump` writes these, and by default only for kube-system and the current namespace.
+  const isOfOneNamespace = new Set(objects.map(({ metadata }) => metadata.namespace)).size === 1;
+  return shape === 'typed-list' && isOfOneNamespace ? 'namespace' : 'kind';
+}
+
+/** Whether a support bundle has a file like this one for every namespace. It writes none where it was refused. */
+function everyNamespaceTest(found: Found[], inputs: Input[]): (file: string) => boolean {
+  const all = found.flatMap(({ objects }) => objects.filter(isNamespace));
+  if (!all.some(isRarelyChosen)) return () => false;
+  const files = new Set(inputs.flatMap((input) => input.files.map(({ name }) => name)));
+  return (file) => all.every(({ metadata }) => files.has(fileForNamespace(file, metadata.name)));
+}
+
+function isNamespace(object: KubeObject): boolean {
+  return typeKey(object) === 'Namespace';
+}
+
+/** Every cluster has it, and a bundle of chosen namespaces has no reason to. */
+function isRarelyChosen({ metadata }: KubeObject): boolean {
+  return metadata.name === 'kube-public';
+}
+
+/** A kind's letter case is corrected later. */
+function keyOf(type: TypeRef): string {
+  return typeKey(type).toLowerCase();
+}

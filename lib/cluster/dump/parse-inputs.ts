@@ -1,0 +1,108 @@
+import { basename, dirname } from 'node:path';
+import { refOf, type KubeObject } from '@/lib/model/kube-object';
+import { Problem } from '@/lib/model/problem';
+import { nameKey } from '@/lib/model/ref';
+import { count, listOf } from '@/lib/model/wording';
+import { withoutCopies } from './bundles';
+import { coverageOf, type Coverage } from './coverage';
+import { isKustomization } from './file-names';
+import type { Found } from './objects';
+import { NotObjects, parseFile } from './parse-file';
+import { withOneSpelling } from './spelling';
+import type { Input } from './unpacker';
+import { ValueLimits } from './value-limits';
+
+export interface Dump {
+  objects: KubeObject[];
+  coverage: Coverage;
+  /** Sentences about what was given and not read. */
+  notes: string[];
+}
+
+/** Secrets come without their data. In a folder or an archive, a file that holds no objects is skipped. */
+export function parseInputs(inputs: Input[]): Dump {
+  const parsed = inputs.map((input) => parseInput(input, false));
+  const found = parsed.flatMap((input) => input.found);
+  return {
+    objects: objectsOf(found, inputs),
+    coverage: coverageOf(found, inputs),
+    notes: notesOn(
+      parsed.flatMap(({ skipped }) => skipped),
+      found.reduce((sum, { unread }) => sum + unread, 0),
+    ),
+  };
+}
+
+/** These name what to delete, so no YAML or JSON is skipped and no name is made up. */
+export function parseManifests(inputs: Input[]): KubeObject[] {
+  const found = inputs.flatMap((input) => parseInput(input, true).found);
+  return objectsOf(found, inputs);
+}
+
+function parseInput(input: Input, isManifest: boolean): { found: Found[]; skipped: string[] } {
+  const { name, files, others } = input;
+  const kustomization = [...files.map((file) => file.name), ...(others ?? [])].find(isKustomization);
+  if (kustomization && (isManifest || !others)) throw notBuilt(kustomization, isManifest);
+  if (isManifest && input.isArchive)
+    throw new Problem(
+      'bad-file',
+      `${name} is an archive.`,
+      'Unpack it, and give the manifests of what is to go.',
+    );
+  const limits = new ValueLimits();
+  const skipped: string[] = [];
+  const refusals: Problem[] = [];
+  const found = withoutCopies(files).flatMap((file) => {
+    const result = isKustomization(file.name) ? [] : parseFile(file, limits, isManifest);
+    if (Array.isArray(result) && result.length > 0) return result;
+    if (result instanceof NotObjects) {
+      if (isManifest && !result.isBlank) throw result.problem;
+      refusals.push(result.problem);
+    }
+    skipped.push(file.name);
+    return [];
+  });
+  // What comes from a cluster has UIDs, and a kustomization beside it changes nothing.
+  if (kustomization && !found.some(({ objects }) => objects.some(({ metadata }) => metadata.uid)))
+    throw notBuilt(kustomization, isManifest);
+  // An empty list is an answer, but no document at all is a mistake.
+  if (found.length === 0) throw (files.length === 1 && refusals[0]) || noObjects(name, files.length);
+  return { found, skipped: [...skipped, ...(others ?? [])] };
+}
+
+function notBuilt(kustomization: string, isManifest: boolean): Problem {
+  return new Problem(
+    'bad-file',
+    `${kustomization} is a kustomization, which can change the names and namespaces in the files beside it.`,
+    `Build it with \`kubectl kustomize ${dirname(kustomization)}\`, and pipe that to \`${isManifest ? '-f' : '--from'} -\`.`,
+  );
+}
+
+function noObjects(name: string, files: number): Problem {
+  return new Problem(
+    'bad-file',
+    files === 0
+      ? `${name} has no .yaml, .yml or .json file.`
+      : `No file in ${name} holds Kubernetes objects.`,
+    'Save the output of `kubectl get` with `-o yaml` or `-o json`. An archive inside it has to be unpacked first.',
+  );
+}
+
+function objectsOf(found: Found[], inputs: Input[]): KubeObject[] {
+  const names = inputs.map(({ name }) => name).join(', ');
+  const objects = found.flatMap((document) => document.objects);
+  return latestOfEach(withOneSpelling(objects, names));
+}
+
+/** Outputs overlap, as `managed` and `crossplane` do. The later copy of an object is the newer one. */
+function latestOfEach(objects: KubeObject[]): KubeObject[] {
+  return [...new Map(objects.map((object) => [nameKey(refOf(object)), object])).values()];
+}
+
+function notesOn(skipped: string[], unread: number): string[] {
+  const names = listOf(skipped.map((path) => basename(path).slice(0, 80)));
+  return [
+    skipped.length > 0 && `Skipped ${count(skipped.length, 'file')} with no Kubernetes objects: ${names}.`,
+    unread > 0 && `The trace names ${count(unread, 'object')} that it could not read.`,
+  ].filter((note) => note !== false);
+}
