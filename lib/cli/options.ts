@@ -31,7 +31,11 @@ export function addClusterOptions(command: Command): Command {
 export function addSourceOptions(command: Command): Command {
   const sandbox = new Option('--sandbox', 'use a made-up cluster that lives in this process');
   return addClusterOptions(command)
-    .option('--from <file>', 'read a dump or a snapshot: a file, a folder, or - for standard input', collect)
+    .option(
+      '--from <file>',
+      'read a dump or a snapshot: a file, folder or archive, or - for standard input',
+      collect,
+    )
     .addOption(sandbox.conflicts(['from', 'kubeconfig', 'context']));
 }
 

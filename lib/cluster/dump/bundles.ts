@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { TypeRef } from '@/lib/model/ref';
 import type { SavedFile } from './unpacker';
 
@@ -40,11 +39,6 @@ export function isInSupportBundle(path: string): boolean {
 
 export function isInMustGather(path: string): boolean {
   return IN_MUST_GATHER.test(path);
-}
-
-/** The file that a support bundle would have for the same kind in another namespace. */
-export function fileForNamespace(path: string, namespace: string): string {
-  return `${posix.dirname(path)}/${namespace}.json`;
 }
 
 /** A support bundle has custom resources as both JSON and YAML, and its redaction can break the YAML. */

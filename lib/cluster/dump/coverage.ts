@@ -1,6 +1,7 @@
+import { posix } from 'node:path';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { typeKey, type TypeRef } from '@/lib/model/ref';
-import { fileForNamespace, isInMustGather, isInSupportBundle } from './bundles';
+import { isInMustGather, isInSupportBundle } from './bundles';
 import type { Found } from './objects';
 import type { Input } from './unpacker';
 
@@ -48,7 +49,14 @@ function everyNamespaceTest(found: Found[], inputs: Input[]): (file: string) => 
   const all = found.flatMap(({ objects }) => objects.filter(isNamespace));
   if (!all.some(isRarelyChosen)) return () => false;
   const files = new Set(inputs.flatMap((input) => input.files.map(({ name }) => name)));
-  return (file) => all.every(({ metadata }) => files.has(fileForNamespace(file, metadata.name)));
+  const byFolder = new Map<string, boolean>();
+  return (file) => {
+    const folder = posix.dirname(file);
+    const isEverywhere =
+      byFolder.get(folder) ?? all.every(({ metadata }) => files.has(`${folder}/${metadata.name}.json`));
+    byFolder.set(folder, isEverywhere);
+    return isEverywhere;
+  };
 }
 
 function isNamespace(object: KubeObject): boolean {

@@ -37,7 +37,7 @@ export function parseFile(
     } catch (error) {
       if (!isProblem(error) || error.code !== 'bad-file') throw error;
       const problem = recogniseDocument(text, document, value, name) ?? error;
-      const isWholeFile = value !== undefined && document.text.trim() === text.trim();
+      const isWholeFile = value !== undefined && text.trimEnd().endsWith(document.text.trimEnd());
       if (found.length > 0 || (isWholeFile ? hasNamedObject(value) : mayHoldObjects(text))) throw problem;
       return new NotObjects(problem);
     }

@@ -189,6 +189,7 @@ it('reads a must-gather, which has only some namespaces and some cluster-wide ob
   const role = object('ClusterRole', 'a', undefined, 'rbac.authorization.k8s.io/v1');
   const given = await archive({
     './image/timestamp': 'now',
+    './image/config.yaml': '---\napiVersion: example.org/v1\nkind: Settings\nmetadata: {}\n',
     './image/cluster-scoped-resources/rbac.authorization.k8s.io/clusterroles/a.yaml': `---\n${stringify(role)}`,
     './image/namespaces/shop/shop.yaml': stringify(object('Namespace', 'shop')),
     './image/namespaces/shop/core/secrets.yaml': stringify({
