@@ -56,7 +56,10 @@ export function truthOf(
     for (const node of nodes) {
       const owners = [node.parent, node.writer, node.usage?.by].filter((owner) => owner !== undefined);
       const isSwept = reach.has(namespaceOf(node)!);
-      if (isSwept || (owners.length > 0 && owners.every((owner) => reach.has(owner)))) reach.add(node);
+      const isIncluded =
+        includeUsers && node.finalizedWith?.some((one) => one.type === 'crd' && reach.has(one));
+      if (isSwept || isIncluded || (owners.length > 0 && owners.every((owner) => reach.has(owner))))
+        reach.add(node);
     }
     for (const { by, of } of includeUsers ? usages : []) {
       if (by && reach.has(of) && !reach.has(by)) reach.add(lineOf(by).at(-1)!);

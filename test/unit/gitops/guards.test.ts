@@ -126,7 +126,7 @@ it('refuses an override that it does not know', async () => {
   const { code, stderr } = await runCli(['plan', 'ns/team', '--override', 'everything']);
   expect([code, stderr]).toEqual([
     2,
-    expect.stringContaining('keep-marks, guard-rails, deletion-protection'),
+    expect.stringContaining('keep-marks, guard-rails, missing-controller, deletion-protection'),
   ]);
 });
 

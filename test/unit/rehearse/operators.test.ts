@@ -3,12 +3,18 @@ import type { KubeObject } from '@/lib/model/kube-object';
 import { rehearse } from '@/lib/rehearse/rehearse';
 import { withVerdict } from '@/lib/rehearse/verdict';
 import { findOperators } from '@/lib/sandbox/copy/find-operators';
+import { GITOPS } from '@/lib/sandbox/gitops/kinds';
 import { BUILT_IN } from '@/lib/sandbox/kinds';
 import { mergePatch } from '@/lib/sandbox/json';
 import { RBAC } from '@/lib/sandbox/operators/rights';
 import { managed, manifest, namespace } from '@/lib/sandbox/platforms/builders';
 import { CATALOG, WIDGET } from '@/lib/sandbox/platforms/catalog';
+import { kustomization } from '@/lib/sandbox/platforms/gitops';
 import { operator, type OperatorOptions } from '@/lib/sandbox/platforms/operators';
+import { redactPlan } from '@/lib/server/visibility/redact-plan';
+import { redactRehearsal } from '@/lib/server/visibility/redact-rehearsal';
+import type { Visibility } from '@/lib/server/visibility/visibility';
+import { refsIn, Redactor } from '@/lib/server/visibility/redactor';
 import { CONFIG } from '../../support/manifests';
 import { inMemory } from '../../support/memory';
 
@@ -23,16 +29,16 @@ const PARTS = ['deployment', 'account', 'credentials', 'role', 'binding'] as con
 
 async function worldOf(objects: KubeObject[]) {
   const world = await inMemory([namespace('ops'), namespace('shop'), ...objects], {
-    kinds: Object.values(RBAC),
+    kinds: [...Object.values(RBAC), GITOPS.kustomization],
   });
   const process = await world.startProcess();
   return {
     ...world,
     ...process,
-    /** What becomes of the first of these, if all are deleted at once. */
-    async afterPlainDelete(targets: KubeObject[]) {
+    /** What becomes of one of these, if all are deleted at once. */
+    async afterPlainDelete(targets: KubeObject[], subject = targets[0]!) {
       const { plain } = await rehearse(process.graph, await process.plan(targets), world.clock.now());
-      return plain.fates.find(({ ref }) => ref.name === targets[0]!.metadata.name);
+      return plain.fates.find(({ ref }) => ref.name === subject.metadata.name);
     },
     /** The verdict on a plan from which a fault of the planner has taken every wait. */
     async withoutOrder(targets: KubeObject[]) {
@@ -131,7 +137,16 @@ describe.for([widget, settings])('the rehearsal of a $kind with a finalizer', (o
     const planned = await plan([object]);
     const caveat = /\(example\.org\/cleanup\), so their removal was assumed and not rehearsed/;
     expect(planned.verdict).toEqual({ status: 'clean', message: expect.stringMatching(caveat) });
-    expect((await rehearse(graph, planned, clock.now())).assumptions.join()).toMatch(caveat);
+    const rehearsal = await rehearse(graph, planned, clock.now());
+    expect(rehearsal.assumptions.join()).toMatch(caveat);
+
+    const visibility = { isPartial: true, allows: ({ kind }) => kind !== object.kind } as Visibility;
+    const redactor = new Redactor(visibility, { scopesNaming: () => [] }, graph.catalog, refsIn(planned));
+    for (const seen of [
+      redactPlan(planned, redactor).verdict,
+      redactRehearsal(rehearsal, redactor).assumptions,
+    ])
+      expect(JSON.stringify(seen)).toContain('for some finalizers, so their removal was assumed');
   });
 });
 
@@ -158,6 +173,25 @@ it('does not take a workload for the controller of a built-in kind only because 
   const { plan, graph, clock } = await worldOf([...Object.values(bystander), held]);
   const { plain } = await rehearse(graph, await plan([bystander.deployment, held]), clock.now());
   expect(plain.fates.map(({ fate }) => fate)).toEqual(['gone', 'gone']);
+});
+
+describe("Flux's own controller", () => {
+  const flux = install({ name: 'kustomize-controller', kinds: [GITOPS.kustomization] });
+  const app = kustomization({ name: 'app', namespace: 'shop' }, [
+    manifest(BUILT_IN.configMap, { name: 'a', namespace: 'shop' }),
+  ]);
+
+  it('prunes nothing once it is gone', async () => {
+    const { afterPlainDelete } = await worldOf([...Object.values(flux), app]);
+    expect(await afterPlainDelete([flux.binding, app], app)).toMatchObject({ fate: 'stranded' });
+  });
+
+  it('lasts long enough in a plan of the Kustomization that installed it', async () => {
+    const root = kustomization({ name: 'root', namespace: 'ops' }, [...Object.values(flux), app]);
+    const { plan } = await worldOf([root]);
+    const { verdict, blockers } = await plan([root], { override: ['guard-rails'] });
+    expect([verdict?.status, blockers]).toEqual(['clean', []]);
+  });
 });
 
 describe.for(['needs', 'ids'])('a cloud resource that another one names in its %s', (how) => {
