@@ -193,7 +193,8 @@ describe('a snapshot', () => {
     await eventually('the refusal', async () =>
       (await ask(server, 'findings')).findings.some(({ code }: { code: string }) => code === 'in-use'),
     );
-    const live = await answers(server);
+    // The path of a kubeconfig means nothing to a teammate, so a snapshot's commands leave it out.
+    const live = JSON.parse(JSON.stringify(await answers(server)).replaceAll(/ --kubeconfig=\S+/g, ''));
     expect(live.findings).toMatchObject([{ code: 'in-use' }]);
     const whole = await ask(server, 'snapshots', { note: 'All of it' });
     const stack = await ask(server, 'snapshots', { targets });
