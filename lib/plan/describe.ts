@@ -55,7 +55,8 @@ export function describeWaits(step: Step, steps: StepsByUid): string | undefined
   const awaited = first && steps.get(first.uid);
   if (!first || !awaited) return undefined;
   const { reason } = first;
-  const it = first.indirect ? 'its stack' : 'it';
+  const part = step.role === 'namespace' ? 'its content' : 'its stack';
+  const it = first.indirect ? part : 'it';
   const because = isNeed(reason) ? `${RELATIONS[reason].verb} ${it}` : BECAUSE[reason](it);
   const others = waits.length > 1 ? `, and ${count(waits.length - 1, 'other')}` : '';
   return `after ${label(awaited.ref)}, which ${because}${first.inferred ? ' (inferred)' : ''}${others}`;

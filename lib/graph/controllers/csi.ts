@@ -77,7 +77,7 @@ export function isVolumeAttachment({ ref }: Resource): boolean {
 }
 
 /** A running Pod stays until its volumes are unmounted, which the driver's plugin on its node does. */
-export function podsByNodePlugin(graph: Graph): { workloads: Resource[]; pods: Resource[] }[] {
+export function podsByNodePlugin(graph: Graph): (DriverWorkloads & { pods: Resource[] })[] {
   const podsByDriver = new Map<string, Set<Resource>>();
   for (const volume of graph.all(by.type('PersistentVolume'))) {
     const driver = volume.spec?.csi?.driver;
@@ -92,7 +92,19 @@ export function podsByNodePlugin(graph: Graph): { workloads: Resource[]; pods: R
     }
   }
   return [...podsByDriver].map(([driver, pods]) => ({
-    workloads: workloadsOf(graph, { driver: dashed(driver), part: 'node' }).workloads,
+    ...workloadsOf(graph, { driver: dashed(driver), part: 'node' }),
     pods: [...pods],
   }));
+}
+
+/** What ties the node plugins among these objects to the Pods among them. */
+export function witnessesOfNodePlugins(graph: Graph, resources: ReadonlySet<Resource>): Resource[] {
+  const next = ({ ref }: Resource, relation: 'mounts' | 'binds'): Resource[] =>
+    graph.edgesFrom(ref.uid, relation).flatMap(({ to }) => graph.get(to.id) ?? []);
+  return podsByNodePlugin(graph)
+    .filter(({ workloads }) => workloads.some((one) => resources.has(one)))
+    .flatMap(({ workloads, witnesses, pods }) => {
+      const claims = pods.filter((pod) => resources.has(pod)).flatMap((pod) => next(pod, 'mounts'));
+      return [...workloads, ...witnesses, ...claims, ...claims.flatMap((claim) => next(claim, 'binds'))];
+    });
 }

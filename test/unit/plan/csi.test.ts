@@ -1,8 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import type { KubeObject } from '@/lib/model/kube-object';
+import { describeWaits, indexSteps } from '@/lib/plan/describe';
+import { dumpSource } from '@/lib/source/dump-source';
 import { dumped, planAmong, under } from '../../support/dumped';
 import { deployment, rights, rule } from '../../support/operators';
-import '../../support/order';
+import { stepNamed } from '../../support/order';
+import { answersAbout, named, throughFile } from '../snapshot/support';
 
 const ATTACHER = 'external-attacher/ebs-csi-aws-com';
 const running = (...names: string[]) => ({ containers: names.map((name) => ({ name })) });
@@ -63,6 +66,22 @@ describe('a CSI driver', () => {
     expect(plan.blockers).toEqual([]);
     expect(plan).toRemoveInOrder('disk', 'ebs-controller');
     expect(plan).toRemoveInOrder('db-0', 'ebs-node');
+  });
+
+  it("holds up its namespace, and the reason says that it is the namespace's content", () => {
+    const drivers = dumped('v1 Namespace', 'drivers');
+    const plan = planAmong([...inUse, drivers, installed('drivers/ebs').controller], [shop, drivers]);
+    expect(describeWaits(stepNamed(plan, 'drivers'), indexSteps(plan.removes))).toBe(
+      'after PersistentVolume/disk, which can only be deleted by its controller in its content',
+    );
+  });
+
+  it.for(['DaemonSet/ebs-node', 'Deployment/ebs-controller'])('is as needed in a snapshot of %s', (name) => {
+    const source = dumpSource([...inUse, ...both], 'dump');
+    const workload = named(source, name);
+    const { blockers } = answersAbout(throughFile(source, { targets: [workload.ref] }), workload).plan;
+    expect(blockers).toHaveLength(1);
+    expect(blockers).toEqual(answersAbout(source, workload).plan.blockers);
   });
 
   it('is found under another name, by its Helm release or its Lease', () => {
