@@ -107,6 +107,13 @@ export class Catalog {
     return this.entryOf(type)?.kind;
   }
 
+  /** Takes `Kind.group`. Any version will do for a kind that the cluster does not serve. */
+  typeNamed(name: string): TypeRef {
+    const [kind = '', ...group] = name.split('.');
+    const type = { kind, apiVersion: group.length > 0 ? `${group.join('.')}/v1` : 'v1' };
+    return { kind, apiVersion: this.kindOf(type)?.apiVersion ?? type.apiVersion };
+  }
+
   /** The kinds of this name, in every group. */
   kindsCalled(name: string): readonly Kind[] {
     if (this.byName?.version !== this.kindsChangedAt) {

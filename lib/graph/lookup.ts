@@ -8,7 +8,7 @@ import { by } from './index-keys';
 
 /** What a relation may know about the rest of the cluster. */
 export interface Lookup {
-  readonly catalog: Pick<Catalog, 'kindOf' | 'kindsCalled' | 'fieldTargetsOf'>;
+  readonly catalog: Pick<Catalog, 'kindOf' | 'kindsCalled' | 'typeNamed' | 'fieldTargetsOf'>;
   showsAbsence(ref: Ref): boolean;
   get(uid: string): Resource | undefined;
   all(indexKey: string): Resource[];

@@ -4,6 +4,8 @@ import type { Resource } from '@/lib/model/resource';
 import type { Graph } from './graph';
 import { by } from './index-keys';
 
+export type Operation = 'DELETE' | 'UPDATE';
+
 export interface InstalledWebhook {
   configuration: Resource;
   webhook: Webhook;
@@ -20,8 +22,8 @@ export function webhooksIn(graph: Graph): InstalledWebhook[] {
 /** Whether the API server has to ask the webhook about this request. */
 export function intercepts(
   graph: Graph,
-  webhook: Webhook,
-  operation: 'DELETE' | 'UPDATE',
+  webhook: Omit<Webhook, 'name'>,
+  operation: Operation,
   resource: Resource,
 ): boolean {
   const { ref, role } = resource;

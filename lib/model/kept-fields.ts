@@ -57,16 +57,33 @@ const healthSpec = {
   selector: labels,
 };
 
-const labelSelector = z.object({
+export const labelSelector = z.object({
   matchLabels: labels,
   matchExpressions: maybe(z.array(z.object({ key: z.string(), operator: z.string(), values: texts }))),
 });
+
+const admissionRules = maybe(z.array(z.object({ operations: texts, apiGroups: texts, resources: texts })));
+
+const matchResources = z.object({
+  resourceRules: admissionRules,
+  excludeResourceRules: admissionRules,
+  namespaceSelector: maybe(labelSelector),
+  objectSelector: maybe(labelSelector),
+});
+
+/** What an admission policy and its binding apply to. Their expressions are not kept. */
+const policySpec = {
+  matchConstraints: maybe(matchResources),
+  matchResources: maybe(matchResources),
+  policyName: text,
+  validationActions: texts,
+};
 
 const webhook = z.object({
   name: z.string(),
   failurePolicy: text,
   clientConfig: maybe(z.object({ service: maybe(pointer) })),
-  rules: maybe(z.array(z.object({ operations: texts, apiGroups: texts, resources: texts }))),
+  rules: admissionRules,
   namespaceSelector: maybe(labelSelector),
   objectSelector: maybe(labelSelector),
 });
@@ -87,6 +104,7 @@ export const specFields = {
   ...storageSpec,
   ...namespaceSpec,
   ...healthSpec,
+  ...policySpec,
 };
 
 export const statusFields = {
@@ -102,6 +120,8 @@ export const topFields = {
   ...eventFields,
   ...rbacFields,
   webhooks: maybe(z.array(webhook)),
+  // Of Endpoints: how many addresses are ready, but not what they are.
+  subsets: maybe(z.array(z.object({ addresses: maybe(z.array(z.object({}))) }))),
   // Of an EndpointSlice.
   endpoints: maybe(z.array(z.object({ conditions: maybe(z.object({ ready: flag })) }))),
 };
@@ -121,4 +141,5 @@ export type KeptFields = Values<typeof topFields> & {
 
 export type Condition = z.infer<typeof condition>;
 export type Webhook = z.infer<typeof webhook>;
+export type MatchResources = z.infer<typeof matchResources>;
 export type LabelSelector = z.infer<typeof labelSelector>;

@@ -37,3 +37,7 @@ export function isBehind({ ref, spec }: Resource, service: Resource): boolean {
     selector.every(([key, value]) => labels[key] === value)
   );
 }
+
+export function hasFinished({ status }: Resource): boolean {
+  return status?.phase === 'Succeeded' || status?.phase === 'Failed';
+}

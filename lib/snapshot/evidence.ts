@@ -1,6 +1,7 @@
 import { evidenceOf, evidenceOfCluster } from '@/lib/diagnose/evidence/knowledge';
 import { Reports } from '@/lib/diagnose/evidence/reports';
 import { ControllerFinder } from '@/lib/diagnose/finalizers/controller-finder';
+import { leasesHeldBy } from '@/lib/diagnose/finalizers/leases';
 import { witnessesOf } from '@/lib/graph/controllers/witnesses';
 import type { Graph } from '@/lib/graph/graph';
 import { relationReadersOf, type Lookup } from '@/lib/graph/lookup';
@@ -70,6 +71,9 @@ function controllersOf(graph: Graph, resources: Iterable<Resource>, now: number)
     ),
   );
   return [...controllers]
-    .flatMap(({ ref, workload }) => [ref, workload?.ref])
+    .flatMap(({ ref, workload }) => [
+      ref,
+      ...(workload ? [workload, ...leasesHeldBy(graph, workload)] : []).map((one) => one.ref),
+    ])
     .filter((ref) => ref !== undefined);
 }

@@ -13,6 +13,8 @@ const READ_IN_FULL = new Set([
   'PersistentVolume',
   'Event',
   'Node',
+  'VolumeAttachment.storage.k8s.io',
+  'PodDisruptionBudget.policy',
   'Deployment.apps',
   'StatefulSet.apps',
   'DaemonSet.apps',
@@ -26,6 +28,8 @@ const READ_IN_FULL = new Set([
   'APIService.apiregistration.k8s.io',
   'ValidatingWebhookConfiguration.admissionregistration.k8s.io',
   'MutatingWebhookConfiguration.admissionregistration.k8s.io',
+  'ValidatingAdmissionPolicy.admissionregistration.k8s.io',
+  'ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io',
 ]);
 
 /** These show the objects of another kind again, under the same UIDs. */

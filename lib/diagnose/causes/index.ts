@@ -1,10 +1,13 @@
 import type { Graph } from '@/lib/graph/graph';
 import { STAGES, type Cause, type CauseKnowledge, type Causes } from '../cause';
+import { admissionRefused, admissionSuspected } from './admission-refused';
 import { controllerDown, controllerNotFound } from './controller-missing';
+import { controllerUnable } from './controller-unable';
 import { deadlock } from './deadlock';
 import { deleteNotRetried } from './delete-not-retried';
 import { finalizerPending } from './finalizer-pending';
 import { heldByDependent } from './held-by-dependent';
+import { heldByReferrer } from './held-by-referrer';
 import { ownerGone } from './owner-gone';
 import { ownershipConflict } from './ownership-conflict';
 import { pausedByOthers } from './paused-by-others';
@@ -14,12 +17,13 @@ import { providerError, reportedError } from './reported-error';
 const GENERAL: Causes = {
   pause: [pausedByOthers],
   deadlock: [deadlock],
-  controller: [controllerDown],
+  controller: [controllerUnable, controllerDown],
+  api: [admissionRefused],
   prerequisite: [prerequisiteMissing],
   error: [providerError],
   owner: [ownershipConflict, deleteNotRetried, ownerGone],
   dependent: [heldByDependent],
-  silence: [reportedError, controllerNotFound, finalizerPending],
+  silence: [reportedError, controllerNotFound, heldByReferrer, admissionSuspected, finalizerPending],
 };
 
 /** The first with an answer decides. Within a stage, an ecosystem's own come before the general ones. */

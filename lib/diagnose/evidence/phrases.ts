@@ -47,6 +47,17 @@ export const PHRASES = {
   trackingFailed: /(apply|create|track) ProviderConfig ?usage/i,
   usageDenial: /This resource is in-use by \d+ usage\(s\)(.*with reason:)?/i,
   conversionFailed: /conversion webhook for ([^\s/]+\/[^\s,]+), Kind=(\w+) failed/,
+  admissionDenied:
+    /admission webhook \\*"([^"\\]+)\\*" denied|ValidatingAdmissionPolicy '([^']+)' with binding/,
+  eviction: /evict|disruption budget/i,
+  networkTeardownFailed: /(destroy|teardown) (pod \S+ )?network|network for sandbox/i,
+  networkPlugin: /plugin type=\\*"([\w.-]+)/g,
+  unmountFailed: /Unmount(Volume|Device)|failed to unmount|NodeUnpublishVolume/i,
+  killFailed: /error killing pod|Kill(Container|PodSandbox)Error/,
+  uninstall: /uninstall|delete (helm )?release/i,
+  jobFailed: /\b(?:job|pod) ([a-z\d.-]+) failed/,
+  deleteHook: /(pre|post)-delete hook|hook (pre|post)-delete|failed (pre|post)-delete|job failed/i,
+  timedOut: /timed out|deadline exceeded/,
   webhookFailed: /failed calling webhook \\*"([^"\\]+)/g,
 } as const;
 

@@ -16,6 +16,10 @@ export const PATIENCE = {
   heldUsage: 45 * SECOND,
   /** For a Usage's selectors to find objects that are still being composed. */
   selector: 5 * MINUTE,
+  /** For a delete hook to finish. Helm gives one as long. */
+  hook: 5 * MINUTE,
+  /** For a node's Pods to move, one after another as their budgets allow. */
+  drain: 10 * MINUTE,
   /** For the cloud to carry out a delete that it has accepted. */
   cloud: 60 * MINUTE,
   /** For a leader to renew its Lease, with room for clocks that disagree. */
@@ -30,7 +34,7 @@ export class Timing {
 
   constructor(
     graph: Graph,
-    private readonly now: number,
+    readonly now: number,
     hasTargets: boolean,
   ) {
     this.isExact = graph.catalog.isComplete || graph.all(by.type('Lease.coordination.k8s.io')).length > 0;

@@ -1,14 +1,30 @@
+import { judges, policiesIn } from '@/lib/graph/admission-policies';
 import type { Graph } from '@/lib/graph/graph';
-import { by } from '@/lib/graph/index-keys';
-import { intercepts, serviceOf, webhooksIn, type InstalledWebhook } from '@/lib/graph/webhooks';
+import {
+  intercepts,
+  serviceOf,
+  webhooksIn,
+  type InstalledWebhook,
+  type Operation,
+} from '@/lib/graph/webhooks';
 import type { Webhook } from '@/lib/model/kept-fields';
+import { compareRefs } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Absence } from './absence';
+import { isServiceDown } from './services';
 
 export const VALIDATING = {
   apiVersion: 'admissionregistration.k8s.io/v1',
   kind: 'ValidatingWebhookConfiguration',
 };
+
+/** A webhook or an admission policy. */
+export interface Admitter {
+  /** The policy, or the webhook's configuration. */
+  object: Resource;
+  webhook?: string;
+  rules: NonNullable<Webhook['rules']>;
+}
 
 /** The admission webhooks of a cluster, and which of them have nothing behind their Service. */
 export class Webhooks {
@@ -30,19 +46,29 @@ export class Webhooks {
   }
 
   /** The dead webhooks that the API server would have to ask about this request. */
-  deadFor(operation: 'DELETE' | 'UPDATE', resource: Resource): InstalledWebhook[] {
+  deadFor(operation: Operation, resource: Resource): InstalledWebhook[] {
     return this.dead.filter(({ webhook }) => intercepts(this.graph, webhook, operation, resource));
+  }
+
+  /** The webhooks and policies that could refuse this request. One that fails open still can, by answering. */
+  askedAbout(operation: Operation, resource: Resource): Admitter[] {
+    const { graph } = this;
+    const webhooks = this.installed
+      .filter(({ webhook }) => intercepts(graph, webhook, operation, resource))
+      .filter(({ webhook }) => webhook.failurePolicy !== 'Ignore' || !this.isDead(webhook))
+      .map(({ configuration, webhook }) => ({
+        object: configuration,
+        webhook: webhook.name,
+        rules: webhook.rules ?? [],
+      }));
+    const policies = policiesIn(graph)
+      .filter((bound) => judges(graph, bound, operation, resource))
+      .map(({ policy }) => ({ object: policy, rules: policy.spec?.matchConstraints?.resourceRules ?? [] }));
+    return [...webhooks, ...policies].sort((a, b) => compareRefs(a.object.ref, b.object.ref));
   }
 
   private isDead(webhook: Webhook): boolean {
     const service = serviceOf(webhook.clientConfig?.service);
-    if (!service) return false;
-    if (this.absence.of(this.graph.resolve(service))) return true;
-    const slices = this.graph
-      .all(by.type('EndpointSlice.discovery.k8s.io'))
-      .filter(({ ref }) => ref.namespace === service.namespace)
-      .filter(({ metadata }) => metadata.labels?.['kubernetes.io/service-name'] === service.name);
-    const endpoints = slices.flatMap((slice) => slice.endpoints ?? []);
-    return slices.length > 0 && endpoints.every(({ conditions }) => conditions?.ready === false);
+    return service !== undefined && isServiceDown(this.graph, this.absence, service);
   }
 }

@@ -1,4 +1,4 @@
-import type { Locator, WorkloadLocator } from '@/lib/graph/controllers/entry';
+import type { CatalogueEntry, Locator, WorkloadLocator } from '@/lib/graph/controllers/entry';
 import {
   resolverOf,
   servesNamespace,
@@ -8,11 +8,14 @@ import {
 import { hasAnyLabel } from '@/lib/graph/controllers/traces';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
+import { objectsTo } from '@/lib/graph/neighbours';
 import { firstAnswer } from '@/lib/model/ecosystems';
-import type { Resource } from '@/lib/model/resource';
+import type { Ref } from '@/lib/model/ref';
+import { isTerminating, type Resource } from '@/lib/model/resource';
 import { Absence } from '../evidence/absence';
 import { DEPLOYMENT, healthOfWorkloads, UNKNOWN, type Health } from './health';
 import type { FinalizerKnowledge } from './knowledge';
+import { healthOfLeases, unclaimedLeases } from './leases';
 
 export interface Controller extends Health {
   /** Absent if nothing says who removes the finalizer. */
@@ -35,14 +38,29 @@ export class ControllerFinder {
 
   of(resource: Resource, finalizer: string): Controller {
     const resolution = this.resolver.resolve(resource, finalizer);
-    const controller = this.found.get(resolution) ?? this.describe(resolution, resource);
+    const controller = this.found.get(resolution) ?? this.describe(resolution, resource, finalizer);
     this.found.set(resolution, controller);
-    return controller;
+    const isUnseen = controller.state === 'not-found' || controller.state === 'unknown';
+    return isUnseen && !controller.workload
+      ? { ...controller, ...this.withoutStarter(resolution, resource) }
+      : controller;
   }
 
-  private describe({ entry, manager, workloads, isGuess }: Resolution, resource: Resource): Controller {
+  /** An operator takes a controller away along with the object that it was started for. */
+  private withoutStarter({ entry }: Resolution, resource: Resource): Health | undefined {
+    const { graph, absence } = this;
+    const ref = starterOf(graph, entry, resource);
+    if (!ref || !graph.catalog.kindOf(ref) || graph.find(ref) || !absence.coversCluster(DEPLOYMENT))
+      return undefined;
+    const isSwept = objectsTo(graph, resource, 'contains').some(isTerminating);
+    if (!absence.of(graph.resolve(ref)) && (graph.catalog.isComplete || !isSwept)) return undefined;
+    return { state: 'not-found', ref, note: 'is gone, and that controller with it', certainty: 'likely' };
+  }
+
+  private describe(resolution: Resolution, resource: Resource, finalizer: string): Controller {
+    const { entry, manager, workloads, isGuess } = resolution;
     const health =
-      healthOfWorkloads(isGuess ? [] : workloads) ?? this.locate(entry?.remover.locator, resource);
+      healthOfWorkloads(isGuess ? [] : workloads) ?? this.unseen(resolution, resource, finalizer);
     const isSure = entry?.isVerified && health.state !== 'not-found';
     return {
       ...health,
@@ -52,7 +70,15 @@ export class ControllerFinder {
     };
   }
 
-  /** For a controller that no workload was found for. */
+  /** A controller that runs out of sight still renews its Lease, and one that was removed leaves it behind. */
+  private unseen({ entry, manager, workloads }: Resolution, resource: Resource, finalizer: string): Health {
+    const located = this.locate(entry?.remover.locator, resource);
+    if (located.state !== 'unknown' || workloads.length > 0) return located;
+    const leases = unclaimedLeases(this.graph, resource, finalizer, manager);
+    const leader = healthOfLeases(this.graph, leases, this.now);
+    return leader.state === 'down' ? { ...leader, state: 'not-found' } : leader;
+  }
+
   private locate(locator: Locator | undefined, resource: Resource): Health {
     if (!locator) return UNKNOWN;
     if ('workload' in locator) return this.withoutWorkload(locator.workload, resource);
@@ -68,11 +94,34 @@ export class ControllerFinder {
       .filter((pod) => hasAnyLabel(pod, locator.labels) && servesNamespace(pod, locator, ref.namespace));
     const health = healthOfWorkloads(pods);
     if (health) return health;
-    if (!this.absence.coversCluster(DEPLOYMENT)) return UNKNOWN;
-    const missing = { state: 'not-found', ref: { ...DEPLOYMENT, name: locator.name } } as const;
+    const type = { ...DEPLOYMENT, kind: locator.kind ?? DEPLOYMENT.kind };
+    // A dump often has one DaemonSet or StatefulSet, so its Deployments show whether it is of the whole cluster.
+    if (
+      !this.absence.coversCluster(DEPLOYMENT) ||
+      (this.graph.catalog.entryOf(type)?.state !== 'read' && type.kind !== DEPLOYMENT.kind)
+    )
+      return UNKNOWN;
+    const home = locator.serves === 'own-namespace' ? { namespace: ref.namespace } : {};
+    const missing = { state: 'not-found', ref: { ...type, name: locator.name, ...home } } as const;
     // One that runs for other namespaces shows that the cluster does not hide it.
     if (this.resolver.named(locator).length > 0)
       return { ...missing, note: 'runs only for other namespaces' };
-    return locator.mayBeHidden ? UNKNOWN : { ...missing, note: 'is not in any namespace' };
+    return locator.mayBeHidden
+      ? UNKNOWN
+      : { ...missing, note: home.namespace ? 'is not there' : 'is not in any namespace' };
   }
+}
+
+/** The object for which an operator starts the controller of this one. */
+export function starterOf(
+  graph: Graph,
+  entry: CatalogueEntry | undefined,
+  { ref, metadata }: Resource,
+): Ref | undefined {
+  const locator = entry?.remover.locator;
+  const starter = locator && 'workload' in locator ? locator.workload.startedFor : undefined;
+  const name = starter?.name ?? metadata.labels?.[starter?.nameLabel ?? ''];
+  return starter && name
+    ? { ...graph.catalog.typeNamed(starter.kind), name, namespace: ref.namespace }
+    : undefined;
 }

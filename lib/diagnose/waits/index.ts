@@ -2,6 +2,7 @@ import type { Resource } from '@/lib/model/resource';
 import type { Evidence } from '../evidence';
 import { forCloudDependents } from './cloud';
 import { forDependents, forKeepers, forLeftovers, forOwnCleanup } from './ownership';
+import { forReferrers } from './referrers';
 import { forUsages, forUser } from './usages';
 import type { Wait, WaitKnowledge, WaitReader } from './wait';
 
@@ -10,6 +11,11 @@ const FIRST: WaitReader[] = [forUsages, forUser, forDependents, forKeepers, forL
 /** All that has to go before an object can. */
 export function readWaits(resource: Resource, evidence: Evidence): Wait[] {
   const ecosystems: readonly WaitKnowledge[] = evidence.graph.ecosystems.list;
-  const readers = [...FIRST, ...ecosystems.flatMap(({ waits = [] }) => waits), forCloudDependents];
+  const readers = [
+    ...FIRST,
+    ...ecosystems.flatMap(({ waits = [] }) => waits),
+    forCloudDependents,
+    forReferrers,
+  ];
   return readers.flatMap((read) => read(resource, evidence));
 }

@@ -1,9 +1,11 @@
+import { evidenceOfHooks } from '@/lib/diagnose/causes/hook-failed';
 import { groupOf, typeKey } from '@/lib/model/ref';
 import { finalizersOf } from '@/lib/model/resource';
 import type { Pause } from '@/lib/model/traits';
 import type { Ecosystem } from '../ecosystem';
 import { approvalPending, reconcileSkipped } from './causes';
 import { fields } from './fields';
+import { deleteHookFails, forHooks, pendingHooksOf } from './hooks';
 import { application, applicationSet, keepsApplications, skipsReconcile } from './managers';
 import { ANNOTATION, APP_PROJECT, APPLICATION, APPLICATION_SET } from './marks';
 import { indexKeysOf, manages, runsUnder } from './relations';
@@ -42,6 +44,7 @@ export const argocd: Ecosystem = {
     typeKey(ref) === typeKey(APP_PROJECT)
       ? unseen((kind) => typeKey(kind) === typeKey(APPLICATION), ref.namespace)
       : [],
-  waits: [forPruned, forApplications],
-  causes: { pause: [reconcileSkipped], dependent: [approvalPending] },
+  waits: [forPruned, forApplications, forHooks],
+  evidenceOf: (resource, { graph }) => evidenceOfHooks(graph, pendingHooksOf(graph, resource)),
+  causes: { pause: [reconcileSkipped], prerequisite: [deleteHookFails], dependent: [approvalPending] },
 };

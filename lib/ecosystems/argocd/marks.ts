@@ -12,6 +12,7 @@ export const ANNOTATION = {
   skipReconcile: 'argocd.argoproj.io/skip-reconcile',
   refresh: 'argocd.argoproj.io/refresh',
   deletionApproved: 'argocd.argoproj.io/deletion-approved',
+  hook: 'argocd.argoproj.io/hook',
   // Argo CD makes up an owner from each of these two.
   tokenAccount: 'kubernetes.io/service-account.uid',
   operatorGroup: 'olm.operatorGroup',
@@ -20,5 +21,6 @@ export const ANNOTATION = {
 /** Each may be followed by a slash and more. */
 export const FINALIZER = {
   resources: 'resources-finalizer.argocd.argoproj.io',
+  postDelete: 'post-delete-finalizer.argocd.argoproj.io',
   preDelete: 'pre-delete-finalizer.argocd.argoproj.io',
 } as const;

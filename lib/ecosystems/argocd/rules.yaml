@@ -1,11 +1,22 @@
 version: 1
 rules:
+  - kinds: [ApplicationSet.argoproj.io]
+    finalizers:
+      - names: [resources-finalizer.argocd.argoproj.io*]
+        removedBy:
+          name: Argo CD's ApplicationSet controller
+          workload: argocd-applicationset-controller
+          mayBeHidden: true
+        loss: its Applications go in no order
+        destroysNothing: true
+        certainty: likely
   - kinds: [AppProject.argoproj.io]
     finalizers:
       - names: [resources-finalizer.argocd.argoproj.io*]
         removedBy:
           name: Argo CD's application controller
           workload: argocd-application-controller
+          kind: StatefulSet
           mayBeHidden: true
         loss: its Applications cannot finish deleting
         destroysNothing: true
@@ -16,6 +27,7 @@ rules:
         removedBy:
           name: Argo CD's application controller
           workload: argocd-application-controller
+          kind: StatefulSet
           mayBeHidden: true
         loss: everything that it deployed is left behind
         destroysNothing: true
@@ -24,6 +36,7 @@ rules:
         removedBy:
           name: Argo CD's application controller
           workload: argocd-application-controller
+          kind: StatefulSet
           mayBeHidden: true
         loss: its delete hooks never run
         destroysNothing: true
@@ -32,6 +45,7 @@ rules:
         removedBy:
           name: Argo CD's application controller
           workload: argocd-application-controller
+          kind: StatefulSet
           mayBeHidden: true
         loss: the sync can miss this hook's result
         destroysNothing: true

@@ -1,6 +1,8 @@
+import { evidenceOfHooks } from '@/lib/diagnose/causes/hook-failed';
 import { annotationOf } from '@/lib/model/resource';
 import type { Ecosystem } from '../ecosystem';
 import { fields } from './fields';
+import { deleteHookFails, failedHooksOf } from './hooks';
 import { ANNOTATION } from './marks';
 import { indexKeysOf, installs, isRelease, release } from './provider-helm';
 import { releaseOf } from './uninstall';
@@ -18,4 +20,6 @@ export const helm: Ecosystem = {
   },
   indexKeysOf,
   relations: [installs],
+  evidenceOf: (resource, reading) => evidenceOfHooks(reading.graph, failedHooksOf(resource, reading).jobs),
+  causes: { prerequisite: [deleteHookFails] },
 };

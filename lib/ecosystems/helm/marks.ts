@@ -2,6 +2,7 @@ export const ANNOTATION = {
   release: 'meta.helm.sh/release-name',
   releaseNamespace: 'meta.helm.sh/release-namespace',
   resourcePolicy: 'helm.sh/resource-policy',
+  hook: 'helm.sh/hook',
 } as const;
 
 /** Matches the `apiVersion` of provider-helm's kinds, in both scopes. */

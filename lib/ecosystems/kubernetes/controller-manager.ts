@@ -1,6 +1,6 @@
-import { PATIENCE } from '@/lib/diagnose/evidence/timing';
-import { UNKNOWN } from '@/lib/diagnose/finalizers/health';
 import type { Locate } from '@/lib/diagnose/finalizers/knowledge';
+import { healthOfLeases } from '@/lib/diagnose/finalizers/leases';
+import { by } from '@/lib/graph/index-keys';
 
 const CONTROLLER_MANAGER_LEASE = {
   apiVersion: 'coordination.k8s.io/v1',
@@ -10,11 +10,5 @@ const CONTROLLER_MANAGER_LEASE = {
 };
 
 /** A managed cluster hides its Pods, but not the Lease that its leader renews. */
-export const controllerManagerHealth: Locate = ({ graph, now }) => {
-  const lease = graph.find(CONTROLLER_MANAGER_LEASE);
-  const renewed = Date.parse(lease?.spec?.renewTime ?? '');
-  if (!lease || Number.isNaN(renewed) || now === undefined) return UNKNOWN;
-  if (graph.catalog.entryOf(lease.ref)?.state === 'stale') return UNKNOWN;
-  if (now - renewed < PATIENCE.lease) return { state: 'running', ref: lease.ref };
-  return { state: 'down', ref: lease.ref, note: 'is no longer being renewed', certainty: 'likely' };
-};
+export const controllerManagerHealth: Locate = ({ graph, now }) =>
+  healthOfLeases(graph, graph.all(by.name(CONTROLLER_MANAGER_LEASE)), now);

@@ -1,23 +1,64 @@
 import type { EvidenceKnowledge, Reading } from '@/lib/diagnose/evidence/knowledge';
 import { CONDITION_PHRASES, PHRASES } from '@/lib/diagnose/evidence/phrases';
-import { serviceOf } from '@/lib/graph/webhooks';
+import { backendsOf } from '@/lib/diagnose/evidence/services';
+import { policiesIn } from '@/lib/graph/admission-policies';
+import { serviceOf, webhooksIn } from '@/lib/graph/webhooks';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { pluralOf } from '@/lib/model/plural';
 import { groupOf, typeKey, type Ref } from '@/lib/model/ref';
 import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { deadConversionsIn } from './conversions';
+import {
+  attachmentsOf,
+  attachmentsOn,
+  belongsToNode,
+  budgetsOf,
+  drainOf,
+  nodeNamed,
+  podsOn,
+  storageOf,
+} from './nodes';
 
 export const EVIDENCE = {
   evidenceOf: (resource, reading) =>
     isTerminating(resource)
-      ? [...nodeOf(resource), ...undiscoveredApisOf(resource), ...unconvertedKindOf(resource, reading)]
+      ? [
+          ...nodeOf(resource, reading),
+          ...drainedBy(resource, reading),
+          ...refsOf(attachmentsOf(reading.graph, resource)),
+          ...undiscoveredApisOf(resource),
+          ...unconvertedKindOf(resource, reading),
+        ]
       : [],
-  evidenceOfCluster: (graph) => [...deadApis(graph), ...webhooksWithBackends(graph), ...proofOfTime(graph)],
+  evidenceOfCluster: (graph) => [...deadApis(graph), ...admittersIn(graph), ...proofOfTime(graph)],
 } satisfies Partial<EvidenceKnowledge>;
 
-function nodeOf({ ref, spec }: Resource): Ref[] {
-  const name = spec?.nodeName;
-  return name && typeKey(ref) === 'Pod' ? [{ apiVersion: 'v1', kind: 'Node', name }] : [];
+/** What a Pod needs in order to stop: its Node, the plugins there, and its volumes. */
+function nodeOf(pod: Resource, { graph }: Reading): Ref[] {
+  const name = pod.spec?.nodeName;
+  if (!name || typeKey(pod.ref) !== 'Pod') return [];
+  return [
+    nodeNamed(name),
+    ...refsOf([...podsOn(graph, name).filter(belongsToNode), ...storageOf(graph, pod)]),
+  ];
+}
+
+function drainedBy(resource: Resource, reading: Reading): Ref[] {
+  const { graph } = reading;
+  const drain = drainOf(resource, reading);
+  if (!drain) return [];
+  const { node, pods } = drain;
+  return refsOf([
+    node,
+    ...pods,
+    ...pods.flatMap((pod) => budgetsOf(graph, pod)),
+    ...attachmentsOn(graph, node.ref.name),
+  ]);
+}
+
+function refsOf(resources: readonly Resource[]): Ref[] {
+  return resources.map(({ ref }) => ref);
 }
 
 function undiscoveredApisOf(namespace: Resource): Ref[] {
@@ -46,24 +87,24 @@ function deadApis(graph: Graph): Ref[] {
     .map(({ ref }) => ref);
 }
 
-/** With the Service and endpoints of each webhook that can refuse a request by not answering. */
-function webhooksWithBackends(graph: Graph): Ref[] {
-  const configurations = ['Validating', 'Mutating'].flatMap((type) =>
-    graph.all(by.type(`${type}WebhookConfiguration.admissionregistration.k8s.io`)),
-  );
-  const services = configurations
-    .flatMap(({ webhooks = [] }) => webhooks)
-    .filter(({ failurePolicy }) => failurePolicy !== 'Ignore')
-    .flatMap(({ clientConfig }) => serviceOf(clientConfig?.service) ?? []);
-  const slices = graph
-    .all(by.type('EndpointSlice.discovery.k8s.io'))
-    .filter(({ ref, metadata }) =>
-      services.some(
-        ({ name, namespace }) =>
-          namespace === ref.namespace && name === metadata.labels?.['kubernetes.io/service-name'],
-      ),
-    );
-  return [...services, ...[...configurations, ...slices].map(({ ref }) => ref)];
+/** With the Service of each webhook, and what is behind that. */
+function admittersIn(graph: Graph): Ref[] {
+  const webhooks = webhooksIn(graph);
+  const conversions = deadConversionsIn(graph, '');
+  const services = [
+    ...webhooks.flatMap(({ webhook }) => serviceOf(webhook.clientConfig?.service) ?? []),
+    ...conversions.flatMap(({ service }) => service ?? []),
+  ];
+  const objects = [
+    ...webhooks.map(({ configuration }) => configuration),
+    ...conversions.map(({ crd }) => crd),
+    ...policiesIn(graph).flatMap(({ policy, binding }) => [policy, binding]),
+    ...services.flatMap((service) => {
+      const { slices, workloads, endpoints } = backendsOf(graph, service);
+      return [...slices, ...workloads, ...endpoints];
+    }),
+  ];
+  return [...services, ...refsOf(objects)];
 }
 
 /** One Lease is what shows that the time in a dump is exact. */

@@ -1,15 +1,17 @@
-import { statusFields, topFields } from '@/lib/model/kept-fields';
 import { isBuiltIn, type Kind } from '@/lib/model/kind';
 import { typeKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { ExternalResource } from '@/lib/model/traits';
 import type { Ecosystem } from '../ecosystem';
 import { apiServiceDown } from './causes/api-service-down';
-import { conversionWebhookDown } from './causes/conversion-webhook-down';
-import { kubeletSilent } from './causes/kubelet-silent';
+import { collectorHalted, conversionWebhookDown } from './causes/conversion-webhook-down';
+import { drainBlocked } from './causes/drain-blocked';
+import { kubeletDown, kubeletSilent } from './causes/kubelet-silent';
+import { podCleanupFails } from './causes/pod-cleanup-fails';
 import { webhookDown } from './causes/webhook-down';
 import { controllerManagerHealth } from './controller-manager';
 import { EVIDENCE } from './evidence';
+import { fields } from './fields';
 import { systemObject } from './guard-rail';
 import { calls } from './relations/calls';
 import { contains } from './relations/contains';
@@ -17,17 +19,12 @@ import { definedBy } from './relations/defined-by';
 import { owns } from './relations/owns';
 import { hasClass, podNeeds } from './relations/pods';
 import { binds, mounts } from './relations/storage';
-import { FLOW_CONTROL_UPDATE, systemPartOf } from './system-objects';
-import { forContent, forInstances, forPods, forVolumeClaim } from './waits';
+import { systemPartOf } from './system-objects';
+import { forAttachments, forContent, forDrain, forInstances, forPods, forVolumeClaim } from './waits';
 
 export const kubernetes: Ecosystem = {
   name: 'kubernetes',
-  fields: {
-    annotations: [FLOW_CONTROL_UPDATE],
-    // Always kept. They are listed because relations read them.
-    status: { phase: statusFields.phase },
-    top: { webhooks: topFields.webhooks },
-  },
+  fields,
   kinds: [
     { apiVersion: 'v1', kind: 'Namespace', role: 'namespace' },
     { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', role: 'crd' },
@@ -45,9 +42,13 @@ export const kubernetes: Ecosystem = {
   isFoundation: (graph, resource) => systemPartOf(graph, resource) !== undefined,
   blockers: [systemObject],
   locators: { 'api-server': () => ({ state: 'running' }), 'controller-manager': controllerManagerHealth },
-  waits: [forContent, forInstances, forPods, forVolumeClaim],
+  waits: [forContent, forInstances, forPods, forVolumeClaim, forAttachments, forDrain],
   ...EVIDENCE,
-  causes: { api: [apiServiceDown, conversionWebhookDown, webhookDown], silence: [kubeletSilent] },
+  causes: {
+    api: [apiServiceDown, conversionWebhookDown, webhookDown, collectorHalted],
+    prerequisite: [drainBlocked, podCleanupFails, kubeletDown],
+    silence: [kubeletSilent],
+  },
 };
 
 function diskOf({ spec }: Resource): ExternalResource {

@@ -2,7 +2,8 @@ import { waitsForDefined } from '@/lib/diagnose/waits/sweeps';
 import type { WaitReader } from '@/lib/diagnose/waits/wait';
 import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
 import { FINALIZER } from '@/lib/model/marks';
-import { holds, isTerminating } from '@/lib/model/resource';
+import { finalizersOf, holds, isTerminating } from '@/lib/model/resource';
+import { attachmentsOf, attachmentsOn, drainOf } from './nodes';
 
 /** Any Pod that was given a node holds the claim, even after it has finished. */
 export const forPods: WaitReader = (waiter, { graph }) => {
@@ -20,6 +21,27 @@ export const forVolumeClaim: WaitReader = (waiter, { graph }) => {
     finalizer: FINALIZER.volume,
     note: 'is held while a claim is bound to it',
   }));
+};
+
+/** A CSI driver neither lets go of a volume nor deletes it while it is attached to a node. */
+export const forAttachments: WaitReader = (waiter, { graph, timing }) => {
+  const finalizer = finalizersOf(waiter).find((name) => /^external-(attacher|provisioner)\b/.test(name));
+  if (!holds(waiter, finalizer) || objectsTo(graph, waiter, 'binds').length > 0) return [];
+  // The attachment is deleted a moment after its last Pod, so it is not to blame at once.
+  const blamed = timing.hasStalled(waiter.metadata.deletionTimestamp) ? finalizer : undefined;
+  const note = 'is held while it is attached to a node';
+  return attachmentsOf(graph, waiter).map((on) => ({ waiter, on, finalizer: blamed, note }));
+};
+
+/** The Pods go first, and then their volumes are detached. */
+export const forDrain: WaitReader = (waiter, evidence) => {
+  const drain = drainOf(waiter, evidence);
+  if (!drain) return [];
+  if (drain.pods.length > 0)
+    return drain.pods.map((on) => ({ waiter, on, note: 'waits for its Pods to be evicted', isGuess: true }));
+  return attachmentsOn(evidence.graph, drain.node.ref.name)
+    .filter(isTerminating)
+    .map((on) => ({ waiter, on, note: 'waits for its volumes to be detached', isGuess: true }));
 };
 
 export const forContent: WaitReader = (waiter, { graph }) => {

@@ -1,5 +1,16 @@
 version: 1
 rules:
+  # Longhorn keeps its own objects in the namespace that it runs in.
+  - kinds: ['*.longhorn.io']
+    finalizers:
+      - names: [longhorn.io]
+        removedBy:
+          name: Longhorn
+          workload: longhorn-manager
+          kind: DaemonSet
+          serves: own-namespace
+        loss: replica data is left on the nodes
+        certainty: likely
   - kinds: ['*']
     finalizers:
       - names: [controller.cattle.io/namespace-auth]
@@ -39,6 +50,7 @@ rules:
         removedBy:
           name: Longhorn
           workload: longhorn-manager
+          kind: DaemonSet
         loss: replica data is left on the nodes
         certainty: likely
       - names: [finalizer.keda.sh]
@@ -52,6 +64,7 @@ rules:
         removedBy:
           name: Strimzi's topic operator
           workload: entity-operator
+          startedFor: { kind: Kafka.kafka.strimzi.io, nameLabel: strimzi.io/cluster }
           serves: own-namespace
           mayBeHidden: true
         loss: the Kafka topic is left behind
@@ -61,6 +74,13 @@ rules:
           name: External Secrets
           workload: external-secrets
         loss: the remote secret is left behind
+        certainty: likely
+      - names: [externalsecrets.external-secrets.io/externalsecret-cleanup]
+        removedBy:
+          name: External Secrets
+          workload: external-secrets
+        loss: the Secret that it wrote can be left behind
+        destroysNothing: true
         certainty: likely
       - names: [istio-finalizer.install.istio.io]
         removedBy:

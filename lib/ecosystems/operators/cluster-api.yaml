@@ -41,6 +41,69 @@ rules:
           mayBeHidden: true
         loss: the VPC, NAT gateways and load balancer are left behind
         certainty: likely
+      - names: ['aws*.infrastructure.cluster.x-k8s.io']
+        removedBy:
+          name: Cluster API Provider AWS
+          workload: capa-controller-manager
+          labels:
+            cluster.x-k8s.io/provider: infrastructure-aws
+          mayBeHidden: true
+        loss: the machines or the network that it stands for are left behind
+        certainty: likely
+      - names: ['azure*.infrastructure.cluster.x-k8s.io']
+        removedBy:
+          name: Cluster API Provider Azure
+          workload: capz-controller-manager
+          labels:
+            cluster.x-k8s.io/provider: infrastructure-azure
+          mayBeHidden: true
+        loss: the machines or the network that it stands for are left behind
+        certainty: likely
+      - names: ['gcp*.infrastructure.cluster.x-k8s.io']
+        removedBy:
+          name: Cluster API Provider GCP
+          workload: capg-controller-manager
+          labels:
+            cluster.x-k8s.io/provider: infrastructure-gcp
+          mayBeHidden: true
+        loss: the machines or the network that it stands for are left behind
+        certainty: likely
+      - names: ['vsphere*.infrastructure.cluster.x-k8s.io']
+        removedBy:
+          name: Cluster API Provider vSphere
+          workload: capv-controller-manager
+          labels:
+            cluster.x-k8s.io/provider: infrastructure-vsphere
+          mayBeHidden: true
+        loss: the machines or the network that it stands for are left behind
+        certainty: likely
+      - names: ['openstack*.infrastructure.cluster.x-k8s.io']
+        removedBy:
+          name: Cluster API Provider OpenStack
+          workload: capo-controller-manager
+          labels:
+            cluster.x-k8s.io/provider: infrastructure-openstack
+          mayBeHidden: true
+        loss: the machines or the network that it stands for are left behind
+        certainty: likely
+      - names: ['metal3*.infrastructure.cluster.x-k8s.io']
+        removedBy:
+          name: Cluster API Provider Metal3
+          workload: capm3-controller-manager
+          labels:
+            cluster.x-k8s.io/provider: infrastructure-metal3
+          mayBeHidden: true
+        loss: the machines or the network that it stands for are left behind
+        certainty: likely
+      - names: ['docker*.infrastructure.cluster.x-k8s.io']
+        removedBy:
+          name: Cluster API Provider Docker
+          workload: capd-controller-manager
+          labels:
+            cluster.x-k8s.io/provider: infrastructure-docker
+          mayBeHidden: true
+        loss: the machines or the network that it stands for are left behind
+        certainty: likely
       - names:
           - cluster.x-k8s.io/machinedeployment
           - cluster.x-k8s.io/machineset

@@ -6,6 +6,10 @@ rules:
         removedBy:
           name: Config Connector
           workload: cnrm-controller-manager
+          kind: StatefulSet
+          startedFor:
+            kind: ConfigConnectorContext.core.cnrm.cloud.google.com
+            name: configconnectorcontext.core.cnrm.cloud.google.com
           labels:
             cnrm.cloud.google.com/component: cnrm-controller-manager
           serves: { namespaceLabel: cnrm.cloud.google.com/scoped-namespace }
@@ -16,6 +20,7 @@ rules:
         removedBy:
           name: Config Connector's deletion defender
           workload: cnrm-deletiondefender
+          kind: StatefulSet
           mayBeHidden: true
         loss: an uninstall of Config Connector can delete the cloud resource
         destroysNothing: true
@@ -24,6 +29,7 @@ rules:
         removedBy:
           name: the Config Connector operator
           workload: configconnector-operator
+          kind: StatefulSet
           mayBeHidden: true
         loss: its controllers and their roles are left behind
         destroysNothing: true

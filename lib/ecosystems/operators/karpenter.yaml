@@ -7,14 +7,30 @@ rules:
           name: Karpenter
           workload: karpenter
           mayBeHidden: true
+        drain:
+          stoppedBy: [karpenter.sh/do-not-disrupt, karpenter.sh/do-not-evict]
         loss: the instance is left running
         certainty: likely
+  - kinds: ['*NodeClass.karpenter.*']
+    finalizers:
       - names: [karpenter.k8s.aws/termination]
         removedBy:
           name: Karpenter
           workload: karpenter
           mayBeHidden: true
+        waitsFor:
+          - { kinds: [NodeClaim.karpenter.sh], among: referrers }
         loss: the instance profile and launch templates are left behind
+        certainty: likely
+      - names: [karpenter.azure.com/termination]
+        removedBy:
+          name: Karpenter
+          workload: karpenter
+          mayBeHidden: true
+        waitsFor:
+          - { kinds: [NodeClaim.karpenter.sh], among: referrers }
+        loss: its NodeClaims lose their class
+        destroysNothing: true
         certainty: likely
   - kinds: [NodeClaim.karpenter.sh]
     external:

@@ -1,4 +1,6 @@
-import { isTerminating } from '@/lib/model/resource';
+import { starterOf } from '@/lib/diagnose/finalizers/controller-finder';
+import { lookUp } from '@/lib/graph/controllers/catalogue';
+import { finalizersOf, isTerminating } from '@/lib/model/resource';
 import type { Ecosystem } from '../ecosystem';
 import { knownMessage, paused } from './causes';
 import { catalogueOf, waitsOf } from './finalizers';
@@ -14,9 +16,10 @@ import { traitsOf } from './traits';
 export function compileRules(name: 'shippedRules' | 'userRules', all: readonly Rule[]): Ecosystem {
   const rules = new RuleSet(all.filter(saysMoreThanCatalogue));
   const values = new KeptValues(rules, name);
+  const finalizers = catalogueOf(all);
   return {
     name,
-    fields: values.fields,
+    fields: { ...values.fields, annotations: finalizers.flatMap(({ drain }) => drain?.stoppedBy ?? []) },
     readsFieldsOf: (type) => values.readsFieldsOf(type),
     traitsOf: (resource) => {
       const own = rules.for(resource);
@@ -25,11 +28,12 @@ export function compileRules(name: 'shippedRules' | 'userRules', all: readonly R
     relations: [refersTo(rules, values)],
     orderAmong: (members) => orderAmong(rules, members),
     blockers: [pausedByOthers(rules, values)],
-    finalizers: catalogueOf(all),
+    finalizers,
     waits: [(waiter, { graph }) => (isTerminating(waiter) ? waitsOf(rules, graph, waiter) : [])],
     evidenceOf: (waiter, { graph }) =>
       [
         ...waitsOf(rules, graph, waiter).map(({ on }) => on.ref),
+        ...finalizersOf(waiter).flatMap((one) => starterOf(graph, lookUp(graph, one, waiter), waiter) ?? []),
         pauseOn(graph, waiter, rules, values)?.holder.ref ?? [],
       ].flat(),
     causes: { pause: [paused(rules, values)], error: [knownMessage(rules)] },

@@ -12,13 +12,23 @@ import type { FinalizerRule, Rule, WaitRule } from './schema';
 export function catalogueOf(rules: readonly Rule[]): CatalogueEntry[] {
   return rules.flatMap((rule) =>
     (rule.finalizers ?? []).map(
-      ({ names, removedBy, loss, certainty, waitsFor, waitsForOthers, destroysNothing }): CatalogueEntry => ({
+      ({
+        names,
+        removedBy,
+        loss,
+        certainty,
+        waitsFor,
+        waitsForOthers,
+        drain,
+        destroysNothing,
+      }): CatalogueEntry => ({
         finalizers: names,
         appliesTo: (type) => appliesTo(rule, type),
         remover: removerOf(removedBy),
         loss: loss.replace(/\.$/, ''),
         isVerified: certainty !== 'likely' || undefined,
         waitsForOthers: waitsFor !== undefined || waitsForOthers || undefined,
+        drain,
         destroysNothing: destroysNothing === true || undefined,
       }),
     ),
@@ -28,12 +38,19 @@ export function catalogueOf(rules: readonly Rule[]): CatalogueEntry[] {
 function removerOf({ name, runsIn, labels, ...where }: FinalizerRule['removedBy']): Remover {
   if (runsIn) return { name, locator: { by: runsIn, name: where.package } };
   if (!where.workload) return { name };
-  const { workload, mayBeHidden, serves } = where;
+  const { workload, kind, startedFor, mayBeHidden, serves } = where;
   const pairs = Object.entries(labels ?? { 'app.kubernetes.io/name': workload, app: workload });
   return {
     name,
     locator: {
-      workload: { name: workload, labels: pairs.map((pair) => pair.join('=')), mayBeHidden, serves },
+      workload: {
+        name: workload,
+        labels: pairs.map((pair) => pair.join('=')),
+        kind,
+        startedFor,
+        mayBeHidden,
+        serves,
+      },
     },
   };
 }
@@ -55,7 +72,10 @@ export function waitsOf(rules: RuleSet, graph: Graph, waiter: Resource): Wait[] 
         waiter,
         on,
         finalizer,
-        note: `keeps ${finalizer} while an object that it waits for exists`,
+        note:
+          wait.among === 'referrers'
+            ? 'is held while something refers to it'
+            : `keeps ${finalizer} while an object that it waits for exists`,
       })),
   );
 }

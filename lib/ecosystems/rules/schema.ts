@@ -80,6 +80,15 @@ const remover = z.strictObject({
     .record(keyName, z.string().max(63))
     .optional()
     .describe('A workload with any of these counts too.'),
+  kind: z
+    .enum(['Deployment', 'StatefulSet', 'DaemonSet'])
+    .optional()
+    .describe("The workload's kind. By default, Deployment."),
+  startedFor: z
+    .strictObject({ kind: kindName, name: keyName.optional(), nameLabel: keyName.optional() })
+    .check(exactlyOneOf('name', 'nameLabel'))
+    .optional()
+    .describe('The object, in the same namespace, without which the workload is removed.'),
   mayBeHidden: z.boolean().optional().describe('It may run where the cluster does not show it.'),
   serves: z
     .union(
@@ -104,6 +113,14 @@ const finalizer = z.strictObject({
   }),
   waitsFor: listOf(wait).optional().describe('It stays while any of these objects exists.'),
   waitsForOthers: z.boolean().optional().describe('It waits for objects that waitsFor cannot describe.'),
+  drain: z
+    .strictObject({
+      stoppedBy: listOf(keptAnnotation)
+        .optional()
+        .describe('A Pod that sets one of these annotations to true is not evicted.'),
+    })
+    .optional()
+    .describe('On a Node, it stays until the Pods have been evicted.'),
   loss: prose.describe('Completes "If it is stripped, ...".'),
   destroysNothing: z.boolean().optional().describe('Its cleanup destroys nothing outside the cluster.'),
   certainty: z.enum(['certain', 'likely']).optional().describe('By default, certain.'),

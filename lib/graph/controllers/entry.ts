@@ -5,6 +5,10 @@ import type { TypeRef } from '@/lib/model/ref';
 export interface WorkloadLocator {
   name: string;
   labels: string[];
+  /** To name it by, where it is missing. */
+  kind?: string;
+  /** The object in the served namespace for which an operator starts it. */
+  startedFor?: { kind: string; name?: string; nameLabel?: string };
   mayBeHidden?: boolean;
   /** Each such workload serves one namespace: its own, or the one in this label of it. */
   serves?: 'own-namespace' | { namespaceLabel: string };
@@ -36,6 +40,8 @@ export interface CatalogueEntry {
   isVerified?: true;
   /** It stays while other objects exist, which may be out of sight. */
   waitsForOthers?: true;
+  /** It stays until the Node is drained. A Pod stops that by setting one of these annotations to true. */
+  drain?: { stoppedBy?: string[] };
   /** Its cleanup destroys nothing outside the cluster, apart from what other objects stand for. */
   destroysNothing?: true;
 }

@@ -1,38 +1,47 @@
 import type { Cause } from '@/lib/diagnose/cause';
 import type { Diagnosis } from '@/lib/diagnose/diagnosis';
 import { PHRASES } from '@/lib/diagnose/evidence/phrases';
+import { isOverdue } from '@/lib/diagnose/evidence/stalling';
 import type { Remedy } from '@/lib/diagnose/finding';
 import { kubectl, target } from '@/lib/diagnose/remedies/commands';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
-import { qualifiedPlural } from '@/lib/model/kind';
+import { hasInvalidOwner } from '@/lib/graph/collector';
+import { definitionOf } from '@/lib/graph/controllers/traces';
+import { FINALIZER } from '@/lib/model/marks';
 import { msg } from '@/lib/model/message';
 import { pluralOf } from '@/lib/model/plural';
 import { groupOf, type Ref } from '@/lib/model/ref';
-import { isTerminating, type Resource } from '@/lib/model/resource';
+import { hasRefusedDelete, holds, isTerminating, type Resource } from '@/lib/model/resource';
+import { deadConversionsIn } from '../conversions';
 
 const CRD = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
 
 /** Objects that cannot be converted cannot be read, and so cannot be deleted. */
 export const conversionWebhookDown: Cause = (resource, diagnosis) => {
   if (!isTerminating(resource)) return [];
-  const message =
-    diagnosis.reports.find(resource, PHRASES.conversionFailed)?.message ??
-    failureToList(resource, diagnosis) ??
-    '';
-  const [, apiVersion, kind] = PHRASES.conversionFailed.exec(message) ?? [];
-  if (!apiVersion || !kind) return [];
+  const { graph, reports } = diagnosis;
+  const reported = reports.find(resource, PHRASES.conversionFailed);
+  const own = deadConversionsIn(graph, '').find(
+    ({ crd }) => crd === resource || crd === definitionOf(graph, resource.ref),
+  );
+  const message = reported?.message ?? (resource.role === 'crd' ? own?.message : undefined);
+  // Only the versions that are not stored need converting, so a controller that says something is not hindered.
+  const isSilent = reports.complaintsAbout(resource).length === 0 && diagnosis.waitsOf(resource).length === 0;
+  if (!message && !(own && isSilent && isOverdue(resource, diagnosis))) return [];
 
-  const known = diagnosis.graph.catalog.kindOf({ apiVersion, kind });
+  const [, apiVersion = resource.apiVersion, kind = resource.kind] = reported?.match ?? [];
+  const known = graph.catalog.kindOf({ apiVersion, kind });
   const name = `${known?.plural ?? pluralOf(kind)}.${groupOf({ apiVersion })}`;
-  const crd = resource.role === 'crd' ? resource.ref : diagnosis.graph.resolve({ ...CRD, name }).ref;
+  const crd = resource.role === 'crd' ? resource.ref : graph.resolve({ ...CRD, name }).ref;
+  const note = reported ? `waits for ${kind} objects` : 'has to be converted for its controller';
   return [
     {
       code: 'api-unavailable',
-      certainty: 'certain',
+      certainty: message ? 'certain' : 'likely',
       cause: crd,
       summary: msg`The conversion webhook of ${crd} does not answer, so its objects cannot be read or deleted.`,
       proof: [
-        ...(resource.role === 'crd' ? [] : [{ ref: resource.ref, note: `waits for ${kind} objects` }]),
+        ...(resource.role === 'crd' ? [] : [{ ref: resource.ref, note }]),
         { ref: crd, note: 'has a conversion webhook that does not answer' },
       ],
       message,
@@ -41,11 +50,37 @@ export const conversionWebhookDown: Cause = (resource, diagnosis) => {
   ];
 };
 
-/** A live CRD's conditions are not read, but our own attempt to list its kind meets the same error. */
-function failureToList({ role, ref }: Resource, { graph }: Diagnosis): string | undefined {
-  if (role !== 'crd') return undefined;
-  return graph.catalog.entries().find(({ kind, reason }) => reason && qualifiedPlural(kind) === ref.name)
-    ?.reason;
+/** The garbage collector can stop for the whole cluster while there is one kind that it cannot list. */
+export const collectorHalted: Cause = (resource, diagnosis) => {
+  const dead = deadConversionsIn(diagnosis.graph, '');
+  if (dead.length === 0 || !awaitsCollector(resource, diagnosis)) return [];
+  return dead.map(({ crd: { ref }, message }) => ({
+    code: 'api-unavailable',
+    certainty: 'likely',
+    cause: ref,
+    key: `collector ${ref.name}`,
+    summary: msg`The conversion webhook of ${ref} does not answer, which likely halts garbage collection in the whole cluster.`,
+    proof: [
+      { ref: resource.ref, note: 'waits for the garbage collector, which has to list every kind' },
+      { ref, note: 'has a conversion webhook that does not answer' },
+    ],
+    reporter: ref,
+    message,
+    remedies: () => [mend(ref), switchOff(ref)],
+  }));
+};
+
+function awaitsCollector(resource: Resource, diagnosis: Diagnosis): boolean {
+  const { graph, deletions, timing } = diagnosis;
+  const waits = diagnosis.waitsOf(resource);
+  if (!isTerminating(resource)) {
+    const hasOwners = resource.metadata.ownerReferences?.length && !hasInvalidOwner(graph, resource);
+    const isDue = Boolean(hasOwners) && deletions.isCollectable(resource) && !hasRefusedDelete(resource);
+    return isDue && waits.length === 0 && timing.hasStalled(deletions.dueSince(resource));
+  }
+  const isCollectors = holds(resource, FINALIZER.foreground) || holds(resource, 'orphan');
+  const isUntouched = waits.every(({ on }) => deletions.isDue(on) && !hasRefusedDelete(on));
+  return isCollectors && isUntouched && timing.hasStalled(resource.metadata.deletionTimestamp);
 }
 
 function mend(crd: Ref): Remedy {

@@ -1,22 +1,42 @@
-import type { Cause } from '@/lib/diagnose/cause';
+import type { Cause, Verdict } from '@/lib/diagnose/cause';
+import type { Diagnosis } from '@/lib/diagnose/diagnosis';
 import { PATIENCE } from '@/lib/diagnose/evidence/timing';
 import type { Remedy } from '@/lib/diagnose/finding';
 import { describe, kubectl, target } from '@/lib/diagnose/remedies/commands';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
 import { msg } from '@/lib/model/message';
+import { hasFinished } from '@/lib/model/pods';
 import { typeKey, type Ref } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
+import { nodeNamed } from '../nodes';
+
+/** A Pod that has not stopped waits for a dead kubelet, whatever its finalizers or its last Event say. */
+export const kubeletDown: Cause = (pod, diagnosis) => {
+  const name = pod.spec?.nodeName;
+  const isStopped = hasFinished(pod) && finalizersOf(pod).length > 0;
+  return name && !isStopped && isNodeDown(name, diagnosis) ? judge(pod, diagnosis) : [];
+};
 
 /** A Pod needs no finalizer to hang: it stays until its node's kubelet confirms that it has stopped. */
-export const kubeletSilent: Cause = (pod, { graph, absence, timing }) => {
+export const kubeletSilent: Cause = (pod, diagnosis) =>
+  finalizersOf(pod).length > 0 ? [] : judge(pod, diagnosis);
+
+export function isNodeDown(name: string, { graph }: Diagnosis): boolean {
+  const node = graph.find(nodeNamed(name));
+  const ready = node && conditionOf(node, 'Ready');
+  return ready !== undefined && ready.status !== 'True';
+}
+
+function judge(pod: Resource, diagnosis: Diagnosis): Verdict[] {
+  const { graph, absence, timing } = diagnosis;
   const name = pod.spec?.nodeName;
-  if (!name || typeKey(pod.ref) !== 'Pod' || finalizersOf(pod).length > 0) return [];
+  if (!name || typeKey(pod.ref) !== 'Pod') return [];
   // A Pod's deletionTimestamp is the end of its grace period.
   if (!timing.hasLasted(pod.metadata.deletionTimestamp, PATIENCE.controller)) return [];
-  const end = graph.resolve({ apiVersion: 'v1', kind: 'Node', name });
+  const end = graph.resolve(nodeNamed(name));
   const node = graph.get(end.id);
   const ready = node && conditionOf(node, 'Ready');
-  const isDown = node ? ready !== undefined && ready.status !== 'True' : absence.of(end) !== undefined;
+  const isDown = node ? isNodeDown(name, diagnosis) : absence.of(end) !== undefined;
   const note = isDown ? (node ? 'is not ready' : 'is gone') : 'has not confirmed that the Pod has stopped';
   return [
     {
@@ -33,7 +53,7 @@ export const kubeletSilent: Cause = (pod, { graph, absence, timing }) => {
       remedies: (pods) => [checkNode(end.ref), force(pods)],
     },
   ];
-};
+}
 
 function checkNode(node: Ref): Remedy {
   const wording = {
@@ -44,13 +64,11 @@ function checkNode(node: Ref): Remedy {
   return instructions(wording, [describe(node)]);
 }
 
-function force(pods: Resource[]): Remedy {
-  const wording = {
-    id: 'force',
-    title: 'Remove the Pod without waiting',
-    consequence:
-      'Its containers may still be running, and writing to its volumes, when a replacement starts.',
-  };
+export function force(
+  pods: Resource[],
+  consequence = 'Its containers may still be running, and writing to its volumes, when a replacement starts.',
+): Remedy {
+  const wording = { id: 'force', title: 'Remove the Pod without waiting', consequence };
   const commands = pods.map(({ ref }) => kubectl('delete', ...target(ref), '--grace-period=0', '--force'));
   return { ...instructions(wording, commands), type: 'remove-finalizer' };
 }

@@ -2,9 +2,8 @@ import type { Edge } from '@/lib/graph/edge';
 import { endOf, resolve, type RelationReader } from '@/lib/graph/lookup';
 import { isBuiltIn } from '@/lib/model/kind';
 import { ROOT_CA, type PodSpec } from '@/lib/model/pod-fields';
-import { accountOf, podSpecOf } from '@/lib/model/pods';
+import { accountOf, hasFinished, podSpecOf } from '@/lib/model/pods';
 import { typeKey, type Ref } from '@/lib/model/ref';
-import type { Resource } from '@/lib/model/resource';
 
 interface Source {
   name: string;
@@ -54,10 +53,6 @@ export const hasClass: RelationReader = (resource, lookup) => {
       inferred: type === 'Pod' || type === 'PersistentVolumeClaim' || undefined,
     }));
 };
-
-function hasFinished({ status }: Resource): boolean {
-  return status?.phase === 'Succeeded' || status?.phase === 'Failed';
-}
 
 function containersOf({ containers = [], initContainers = [] }: PodSpec): typeof containers {
   return [...containers, ...initContainers];

@@ -1,0 +1,125 @@
+import { POLICY } from '@/lib/graph/admission-policies';
+import { about, aside, list, msg, type Message } from '@/lib/model/message';
+import { groupOf, type Ref } from '@/lib/model/ref';
+import { isTerminating, type Resource } from '@/lib/model/resource';
+import type { Cause } from '../cause';
+import type { Diagnosis } from '../diagnosis';
+import { isCloudDeleting } from '../evidence/managed';
+import { PHRASES } from '../evidence/phrases';
+import { isOverdue } from '../evidence/stalling';
+import { VALIDATING, type Admitter } from '../evidence/webhooks';
+import type { Remedy } from '../finding';
+import { kubectl, target } from '../remedies/commands';
+import { removeEachFinalizer } from '../remedies/last-resorts';
+import { lookAt } from '../remedies/look-at';
+import { instructions } from '../remedies/remedy';
+
+/** A controller, or the namespace's own, says that a webhook or a policy has turned its request down. */
+export const admissionRefused: Cause = (resource, { graph, deletions, reports, webhooks }) => {
+  const denial = deletions.underWay.has(resource)
+    ? reports.find(resource, PHRASES.admissionDenied)
+    : undefined;
+  // A Usage's denial is a wait, and has causes of its own.
+  if (!denial || PHRASES.usageDenial.test(denial.message)) return [];
+  const [, webhook, policy = ''] = denial.match;
+  const installed = webhook
+    ? webhooks.named(webhook)?.configuration
+    : graph.find({ ...POLICY, name: policy });
+  const type = webhook ? VALIDATING : POLICY;
+  // It has been removed since, or it belongs to another cluster.
+  if (!installed && graph.catalog.isComplete && graph.catalog.showsAbsence(type)) return [];
+  const ref = installed?.ref ?? { ...type, name: webhook ?? policy };
+  return [
+    {
+      code: 'admission-refused',
+      certainty: installed ? 'certain' : 'likely',
+      cause: ref,
+      key: `${ref.name} ${webhook ?? ''}`,
+      summary: msg`${resource.ref} cannot finish deleting, because ${nameOf(ref, webhook)} refuses a request that it needs.`,
+      proof: [
+        { ref: resource.ref, note: 'needs a request to be admitted' },
+        { ref, note: 'refuses it' },
+      ],
+      message: denial.message,
+      remedies: () => [getPast([ref])],
+    },
+  ];
+};
+
+/** Removing a finalizer is an update. A controller whose update is refused often tells only its log. */
+export const admissionSuspected: Cause = (resource, diagnosis) => {
+  const { finalizers = [] } = resource.metadata;
+  if (!isTerminating(resource) || finalizers.length === 0 || isCloudDeleting(resource)) return [];
+  if (diagnosis.waitsOf(resource).length > 0 || !isOverdue(resource, diagnosis)) return [];
+  if (diagnosis.reports.complaintsAbout(resource).length > 0) return [];
+  const suspects = suspectsFor(resource, finalizers, diagnosis);
+  const [first, ...others] = suspects.map(({ object, webhook }) => nameOf(object.ref, webhook));
+  const refs = suspects.map(({ object }) => object.ref);
+  const [cause] = refs;
+  if (!first || !cause) return [];
+
+  const more = others.length > 0 ? aside(msg` The update also has to pass ${list(others, 5)}.`) : '';
+  return [
+    {
+      code: 'admission-refused',
+      certainty: 'likely',
+      cause,
+      summary: msg`${resource.ref} keeps its finalizer and reports no error, so ${first} likely refuses the update that would remove it.${more}`,
+      proof: [
+        { ref: resource.ref, note: 'needs an update to lose its finalizer' },
+        { ref: cause, note: 'is asked about that update' },
+      ],
+      remedies: (judged) => [
+        tryUpdate(resource, finalizers, diagnosis),
+        getPast(refs),
+        ...removeEachFinalizer(diagnosis.graph, judged),
+      ],
+    },
+  ];
+};
+
+/** One that sees every kind is suspected last, and only if the controller is known to be running. */
+function suspectsFor(
+  resource: Resource,
+  finalizers: string[],
+  { webhooks, controllers }: Diagnosis,
+): Admitter[] {
+  const all = webhooks.askedAbout('UPDATE', resource);
+  const isAimed = ({ rules }: Admitter): boolean =>
+    rules.some(({ apiGroups }) => apiGroups?.includes(groupOf(resource)));
+  const isRunning = finalizers.some((one) => controllers.of(resource, one).state === 'running');
+  return [...all.filter(isAimed), ...(isRunning ? all.filter((one) => !isAimed(one)) : [])];
+}
+
+function nameOf(ref: Ref, webhook?: string): Message {
+  return webhook && webhook !== ref.name
+    ? msg`the webhook "${about([ref], webhook)}" of ${ref}`
+    : msg`${ref}`;
+}
+
+function tryUpdate(resource: Resource, finalizers: string[], diagnosis: Diagnosis): Remedy {
+  const wording = {
+    id: 'investigate',
+    title: 'Try the update as a dry run, to see who refuses it and why',
+    consequence:
+      'This changes nothing. If the dry run passes, the controller is likely waiting for something else, and its log says what.',
+  };
+  const patch = JSON.stringify({ metadata: { finalizers: null } });
+  return instructions(wording, [
+    kubectl('patch', '--dry-run=server', ...target(resource.ref), '--type=merge', '-p', patch),
+    ...finalizers.flatMap((one) => lookAt(diagnosis, resource, one)),
+  ]);
+}
+
+function getPast(admitters: Ref[]): Remedy {
+  const wording = {
+    id: 'pass-admission',
+    title: 'Give the webhook or policy what it asks for, or exempt this object from it',
+    consequence:
+      'The controller tries again by itself, and a patch by hand meets the same refusal until then. What an exemption covers goes unchecked, so undo it afterwards.',
+  };
+  return instructions(
+    wording,
+    admitters.map((ref) => kubectl('edit', ...target(ref))),
+  );
+}

@@ -1,0 +1,182 @@
+import { holdsIn } from '@/lib/graph/controllers/rbac';
+import { resolverOf } from '@/lib/graph/controllers/resolver';
+import { by } from '@/lib/graph/index-keys';
+import { msg, type Message } from '@/lib/model/message';
+import { accountOf } from '@/lib/model/pods';
+import { typeKey, type Ref } from '@/lib/model/ref';
+import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import type { Cause, Verdict } from '../cause';
+import type { Diagnosis } from '../diagnosis';
+import { isOverdue } from '../evidence/stalling';
+import { latest, PATIENCE } from '../evidence/timing';
+import { healthOfLeases, leasesHeldBy } from '../finalizers/leases';
+import type { Certainty, Link } from '../finding';
+import { describe, inNamespace, kubectl, target } from '../remedies/commands';
+import { removeEachFinalizer } from '../remedies/last-resorts';
+import { logsOf } from '../remedies/look-at';
+import { instructions } from '../remedies/remedy';
+
+const RBAC = 'rbac.authorization.k8s.io/v1';
+
+/** Why a workload cannot do a controller's work. */
+interface Fault {
+  code: 'prerequisite-missing' | 'controller-missing';
+  certainty: Certainty;
+  /** The cause, and what is wrong with it. */
+  link: Link;
+  /** Completes a sentence that starts with the workload. */
+  note: Message;
+  title: Message;
+  commands: string[];
+}
+
+/** The workload of a controller is there, but it has lost its account, a Secret, its rights or its Lease. */
+export const controllerUnable: Cause = (resource, diagnosis) => {
+  if (!isTerminating(resource)) return [];
+  return finalizersOf(resource).flatMap((finalizer): Verdict[] => {
+    const { workload, state, name = 'its controller' } = diagnosis.controllers.of(resource, finalizer);
+    if (!workload || workload.spec?.replicas === 0) return [];
+    const fault =
+      state === 'down'
+        ? (lostPart(workload, diagnosis, 'runs-as', 'consumes') ?? lostRights(workload, resource, diagnosis))
+        : whileRunning(workload, resource, diagnosis);
+    if (!fault) return [];
+    const { code, certainty, link, note, title, commands } = fault;
+    const consequence = 'Once the controller works again, it carries out every delete that is pending.';
+    return [
+      {
+        code,
+        certainty,
+        cause: link.ref,
+        summary: msg`${resource.ref} ${certainty === 'likely' ? 'likely ' : ''}waits for ${name}, but ${workload.ref} ${note}.`,
+        proof: [
+          { ref: resource.ref, note: `has the finalizer ${finalizer}` },
+          ...(link.ref === workload.ref ? [] : [{ ref: workload.ref, note: 'is its controller' }]),
+          link,
+        ],
+        reporter: workload.ref,
+        message: diagnosis.reports.complaintsAbout(workload)[0]?.message,
+        remedies: (judged) => [
+          instructions({ id: 'revive', title, consequence }, commands),
+          ...removeEachFinalizer(diagnosis.graph, judged, (_, one) => one === finalizer),
+        ],
+      },
+    ];
+  });
+};
+
+/** A ready Pod keeps the Secrets that it has mounted, but its token dies with its account. */
+function whileRunning(workload: Resource, resource: Resource, diagnosis: Diagnosis): Fault | undefined {
+  if (!isOverdue(resource, diagnosis) || isAtWork(resource, diagnosis)) return undefined;
+  const lease = lostLease(workload, diagnosis);
+  const isIdle =
+    diagnosis.waitsOf(resource).length === 0 && diagnosis.reports.complaintsAbout(resource).length === 0;
+  if (!lease && !isIdle) return undefined;
+  const fault =
+    lostPart(workload, diagnosis, 'runs-as') ?? lostRights(workload, resource, diagnosis) ?? lease;
+  return fault && { ...fault, certainty: 'likely' };
+}
+
+function isAtWork(resource: Resource, { reports, timing }: Diagnosis): boolean {
+  const changes = (resource.status?.conditions ?? []).map(({ lastTransitionTime }) => lastTransitionTime);
+  const last = latest([reports.eventsAbout(resource)[0]?.lastTimestamp, ...changes]);
+  return !timing.hasStalled(last, PATIENCE.lease);
+}
+
+function lostPart(
+  workload: Resource,
+  diagnosis: Diagnosis,
+  ...relations: ('runs-as' | 'consumes')[]
+): Fault | undefined {
+  const { graph, absence } = diagnosis;
+  // People seldom save a namespace's Secrets and accounts, so a dump has to have others from the same one.
+  const wasSaved = (ref: Ref): boolean =>
+    graph.catalog.isComplete ||
+    graph.all(by.type(typeKey(ref))).some((one) => one.ref.namespace === ref.namespace);
+  for (const { to, inferred } of graph.edgesFrom(workload.ref.uid, ...relations)) {
+    const certainty = inferred ? undefined : absence.of(to);
+    if (certainty && wasSaved(to.ref)) return lacking(to.ref, certainty, workload);
+  }
+  return undefined;
+}
+
+function lacking(ref: Ref, certainty: Certainty, workload: Resource): Fault {
+  const state = certainty === 'certain' ? 'is gone' : 'seems to be gone';
+  return {
+    code: 'prerequisite-missing',
+    certainty,
+    link: { ref, note: state },
+    note: msg`needs ${ref}, which ${state}`,
+    title: msg`Restore ${ref}, and restart the controller`,
+    commands: [kubectl('apply', '-f', `./${ref.name}.yaml`), restart(workload)],
+  };
+}
+
+function lostRights(
+  workload: Resource,
+  resource: Resource,
+  { graph, absence }: Diagnosis,
+): Fault | undefined {
+  const account = accountOf(workload);
+  const kinds = [
+    'ClusterRole',
+    'ClusterRoleBinding',
+    ...(graph.catalog.isComplete ? ['Role', 'RoleBinding'] : []),
+  ];
+  if (
+    !account ||
+    !graph.find(account) ||
+    !kinds.every((kind) => absence.coversCluster({ apiVersion: RBAC, kind }))
+  )
+    return undefined;
+  const { rbac } = resolverOf(graph);
+  const grants = rbac.grantsOf(workload).filter((grant) => holdsIn(grant, resource.ref.namespace));
+  if (grants.some((grant) => rbac.coverageOf(grant, resource.ref))) return undefined;
+
+  for (const { objects, namespace } of grants) {
+    const [binding, role] = objects;
+    const { kind = '', name = '' } = binding?.roleRef ?? {};
+    if (role) continue;
+    const end = graph.resolve({
+      apiVersion: RBAC,
+      kind,
+      name,
+      namespace: kind === 'Role' ? namespace : undefined,
+    });
+    // The role may be there, and only its rules be unknown.
+    return absence.of(end) && lacking(end.ref, 'likely', workload);
+  }
+  const user = `system:serviceaccount:${account.namespace ?? ''}:${account.name}`;
+  const [type = ''] = target(resource.ref);
+  return {
+    code: 'prerequisite-missing',
+    certainty: 'likely',
+    link: { ref: account, note: `has no role binding that lets it update ${resource.kind} objects` },
+    note: msg`runs as ${account}, which has no role binding that lets it update the object`,
+    title: msg`Restore the role binding of ${account}`,
+    commands: [
+      kubectl('auth', 'can-i', 'update', type, ...inNamespace(resource.ref.namespace), `--as=${user}`),
+      logsOf(workload.ref),
+    ],
+  };
+}
+
+function lostLease(workload: Resource, { graph, timing }: Diagnosis): Fault | undefined {
+  const { state, ref } = healthOfLeases(graph, leasesHeldBy(graph, workload), timing.now);
+  if (state !== 'down' || !ref) return undefined;
+  const note = msg`has stopped renewing ${ref}, so none of its Pods is the leader`;
+  return {
+    code: 'controller-missing',
+    certainty: 'likely',
+    link: { ref: workload.ref, note },
+    note,
+    title: msg`Read the log of ${workload.ref}, and restart it`,
+    commands: [describe(ref), logsOf(workload.ref), restart(workload)],
+  };
+}
+
+function restart({ ref }: Resource): string {
+  return ref.kind === 'Pod'
+    ? kubectl('delete', ...target(ref))
+    : kubectl('rollout', 'restart', ...target(ref));
+}

@@ -1,0 +1,31 @@
+import { list, msg } from '@/lib/model/message';
+import type { Cause } from '../cause';
+import { isOverdue } from '../evidence/stalling';
+import { deleteOrTearDown } from '../remedies/delete-or-tear-down';
+import { removeEachFinalizer } from '../remedies/last-resorts';
+import { referrersHolding } from '../waits/referrers';
+
+/** No rule says so, but a silent controller is likely keeping the object for those that still refer to it. */
+export const heldByReferrer: Cause = (resource, diagnosis) => {
+  const { graph, deletions, reports } = diagnosis;
+  const holders = referrersHolding(graph, resource).filter((one) => !deletions.isGoing(one));
+  const [first] = holders;
+  if (!first || diagnosis.waitsOf(resource).length > 0 || !isOverdue(resource, diagnosis)) return [];
+  return [
+    {
+      code: 'held-by-dependent',
+      certainty: 'likely',
+      cause: first.ref,
+      summary: msg`${resource.ref} is likely held by what still refers to it: ${list(holders.map(({ ref }) => ref))}.`,
+      proof: [
+        { ref: resource.ref, note: 'likely waits for what refers to it' },
+        { ref: first.ref, note: 'is not being deleted' },
+      ],
+      message: reports.complaintsAbout(resource)[0]?.message,
+      remedies: (judged) => [
+        deleteOrTearDown(graph, holders, 'what refers to it', resource),
+        ...removeEachFinalizer(graph, judged),
+      ],
+    },
+  ];
+};

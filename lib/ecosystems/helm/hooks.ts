@@ -1,0 +1,50 @@
+import type { Cause } from '@/lib/diagnose/cause';
+import { hookFailed, hooksMarked, unfinished } from '@/lib/diagnose/causes/hook-failed';
+import type { Reading } from '@/lib/diagnose/evidence/knowledge';
+import { PHRASES } from '@/lib/diagnose/evidence/phrases';
+import type { Remedy } from '@/lib/diagnose/finding';
+import { kubectl, target } from '@/lib/diagnose/remedies/commands';
+import { instructions } from '@/lib/diagnose/remedies/remedy';
+import { groupOf } from '@/lib/model/ref';
+import { isTerminating, type Resource } from '@/lib/model/resource';
+import { ANNOTATION } from './marks';
+
+/** Any operator that uninstalls a release passes on Helm's words, which name the hook or its type. */
+export function failedHooksOf(
+  resource: Resource,
+  { graph, reports }: Reading,
+): { jobs: Resource[]; message?: string } {
+  if (!isTerminating(resource) || resource.role === 'namespace') return { jobs: [] };
+  const message = reports.find(resource, PHRASES.uninstall)?.message;
+  if (!message) return { jobs: [] };
+  const [, name] = PHRASES.jobFailed.exec(message) ?? [];
+  const isAboutHook = name !== undefined || PHRASES.deleteHook.test(message);
+  if (!isAboutHook && !PHRASES.timedOut.test(message)) return { jobs: [] };
+  const isItsOwn = ({ ref, metadata }: Resource): boolean =>
+    name
+      ? ref.name === name
+      : metadata.labels?.['app.kubernetes.io/instance'] === resource.ref.name ||
+        ref.name.startsWith(`${resource.ref.name}-`);
+  const all = unfinished(graph, hooksMarked(graph, ANNOTATION.hook, /(pre|post)-delete/).filter(isItsOwn));
+  const near = all.filter(({ ref }) => ref.namespace === resource.ref.namespace);
+  // A release may be in another namespace than its object, but so may a namesake.
+  const jobs = near.length > 0 || all.length > 1 ? near : all;
+  return isAboutHook || jobs.length > 0 ? { jobs, message } : { jobs: [] };
+}
+
+export const deleteHookFails: Cause = (resource, diagnosis) => {
+  const hooks = failedHooksOf(resource, diagnosis);
+  return hooks.message ? hookFailed(resource, { ...hooks, skip: withoutHooks(resource) }, diagnosis) : [];
+};
+
+function withoutHooks({ ref }: Resource): Remedy[] {
+  if (groupOf(ref) !== 'helm.toolkit.fluxcd.io') return [];
+  const wording = {
+    id: 'skip-hooks',
+    title: 'Uninstall the release without its hooks',
+    consequence:
+      'The release is still removed, but whatever its delete hooks would have saved or cleaned up is not.',
+  };
+  const patch = JSON.stringify({ spec: { uninstall: { disableHooks: true } } });
+  return [instructions(wording, [kubectl('patch', ...target(ref), '--type=merge', '-p', patch)])];
+}

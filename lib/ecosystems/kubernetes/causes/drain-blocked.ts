@@ -1,0 +1,103 @@
+import type { Cause, Verdict } from '@/lib/diagnose/cause';
+import { PATIENCE } from '@/lib/diagnose/evidence/timing';
+import type { Remedy } from '@/lib/diagnose/finding';
+import { describe, kubectl, target } from '@/lib/diagnose/remedies/commands';
+import { instructions } from '@/lib/diagnose/remedies/remedy';
+import type { Graph } from '@/lib/graph/graph';
+import { msg, type Message } from '@/lib/model/message';
+import { annotationOf, conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { statusOf } from '../fields';
+import { budgetsOf, drainOf } from '../nodes';
+
+interface Obstacle {
+  pod: Resource;
+  /** The Pod itself, if there is none. */
+  budget?: Resource;
+  /** Completes a sentence that starts with the budget or the Pod. */
+  note: Message;
+  remedy: Remedy;
+}
+
+/** A drain evicts each Pod, and tries for ever if an eviction is refused. */
+export const drainBlocked: Cause = (resource, diagnosis) => {
+  const { graph, timing, reports } = diagnosis;
+  const drain = drainOf(resource, diagnosis);
+  if (!drain || !timing.hasStalled(resource.metadata.deletionTimestamp, PATIENCE.drain)) return [];
+  const staying = drain.pods.filter((pod) => !isTerminating(pod));
+  const known = staying.flatMap((pod) => markOn(pod, drain.stoppedBy) ?? budgetOver(pod, graph) ?? []);
+  // Pods are evicted in turns, so the rest may be waiting for one that is on its way.
+  const unexplained = staying.length === drain.pods.length ? staying.slice(0, 1).map(notEvicted) : [];
+
+  return (known.length > 0 ? known : unexplained).map(({ pod, budget, note, remedy }): Verdict => {
+    const { ref } = budget ?? pod;
+    return {
+      code: 'drain-blocked',
+      certainty: known.length > 0 ? 'certain' : 'likely',
+      cause: ref,
+      summary: msg`${drain.node.ref} cannot be drained, because ${ref} ${note}.`,
+      proof: [
+        { ref: resource.ref, note: 'waits for its Pods to be evicted' },
+        ...(budget ? [{ ref: pod.ref, note: 'cannot be evicted' }] : []),
+        { ref, note },
+      ],
+      message: reports.complaintsAbout(resource)[0]?.message,
+      remedies: () => [remedy, deleteInstead(pod)],
+    };
+  });
+};
+
+function markOn(pod: Resource, annotations: readonly string[]): Obstacle | undefined {
+  const mark = annotations.find((key) => annotationOf(pod, key) === 'true');
+  if (!mark) return undefined;
+  const wording = {
+    id: 'allow-eviction',
+    title: 'Remove the annotation, once the Pod can be interrupted',
+    consequence: 'The Pod is evicted, and the drain goes on. Work that it has not finished is lost.',
+  };
+  const remedy = instructions(wording, [kubectl('annotate', ...target(pod.ref), `${mark}-`)]);
+  return { pod, note: `has the annotation ${mark}`, remedy };
+}
+
+function budgetOver(pod: Resource, graph: Graph): Obstacle | undefined {
+  // The API server evicts a Pod that has not started whatever its budget says.
+  const [budget, second] = pod.status?.phase === 'Pending' ? [] : budgetsOf(graph, pod);
+  if (!budget) return undefined;
+  const consequence = 'The Pod is then evicted, and the drain goes on.';
+  if (second) {
+    const wording = {
+      id: 'relax-budget',
+      title: 'Make only one disruption budget select the Pod',
+      consequence,
+    };
+    const note = msg`selects ${pod.ref}, as ${second.ref} does, and no Pod with two budgets can be evicted`;
+    return { pod, budget, note, remedy: instructions(wording, [describe(budget.ref), describe(second.ref)]) };
+  }
+  if (statusOf(budget).disruptionsAllowed !== 0) return undefined;
+  const isUnready = conditionOf(pod, 'Ready')?.status === 'False';
+  const title = `${isUnready ? 'Get its Pods ready' : 'Add a ready replica'}, or relax the disruption budget`;
+  const commands = [describe(budget.ref), kubectl('edit', ...target(budget.ref))];
+  const remedy = instructions({ id: 'relax-budget', title, consequence }, commands);
+  return { pod, budget, note: msg`does not allow ${pod.ref} to be evicted`, remedy };
+}
+
+function notEvicted(pod: Resource): Obstacle {
+  const wording = {
+    id: 'investigate',
+    title: 'Find out what refuses the eviction',
+    consequence: 'This changes nothing. Look for a disruption budget, or a webhook for pods/eviction.',
+  };
+  const commands = [
+    kubectl('get', 'poddisruptionbudgets', '-n', pod.ref.namespace ?? ''),
+    kubectl('get', 'validatingwebhookconfigurations'),
+  ];
+  return { pod, note: 'has not been evicted', remedy: instructions(wording, commands) };
+}
+
+function deleteInstead({ ref }: Resource): Remedy {
+  const wording = {
+    id: 'delete-pod',
+    title: msg`Delete ${ref} instead of evicting it`,
+    consequence: 'This gets past what protects the Pod, so what it serves can be down until it is replaced.',
+  };
+  return instructions(wording, [kubectl('delete', ...target(ref), '--wait=false')]);
+}

@@ -1,0 +1,106 @@
+import type { Cause } from '@/lib/diagnose/cause';
+import type { Diagnosis } from '@/lib/diagnose/diagnosis';
+import { PHRASES } from '@/lib/diagnose/evidence/phrases';
+import type { Remedy } from '@/lib/diagnose/finding';
+import { describe, kubectl, target } from '@/lib/diagnose/remedies/commands';
+import { logsOf } from '@/lib/diagnose/remedies/look-at';
+import { instructions } from '@/lib/diagnose/remedies/remedy';
+import { msg } from '@/lib/model/message';
+import { typeKey, type Ref } from '@/lib/model/ref';
+import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
+import { nodeNamed, pluginPodOn, storageOf } from '../nodes';
+import { force, isNodeDown } from './kubelet-silent';
+
+const STEPS = {
+  network: { task: 'take down its network', leak: 'Its sandbox and its IP address stay taken on the node.' },
+  volumes: {
+    task: 'unmount its volumes',
+    leak: 'Its volumes stay mounted, and cannot move to another node.',
+  },
+  containers: { task: 'stop its containers', leak: undefined },
+} as const;
+
+interface Failure {
+  step: keyof typeof STEPS;
+  /** The Pod of the plugin that the kubelet calls for this step. */
+  plugin?: Resource;
+  message?: string;
+}
+
+/** On a working node, a Pod stays until the kubelet has stopped it and taken down its network and volumes. */
+export const podCleanupFails: Cause = (pod, diagnosis) => {
+  const node = pod.spec?.nodeName;
+  if (!node || typeKey(pod.ref) !== 'Pod' || !diagnosis.timing.hasLasted(pod.metadata.deletionTimestamp))
+    return [];
+  if (isNodeDown(node, diagnosis)) return [];
+  const failure = reported(pod, node, diagnosis) ?? withDriverDown(pod, node, diagnosis);
+  if (!failure) return [];
+
+  const { step, plugin, message } = failure;
+  const { task, leak } = STEPS[step];
+  const home = nodeNamed(node);
+  const note = message ? 'likely runs the plugin that fails' : 'likely runs their driver, and is not ready';
+  return [
+    {
+      code: 'pod-cleanup-failed',
+      certainty: message ? 'certain' : 'likely',
+      cause: (plugin ?? pod).ref,
+      summary: msg`${pod.ref} stays because the kubelet of ${home} cannot ${task}${plugin ? msg`. ${plugin.ref} ${note}` : ''}.`,
+      proof: [
+        { ref: pod.ref, note: `waits for its kubelet to ${task}` },
+        ...(plugin ? [{ ref: plugin.ref, note }] : []),
+      ],
+      message,
+      remedies: (pods) => [plugin ? restart(plugin.ref) : mendNode(home, step), force(pods, leak)],
+    },
+  ];
+};
+
+function reported(pod: Resource, node: string, { graph, reports }: Diagnosis): Failure | undefined {
+  const network = reports.find(pod, PHRASES.networkTeardownFailed)?.message;
+  if (network) {
+    // A plugin that delegates names itself first, and the one that failed last.
+    const name = [...network.matchAll(PHRASES.networkPlugin)].at(-1)?.[1] ?? '';
+    return { step: 'network', message: network, plugin: pluginPodOn(graph, node, name, false) };
+  }
+  const volumes = reports.find(pod, PHRASES.unmountFailed)?.message;
+  if (volumes) return { step: 'volumes', message: volumes, plugin: driversOf(pod, node, graph)[0] };
+  const containers = reports.find(pod, PHRASES.killFailed)?.message;
+  return containers ? { step: 'containers', message: containers } : undefined;
+}
+
+/** The kubelet usually tells only its log that an unmount has failed. */
+function withDriverDown(pod: Resource, node: string, { graph }: Diagnosis): Failure | undefined {
+  if (finalizersOf(pod).length > 0) return undefined;
+  const plugin = driversOf(pod, node, graph).find((one) => conditionOf(one, 'Ready')?.status === 'False');
+  return plugin && { step: 'volumes', plugin };
+}
+
+function driversOf(pod: Resource, node: string, graph: Diagnosis['graph']): Resource[] {
+  return storageOf(graph, pod).flatMap(
+    ({ spec }) => pluginPodOn(graph, node, spec?.csi?.driver ?? '', true) ?? [],
+  );
+}
+
+function restart(plugin: Ref): Remedy {
+  const wording = {
+    id: 'mend',
+    title: msg`Read the log of ${plugin}, and restart it`,
+    consequence:
+      'Its DaemonSet starts it again with new credentials, and the kubelet tries again by itself. Other Pods on the node that use the plugin can be disturbed meanwhile.',
+  };
+  return instructions(wording, [logsOf(plugin), kubectl('delete', ...target(plugin))]);
+}
+
+function mendNode(node: Ref, step: Failure['step']): Remedy {
+  const part = { network: 'network plugin', volumes: 'volume driver', containers: 'container runtime' }[step];
+  const wording = {
+    id: 'mend',
+    title: msg`Mend or restart the ${part} on ${node}`,
+    consequence: 'The kubelet tries again by itself. Its log on the node has the whole error.',
+  };
+  return instructions(wording, [
+    describe(node),
+    kubectl('get', 'pods', '-A', `--field-selector=spec.nodeName=${node.name}`),
+  ]);
+}

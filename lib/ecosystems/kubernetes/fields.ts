@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { amount, defineFields, maybe, text } from '@/lib/model/fields';
+import { labelSelector, statusFields, topFields } from '@/lib/model/kept-fields';
+import { isRecord, type KubeObject } from '@/lib/model/kube-object';
+import { typeKey } from '@/lib/model/ref';
+import { FLOW_CONTROL_UPDATE } from './system-objects';
+
+export const BUDGET = 'PodDisruptionBudget.policy';
+export const ATTACHMENT = 'VolumeAttachment.storage.k8s.io';
+
+const service = maybe(z.object({ name: text, namespace: text }));
+
+export const { fields, specOf, statusOf } = defineFields({
+  annotations: [FLOW_CONTROL_UPDATE],
+  spec: {
+    /** Of a Node. */
+    unschedulable: maybe(z.literal(true)),
+    /** Of a CRD. The address of a webhook outside the cluster is not kept. */
+    conversion: maybe(z.object({ webhook: z.object({ clientConfig: z.object({ service }) }) })),
+    /** Not a field of the object: a disruption budget's `selector`. */
+    budgetSelector: maybe(labelSelector),
+    /** Not a field of the object: a VolumeAttachment's `source.persistentVolumeName`. */
+    attachedVolume: text,
+  },
+  status: {
+    // Always kept. It is listed because relations read it, as they do `webhooks`.
+    phase: statusFields.phase,
+    disruptionsAllowed: amount,
+    /** Of a machine, whichever project defines that. */
+    nodeRef: maybe(z.object({ name: text })),
+  },
+  top: { webhooks: topFields.webhooks },
+  digest: withDigests,
+});
+
+function withDigests(object: KubeObject): KubeObject {
+  const { spec, kind } = object;
+  if (!isRecord(spec)) return object;
+  if (kind === 'PodDisruptionBudget' && typeKey(object) === BUDGET)
+    return { ...object, spec: { ...spec, budgetSelector: spec.budgetSelector ?? spec.selector } };
+  if (kind === 'VolumeAttachment' && isRecord(spec.source))
+    return { ...object, spec: { ...spec, attachedVolume: spec.source.persistentVolumeName } };
+  return object;
+}

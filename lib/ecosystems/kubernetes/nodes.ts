@@ -1,0 +1,102 @@
+import type { Reading } from '@/lib/diagnose/evidence/knowledge';
+import { PHRASES } from '@/lib/diagnose/evidence/phrases';
+import { lookUp } from '@/lib/graph/controllers/catalogue';
+import type { Graph } from '@/lib/graph/graph';
+import { by } from '@/lib/graph/index-keys';
+import { memoize } from '@/lib/graph/memoize';
+import { MultiMap } from '@/lib/graph/multi-map';
+import { objectsFrom } from '@/lib/graph/neighbours';
+import { selects } from '@/lib/graph/webhooks';
+import { hasFinished } from '@/lib/model/pods';
+import { compareRefs, typeKey, type Ref } from '@/lib/model/ref';
+import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { ATTACHMENT, BUDGET, specOf, statusOf } from './fields';
+
+export interface Drain {
+  node: Resource;
+  /** Those that have yet to leave. */
+  pods: Resource[];
+  /** The annotations by which a Pod stops this drain. */
+  stoppedBy: readonly string[];
+}
+
+export function nodeNamed(name: string): Ref {
+  return { apiVersion: 'v1', kind: 'Node', name };
+}
+
+const byNode = memoize((graph, type) => {
+  const objects = new MultiMap<Resource>();
+  for (const object of graph.all(by.type(type)))
+    if (object.spec?.nodeName) objects.add(object.spec.nodeName, object);
+  return objects;
+});
+
+export function podsOn(graph: Graph, node: string): Resource[] {
+  return byNode(graph, 'Pod')
+    .get(node)
+    .toSorted((a, b) => compareRefs(a.ref, b.ref));
+}
+
+export function attachmentsOn(graph: Graph, node: string): readonly Resource[] {
+  return byNode(graph, ATTACHMENT).get(node);
+}
+
+export function attachmentsOf(graph: Graph, { ref }: Resource): Resource[] {
+  if (typeKey(ref) !== 'PersistentVolume') return [];
+  return graph.all(by.type(ATTACHMENT)).filter((one) => specOf(one).attachedVolume === ref.name);
+}
+
+/** A DaemonSet's Pod or a static one, which a drain leaves where it is. */
+export function belongsToNode({ metadata }: Resource): boolean {
+  return metadata.ownerReferences?.some(({ kind }) => kind === 'DaemonSet' || kind === 'Node') ?? false;
+}
+
+/** The drain that a terminating Node, or the machine behind one, is waiting for. */
+export function drainOf(resource: Resource, reading: Reading): Drain | undefined {
+  if (!isTerminating(resource)) return undefined;
+  const { graph } = reading;
+  const isNode = typeKey(resource.ref) === 'Node';
+  const node = isNode ? resource : cordonedFor(resource, reading);
+  if (!node) return undefined;
+  const [rule] = finalizersOf(resource).flatMap((one) => lookUp(graph, one, resource)?.drain ?? []);
+  if (isNode && !rule) return undefined;
+  const pods = podsOn(graph, node.ref.name).filter((pod) => !belongsToNode(pod) && !hasFinished(pod));
+  return { node, pods, stoppedBy: rule?.stoppedBy ?? [] };
+}
+
+/** A machine cordons its Node as the drain starts, and deletes what it owns only once the drain is over. */
+function cordonedFor(machine: Resource, { graph, reports }: Reading): Resource | undefined {
+  const name = statusOf(machine).nodeRef?.name;
+  const node = name === undefined ? undefined : graph.find(nodeNamed(name));
+  if (!node || objectsFrom(graph, machine, 'owns').some(isTerminating)) return undefined;
+  return specOf(node).unschedulable || reports.find(machine, PHRASES.eviction) ? node : undefined;
+}
+
+export function budgetsOf(graph: Graph, pod: Resource): Resource[] {
+  return graph.all(by.type(BUDGET)).filter((budget) => {
+    const selector = specOf(budget).budgetSelector;
+    return selector && budget.ref.namespace === pod.ref.namespace && selects(selector, pod);
+  });
+}
+
+const COMMON_WORDS = new Set(['csi', 'cni', 'driver', 'plugin', 'net', 'com', 'org', 'io', 'k8s', 'storage']);
+
+/** The Pod that runs a network or volume plugin on a node. Nothing ties the two but the words of their names. */
+export function pluginPodOn(
+  graph: Graph,
+  node: string,
+  plugin: string,
+  isForVolumes: boolean,
+): Resource | undefined {
+  const words = plugin.split(/[^a-z\d]+/).filter((word) => word && !COMMON_WORDS.has(word));
+  const scoreOf = ({ ref }: Resource): number => words.filter((word) => ref.name.includes(word)).length;
+  const [best] = podsOn(graph, node)
+    .filter((pod) => belongsToNode(pod) && scoreOf(pod) > 0 && pod.ref.name.includes('csi') === isForVolumes)
+    .sort((a, b) => scoreOf(b) - scoreOf(a) || a.ref.name.length - b.ref.name.length);
+  return best;
+}
+
+/** The volumes that a Pod mounts, each after its claim. */
+export function storageOf(graph: Graph, pod: Resource): Resource[] {
+  return objectsFrom(graph, pod, 'mounts').flatMap((claim) => [claim, ...objectsFrom(graph, claim, 'binds')]);
+}
