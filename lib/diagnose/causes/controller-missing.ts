@@ -5,7 +5,8 @@ import type { Diagnosis } from '../diagnosis';
 import { isCloudDeleting } from '../evidence/managed';
 import { isOverdue } from '../evidence/stalling';
 import type { Controller } from '../finalizers/controller-finder';
-import type { ControllerState } from '../finalizers/health';
+import { DEPLOYMENT, type ControllerState } from '../finalizers/health';
+import { lookalikeOf } from '../finalizers/lookalikes';
 import type { Remedy } from '../finding';
 import { describe, kubectl } from '../remedies/commands';
 import { removeEachFinalizer } from '../remedies/last-resorts';
@@ -16,21 +17,40 @@ import { instructions, offer } from '../remedies/remedy';
 export const controllerDown: Cause = (resource, diagnosis) => judge(resource, diagnosis, ['down', 'gone']);
 
 /** A controller that cannot be found may run elsewhere, so this counts only if nothing shows it at work. */
-export const controllerNotFound: Cause = (resource, diagnosis) => {
-  if (!isTerminating(resource) || diagnosis.waitsOf(resource).length > 0 || isCloudDeleting(resource))
-    return [];
-  const isSilent = diagnosis.reports.complaintsAbout(resource).length === 0;
-  return isSilent && isOverdue(resource, diagnosis) ? judge(resource, diagnosis, ['not-found']) : [];
+export const controllerNotFound: Cause = (resource, diagnosis) =>
+  isNeglected(resource, diagnosis) ? judge(resource, diagnosis, ['not-found']) : [];
+
+/** The last guess: the program that added the finalizer left its name, and nothing like it runs in the cluster. */
+export const controllerUnseen: Cause = (resource, diagnosis) => {
+  if (!isNeglected(resource, diagnosis) || !diagnosis.absence.coversCluster(DEPLOYMENT)) return [];
+  return judge(resource, diagnosis, ['not-found'], (finalizer) => {
+    const controller = diagnosis.controllers.of(resource, finalizer);
+    const { manager, workload } = lookalikeOf(diagnosis.graph, resource, finalizer) ?? {};
+    if (!manager || workload || controller.state !== 'unknown') return controller;
+    const ref = { ...DEPLOYMENT, name: manager };
+    return { ...controller, state: 'not-found', ref, note: 'is not in any namespace', certainty: 'likely' };
+  });
 };
 
-function judge(resource: Resource, diagnosis: Diagnosis, states: ControllerState[]): Verdict[] {
+function isNeglected(resource: Resource, diagnosis: Diagnosis): boolean {
+  if (!isTerminating(resource) || diagnosis.waitsOf(resource).length > 0 || isCloudDeleting(resource))
+    return false;
+  return diagnosis.reports.complaintsAbout(resource).length === 0 && isOverdue(resource, diagnosis);
+}
+
+function judge(
+  resource: Resource,
+  diagnosis: Diagnosis,
+  states: ControllerState[],
+  controllerOf = (finalizer: string) => diagnosis.controllers.of(resource, finalizer),
+): Verdict[] {
   if (!isTerminating(resource)) return [];
   return finalizersOf(resource).flatMap((finalizer): Verdict[] => {
-    const controller = diagnosis.controllers.of(resource, finalizer);
+    const controller = controllerOf(finalizer);
     const { ref, state, name = 'its controller', note = 'is not running', certainty = 'likely' } = controller;
     if (!ref || !states.includes(state)) return [];
     const isItsOwn = (object: Resource, one: string): boolean =>
-      diagnosis.controllers.of(object, one).ref?.name === ref.name;
+      one === finalizer || diagnosis.controllers.of(object, one).ref?.name === ref.name;
     const reporter = controller.workload ?? diagnosis.graph.find(ref);
     return [
       {

@@ -1,7 +1,7 @@
 import type { Graph } from '@/lib/graph/graph';
 import { STAGES, type Cause, type CauseKnowledge, type Causes } from '../cause';
 import { admissionRefused, admissionSuspected } from './admission-refused';
-import { controllerDown, controllerNotFound } from './controller-missing';
+import { controllerDown, controllerNotFound, controllerUnseen } from './controller-missing';
 import { controllerUnable } from './controller-unable';
 import { deadlock } from './deadlock';
 import { deleteNotRetried } from './delete-not-retried';
@@ -13,6 +13,7 @@ import { ownershipConflict } from './ownership-conflict';
 import { pausedByOthers } from './paused-by-others';
 import { prerequisiteMissing } from './prerequisite-missing';
 import { providerError, reportedError } from './reported-error';
+import { referentGone } from './referent-gone';
 
 const GENERAL: Causes = {
   pause: [pausedByOthers],
@@ -23,7 +24,15 @@ const GENERAL: Causes = {
   error: [providerError],
   owner: [ownershipConflict, deleteNotRetried, ownerGone],
   dependent: [heldByDependent],
-  silence: [reportedError, controllerNotFound, heldByReferrer, admissionSuspected, finalizerPending],
+  silence: [
+    reportedError,
+    controllerNotFound,
+    heldByReferrer,
+    referentGone,
+    admissionSuspected,
+    controllerUnseen,
+    finalizerPending,
+  ],
 };
 
 /** The first with an answer decides. Within a stage, an ecosystem's own come before the general ones. */

@@ -41,6 +41,19 @@ rules:
           mayBeHidden: true
         loss: the VPC, NAT gateways and load balancer are left behind
         certainty: likely
+      - names: [awsmachine.infrastructure.cluster.x-k8s.io]
+        removedBy:
+          name: Cluster API Provider AWS
+          workload: capa-controller-manager
+          labels:
+            cluster.x-k8s.io/provider: infrastructure-aws
+          mayBeHidden: true
+        needs:
+          kinds:
+            [AWSCluster.infrastructure.cluster.x-k8s.io, AWSManagedControlPlane.controlplane.cluster.x-k8s.io]
+          sameLabel: cluster.x-k8s.io/cluster-name
+        loss: the instance is left running
+        certainty: likely
       - names: ['aws*.infrastructure.cluster.x-k8s.io']
         removedBy:
           name: Cluster API Provider AWS

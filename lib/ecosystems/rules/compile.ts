@@ -1,3 +1,4 @@
+import { neededBy } from '@/lib/diagnose/causes/referent-gone';
 import { starterOf } from '@/lib/diagnose/finalizers/controller-finder';
 import { lookUp } from '@/lib/graph/controllers/catalogue';
 import { finalizersOf, isTerminating } from '@/lib/model/resource';
@@ -34,6 +35,7 @@ export function compileRules(name: 'shippedRules' | 'userRules', all: readonly R
       [
         ...waitsOf(rules, graph, waiter).map(({ on }) => on.ref),
         ...finalizersOf(waiter).flatMap((one) => starterOf(graph, lookUp(graph, one, waiter), waiter) ?? []),
+        ...neededBy(graph, waiter),
         pauseOn(graph, waiter, rules, values)?.holder.ref ?? [],
       ].flat(),
     causes: { pause: [paused(rules, values)], error: [knownMessage(rules)] },

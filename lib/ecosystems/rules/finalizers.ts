@@ -20,6 +20,7 @@ export function catalogueOf(rules: readonly Rule[]): CatalogueEntry[] {
         waitsFor,
         waitsForOthers,
         drain,
+        needs,
         destroysNothing,
       }): CatalogueEntry => ({
         finalizers: names,
@@ -29,6 +30,7 @@ export function catalogueOf(rules: readonly Rule[]): CatalogueEntry[] {
         isVerified: certainty !== 'likely' || undefined,
         waitsForOthers: waitsFor !== undefined || waitsForOthers || undefined,
         drain,
+        needs,
         destroysNothing: destroysNothing === true || undefined,
       }),
     ),

@@ -113,6 +113,10 @@ const finalizer = z.strictObject({
   }),
   waitsFor: listOf(wait).optional().describe('It stays while any of these objects exists.'),
   waitsForOthers: z.boolean().optional().describe('It waits for objects that waitsFor cannot describe.'),
+  needs: z
+    .strictObject({ kinds: listOf(kindName), sameLabel: keyName })
+    .optional()
+    .describe('Its cleanup needs an object of one of these kinds that has the same value of this label.'),
   drain: z
     .strictObject({
       stoppedBy: listOf(keptAnnotation)

@@ -1,17 +1,13 @@
 import { endOf, findNamed, resolve, type RelationReader } from '@/lib/graph/lookup';
-import { defineFields, maybe, pointer, text } from '@/lib/model/fields';
 import { typeKey } from '@/lib/model/ref';
 import type { Ecosystem } from '../ecosystem';
-
-const { fields, specOf, statusOf } = defineFields({
-  spec: { volumeSnapshotRef: maybe(pointer), deletionPolicy: text },
-  status: { boundVolumeSnapshotContentName: text },
-});
+import { fields, SNAPSHOT, specOf, statusOf } from './fields';
+import { forContent, forSnapshots, unreadySnapshotsOf } from './waits';
 
 /** A VolumeSnapshot takes its content along by the content's policy, as a claim takes its volume. */
 const binds: RelationReader = (snapshot, lookup) => {
   const name = statusOf(snapshot).boundVolumeSnapshotContentName;
-  if (!name || typeKey(snapshot) !== 'VolumeSnapshot.snapshot.storage.k8s.io') return [];
+  if (!name || typeKey(snapshot) !== SNAPSHOT) return [];
   const content = { apiVersion: snapshot.apiVersion, kind: 'VolumeSnapshotContent', name };
   // The snapshot controller leaves a content alone unless that points back.
   const { ref, metadata } = snapshot;
@@ -24,4 +20,10 @@ const binds: RelationReader = (snapshot, lookup) => {
   return [{ relation: 'binds', from: endOf(snapshot), to: resolve(content, lookup) }];
 };
 
-export const volumeSnapshots: Ecosystem = { name: 'volume-snapshots', fields, relations: [binds] };
+export const volumeSnapshots: Ecosystem = {
+  name: 'volume-snapshots',
+  fields,
+  relations: [binds],
+  waits: [forContent, forSnapshots],
+  evidenceOf: (claim, { graph }) => unreadySnapshotsOf(graph, claim).map(({ ref }) => ref),
+};

@@ -42,6 +42,8 @@ export interface CatalogueEntry {
   waitsForOthers?: true;
   /** It stays until the Node is drained. A Pod stops that by setting one of these annotations to true. */
   drain?: { stoppedBy?: string[] };
+  /** Its cleanup needs an object of one of these kinds, in the same namespace, with the same value of this label. */
+  needs?: { kinds: string[]; sameLabel: string };
   /** Its cleanup destroys nothing outside the cluster, apart from what other objects stand for. */
   destroysNothing?: true;
 }

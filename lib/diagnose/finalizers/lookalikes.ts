@@ -1,0 +1,29 @@
+import { resolverOf } from '@/lib/graph/controllers/resolver';
+import type { Graph } from '@/lib/graph/graph';
+import { by } from '@/lib/graph/index-keys';
+import { isBuiltIn, WORKLOAD_TYPES } from '@/lib/model/kind';
+import { groupOf } from '@/lib/model/ref';
+import type { Resource } from '@/lib/model/resource';
+
+const COMMON_WORDS = /^(operator|controller|manager|system|kube|kubernetes|k8s|com|org|dev|net)$/;
+
+/**
+ * For a custom resource whose controller is known only as a field manager: that name, and a workload that shares a word
+ * with it or with the API group. A likeness proves nothing, but it is a reason not to call the controller missing.
+ */
+export function lookalikeOf(
+  graph: Graph,
+  resource: Resource,
+  finalizer: string,
+): { manager: string; workload?: Resource } | undefined {
+  const { entry, manager, workloads } = resolverOf(graph).resolve(resource, finalizer);
+  if (!manager || entry?.remover.locator || workloads.length > 0 || isBuiltIn(resource.ref)) return undefined;
+  const words = `${manager} ${groupOf(resource)}`
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter((word) => word.length > 2 && !COMMON_WORDS.test(word));
+  const workload = WORKLOAD_TYPES.flatMap((type) => graph.all(by.type(type))).find(({ ref }) =>
+    words.some((word) => `${ref.namespace ?? ''}/${ref.name}`.includes(word)),
+  );
+  return { manager, workload };
+}
