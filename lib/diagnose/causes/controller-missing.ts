@@ -9,6 +9,7 @@ import { DEPLOYMENT, type ControllerState } from '../finalizers/health';
 import { lookalikeOf } from '../finalizers/lookalikes';
 import type { Remedy } from '../finding';
 import { describe, kubectl } from '../remedies/commands';
+import { ifRestorable } from '../remedies/if-restorable';
 import { removeEachFinalizer } from '../remedies/last-resorts';
 import { logsOf } from '../remedies/look-at';
 import { instructions, offer } from '../remedies/remedy';
@@ -64,7 +65,10 @@ function judge(
         ],
         reporter: reporter?.ref,
         message: reporter && diagnosis.reports.complaintsAbout(reporter)[0]?.message,
-        remedies: (judged) => [revive(controller), ...removeEachFinalizer(diagnosis.graph, judged, isItsOwn)],
+        remedies: (judged) => [
+          ifRestorable(diagnosis.graph, ref, judged, revive(controller)),
+          ...removeEachFinalizer(diagnosis.graph, judged, isItsOwn),
+        ],
       },
     ];
   });

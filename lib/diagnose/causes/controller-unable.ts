@@ -12,6 +12,7 @@ import { latest, PATIENCE } from '../evidence/timing';
 import { healthOfLeases, leasesHeldBy } from '../finalizers/leases';
 import type { Certainty, Link } from '../finding';
 import { describe, inNamespace, kubectl, target } from '../remedies/commands';
+import { ifRestorable } from '../remedies/if-restorable';
 import { removeEachFinalizer } from '../remedies/last-resorts';
 import { logsOf } from '../remedies/look-at';
 import { instructions } from '../remedies/remedy';
@@ -38,7 +39,7 @@ export const controllerUnable: Cause = (resource, diagnosis) => {
     if (!workload || workload.spec?.replicas === 0) return [];
     const fault =
       state === 'down'
-        ? (lostPart(workload, diagnosis, 'runs-as', 'consumes') ?? lostRights(workload, resource, diagnosis))
+        ? lostPart(workload, diagnosis, 'runs-as', 'consumes')
         : whileRunning(workload, resource, diagnosis);
     if (!fault) return [];
     const { code, certainty, link, note, title, commands } = fault;
@@ -57,7 +58,12 @@ export const controllerUnable: Cause = (resource, diagnosis) => {
         reporter: workload.ref,
         message: diagnosis.reports.complaintsAbout(workload)[0]?.message,
         remedies: (judged) => [
-          instructions({ id: 'revive', title, consequence }, commands),
+          ifRestorable(
+            diagnosis.graph,
+            link.ref,
+            judged,
+            instructions({ id: 'revive', title, consequence }, commands),
+          ),
           ...removeEachFinalizer(diagnosis.graph, judged, (_, one) => one === finalizer),
         ],
       },
@@ -118,6 +124,8 @@ function lostRights(
   { graph, absence }: Diagnosis,
 ): Fault | undefined {
   const account = accountOf(workload);
+  // A workload with no account of its own likely has a kubeconfig.
+  if (account?.name === 'default') return undefined;
   const kinds = [
     'ClusterRole',
     'ClusterRoleBinding',

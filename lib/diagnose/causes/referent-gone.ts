@@ -8,6 +8,7 @@ import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource
 import type { Cause } from '../cause';
 import { isOverdue } from '../evidence/stalling';
 import { kubectl, target } from '../remedies/commands';
+import { ifRestorable } from '../remedies/if-restorable';
 import { removeEachFinalizer } from '../remedies/last-resorts';
 import { instructions } from '../remedies/remedy';
 
@@ -60,7 +61,15 @@ export const referentGone: Cause = (resource, diagnosis) => {
         { ref, note: 'seems to be gone' },
       ],
       remedies: (judged) => [
-        instructions(restore, [kubectl('apply', '-f', `./${ref.name}.yaml`), kubectl('get', ...target(ref))]),
+        ifRestorable(
+          graph,
+          ref,
+          judged,
+          instructions(restore, [
+            kubectl('apply', '-f', `./${ref.name}.yaml`),
+            kubectl('get', ...target(ref)),
+          ]),
+        ),
         ...removeEachFinalizer(graph, judged),
       ],
     },

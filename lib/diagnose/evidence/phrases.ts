@@ -17,7 +17,6 @@ export const PHRASES = {
   /** The API server's refusal for want of a role. */
   roleMissing:
     /User \\*"system:serviceaccount:([a-z\d-]+):([a-z\d.-]+)\\*" cannot (\w+) resource \\*"([\w/]+)/,
-  admissionDenied: /admission webhook \\*"[^"\\]+\\*" denied|ValidatingAdmissionPolicy '[^']+' with binding/,
   throttled: /throttl|rate.?(limit|exceeded)|too ?many ?requests|RequestLimitExceeded/i,
   deletionProtected:
     /(delet(e|ion)|termination)[ _-]?protect|protected (from|against)|cannot delete protected|prevent_destroy|disableApiTermination|ScopeLocked|scope\(s\) are locked|\blien\b/i,
@@ -57,7 +56,6 @@ export const PHRASES = {
   uninstall: /uninstall|delete (helm )?release/i,
   jobFailed: /\b(?:job|pod) ([a-z\d.-]+) failed/,
   deleteHook: /(pre|post)-delete hook|hook (pre|post)-delete|failed (pre|post)-delete|job failed/i,
-  timedOut: /timed out|deadline exceeded/,
   webhookFailed: /failed calling webhook \\*"([^"\\]+)/g,
 } as const;
 
