@@ -5,7 +5,9 @@ import { compareRefs, typeKey } from '@/lib/model/ref';
 import { finalizersOf, type Resource } from '@/lib/model/resource';
 import type { Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
+import { absentReferentsOf } from '../evidence/knowledge';
 import { awaitsExternalDelete, failureOf } from '../evidence/managed';
+import { namedIn } from '../evidence/missing-object';
 import { wordsOf } from '../evidence/named-objects';
 import { PHRASES } from '../evidence/phrases';
 import type { Certainty, FindingCode, Remedy } from '../finding';
@@ -57,7 +59,7 @@ export function cleanupFails(
     remedies: (judged) => [
       instructions(adviceOn(error, resource, message), [
         ...(config ? [describe(config.ref)] : []),
-        ...lookAt(diagnosis, resource, resource.traits.external?.finalizer ?? finalizersOf(resource)[0]),
+        ...lookAtCleanup(diagnosis, resource),
       ]),
       ...(!isCutOff && (error === 'in-use' || error === 'other') ? removeReferrers(resource, diagnosis) : []),
       ...letGo(graph, judged),
@@ -102,8 +104,8 @@ export function heldByObstacles(
 export function alreadyGone(resource: Resource, message: string, { graph }: Diagnosis): Verdict {
   const { ref } = resource;
   const words = wordsOf(message);
-  const referred = graph.edgesFrom(ref.uid, 'refers-to').map(({ to }) => to);
-  const absent = [...referred, ...ownersOf(graph, resource)].filter(({ presence }) => presence !== 'present');
+  const owners = ownersOf(graph, resource).filter(({ presence }) => presence === 'missing');
+  const absent = [...absentReferentsOf(resource, graph), ...owners];
   const parent = absent.find((end) => end.ref.name !== ref.name && words.includes(end.ref.name))?.ref;
   const made = resource.traits.external ? externalNameOf(resource) : 'what it has to clean up';
   return {
@@ -118,7 +120,34 @@ export function alreadyGone(resource: Resource, message: string, { graph }: Diag
       ...(parent ? [{ ref: parent, note: 'is gone' }] : []),
     ],
     message,
-    remedies: (judged) => [confirmGone(judged, parent), ...letGo(graph, judged)],
+    remedies: (judged) => [confirmGone(graph, judged, parent), ...letGo(graph, judged)],
+  };
+}
+
+/** What the controller could not find is there now, so it has not looked again. */
+export function outdated(resource: Resource, message: string, diagnosis: Diagnosis): Verdict | undefined {
+  const { graph } = diagnosis;
+  const { ref } = resource;
+  const match = PHRASES.notFound.exec(message);
+  const named = match && namedIn(match, resource, graph);
+  const found = named && graph.find(named);
+  if (!found) return undefined;
+  const wording = {
+    id: 'restart',
+    title: 'Restart its controller',
+    consequence: 'It then looks at every object again, and carries out each delete that is pending.',
+  };
+  return {
+    code: 'controller-error',
+    certainty: 'likely',
+    cause: ref,
+    summary: msg`The controller of ${ref} last said that ${found.ref} was not found. That exists, so it has likely not tried again.`,
+    proof: [{ ref, note: 'has an error that is out of date' }],
+    message,
+    remedies: (judged) => [
+      instructions(wording, lookAtCleanup(diagnosis, resource)),
+      ...letGo(graph, judged),
+    ],
   };
 }
 
@@ -140,7 +169,7 @@ export function serviceGone(resource: Resource, message: string, diagnosis: Diag
       { ref: service, note: 'is gone' },
     ],
     message,
-    remedies: (judged) => [confirmGone(judged, service), ...letGo(graph, judged)],
+    remedies: (judged) => [confirmGone(graph, judged, service), ...letGo(graph, judged)],
   };
 }
 
@@ -189,6 +218,10 @@ export function namespaceRefuses({ ref }: Resource, message: string, { graph }: 
       ...letGo(graph, judged),
     ],
   };
+}
+
+function lookAtCleanup(diagnosis: Diagnosis, resource: Resource): string[] {
+  return lookAt(diagnosis, resource, resource.traits.external?.finalizer ?? finalizersOf(resource)[0]);
 }
 
 function removeReferrers(resource: Resource, { graph, deletions }: Diagnosis): Remedy[] {

@@ -4,11 +4,12 @@ import { FINALIZER } from '@/lib/model/marks';
 import { msg } from '@/lib/model/message';
 import { typeKey } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { remarksIn } from '@/lib/model/status-errors';
 import { listOf } from '@/lib/model/wording';
 import type { Cause } from '../cause';
 import type { Diagnosis } from '../diagnosis';
 import { isCloudDeleting, saysItIsDeleting } from '../evidence/managed';
-import { CONDITION_PHRASES } from '../evidence/phrases';
+import { CONDITION_PHRASES, PHRASES } from '../evidence/phrases';
 import { isOverdue } from '../evidence/stalling';
 import type { Remedy } from '../finding';
 import { kubectl } from '../remedies/commands';
@@ -24,7 +25,7 @@ export const finalizerPending: Cause = (resource, diagnosis) => {
   if (finalizers.length === 0 || isWaiting || !isOverdue(resource, diagnosis)) return [];
 
   const note = `still has the ${finalizers.length > 1 ? 'finalizers' : 'finalizer'} ${listOf(finalizers)}`;
-  const message = diagnosis.reports.complaintsAbout(resource)[0]?.message;
+  const message = diagnosis.reports.complaintsAbout(resource)[0]?.message ?? remarkOf(resource);
   const unknown = message ? 'the only clue is the message in its status' : 'nothing here shows why';
   return [
     {
@@ -46,6 +47,16 @@ export const finalizerPending: Cause = (resource, diagnosis) => {
     },
   ];
 };
+
+/** Some controllers give only a reason, or tell of a wait outside their conditions. */
+function remarkOf({ status = {} }: Resource): string | undefined {
+  const waiting = status.conditions?.find(
+    ({ status, reason = '' }) => status === 'False' && /^Wait|Fail|Error/.test(reason),
+  );
+  return waiting
+    ? `${waiting.type} is False: ${waiting.reason}`
+    : remarksIn(status).find((one) => PHRASES.waitsForDeletion.test(one));
+}
 
 /** A provider may hold back, in silence, until its finalizer is the only one. Then the others are to blame. */
 function suspectsOf(resource: Resource): string[] {

@@ -11,7 +11,7 @@ import { heldByReferrer } from './held-by-referrer';
 import { ownerGone } from './owner-gone';
 import { ownershipConflict } from './ownership-conflict';
 import { pausedByOthers } from './paused-by-others';
-import { prerequisiteMissing } from './prerequisite-missing';
+import { prerequisiteMissing, referentMissing, serverMissing } from './prerequisite-missing';
 import { providerError, reportedError } from './reported-error';
 import { referentGone } from './referent-gone';
 
@@ -25,10 +25,12 @@ const GENERAL: Causes = {
   owner: [ownershipConflict, deleteNotRetried, ownerGone],
   dependent: [heldByDependent],
   silence: [
+    serverMissing,
     reportedError,
     controllerNotFound,
     heldByReferrer,
     referentGone,
+    referentMissing,
     admissionSuspected,
     controllerUnseen,
     finalizerPending,

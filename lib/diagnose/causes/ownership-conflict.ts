@@ -15,7 +15,11 @@ export const ownershipConflict: Cause = (resource, diagnosis) => {
   const asLeftover = diagnosis.deletions.isDue(resource)
     ? takeoversOf(resource, diagnosis).filter(isLeftOut)
     : [];
+  // A definition that waits for its objects is held by whatever holds those, and hurrying it would destroy them.
+  const isWaitingDefinition = ({ leftover }: Takeover): boolean =>
+    leftover.role === 'crd' && isTerminating(leftover) && diagnosis.openWaitsOf(leftover).length > 0;
   return [...takeoversBy(resource, diagnosis), ...asLeftover]
+    .filter((takeover) => !isWaitingDefinition(takeover))
     .filter(({ leftover }) => diagnosis.timing.hasStalled(leftover.metadata.deletionTimestamp))
     .map((takeover) => {
       const { newOwner, leftover, message } = takeover;

@@ -3,11 +3,13 @@ import { isBuiltIn } from '@/lib/model/kind';
 import { msg } from '@/lib/model/message';
 import { nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
-import type { Cause } from '../cause';
+import type { Cause, Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
+import { absentReferentsOf } from '../evidence/knowledge';
 import { awaitsExternalDelete, failureOf, saysItIsDeleting } from '../evidence/managed';
 import { namedIn } from '../evidence/missing-object';
 import { PHRASES } from '../evidence/phrases';
+import { isOverdue } from '../evidence/stalling';
 import type { Certainty, Link, Remedy } from '../finding';
 import { kubectl, target } from '../remedies/commands';
 import { letGo } from '../remedies/last-resorts';
@@ -28,8 +30,35 @@ export const prerequisiteMissing: Cause = (resource, diagnosis) => {
   if (isManaged ? !awaitsExternalDelete(resource) : !isTerminating(resource)) return [];
   const needs = isManaged ? needsOf(resource, diagnosis) : needsOfManager(resource, diagnosis);
   const lack = fromMessage(resource, needs, diagnosis) ?? fromStructure(resource, needs, diagnosis);
-  if (!lack) return [];
+  return lack ? missing(resource, lack, needs, diagnosis) : [];
+};
 
+/** A controller that cannot connect, of an object whose server or cluster is gone. */
+export const serverMissing: Cause = (resource, diagnosis) =>
+  isTerminating(resource) && diagnosis.reports.errorOf(resource)?.error === 'unreachable'
+    ? fromReferences(resource, diagnosis, ({ ref }) => !isBuiltIn(ref))
+    : [];
+
+/** An operator that logs its errors and reports none is most often stuck on what the object refers to. */
+export const referentMissing: Cause = (resource, diagnosis) =>
+  isTerminating(resource) && !diagnosis.reports.errorOf(resource)
+    ? fromReferences(resource, diagnosis, () => true)
+    : [];
+
+function fromReferences(
+  resource: Resource,
+  diagnosis: Diagnosis,
+  explains: (end: End) => boolean,
+): Verdict[] {
+  const { graph, absence } = diagnosis;
+  if (resource.role !== 'plain' || isBuiltIn(resource.ref)) return [];
+  if (diagnosis.waitsOf(resource).length > 0 || !isOverdue(resource, diagnosis)) return [];
+  const end = absentReferentsOf(resource, graph).find((one) => absence.of(one) && explains(one));
+  return end ? missing(resource, { end, certainty: 'likely' }, [], diagnosis) : [];
+}
+
+function missing(resource: Resource, lack: Lack, needs: Need[], diagnosis: Diagnosis): Verdict[] {
+  const { reports } = diagnosis;
   const { ref } = lack.end;
   const state = lack.certainty === 'certain' ? 'is gone' : 'seems to be gone';
   const through: Link[] = lack.through
@@ -42,12 +71,15 @@ export const prerequisiteMissing: Cause = (resource, diagnosis) => {
       cause: ref,
       summary: msg`${ref} ${state}, and ${resource.ref} cannot be cleaned up without it.`,
       proof: [{ ref: resource.ref, note: 'needs this to clean up' }, ...through, { ref, note: state }],
-      message: (diagnosis.reports.find(resource, PHRASES.notFound) ?? failureOf(resource, diagnosis.reports))
-        ?.message,
+      message: (
+        reports.find(resource, PHRASES.notFound) ??
+        failureOf(resource, reports) ??
+        reports.errorOf(resource)
+      )?.message,
       remedies: (judged) => [firstRemedy(ref, judged, needs, diagnosis), ...letGo(diagnosis.graph, judged)],
     },
   ];
-};
+}
 
 function needsOf({ ref }: Resource, { graph }: Diagnosis): Need[] {
   const configs = graph.edgesFrom(ref.uid, 'configured-by').map(({ to }) => to);
@@ -110,7 +142,7 @@ function firstRemedy(ref: Ref, judged: Resource[], needs: Need[], diagnosis: Dia
     !isBuiltIn(ref) &&
     !SETTINGS.test(ref.kind) &&
     !needs.some(({ end }) => nameKey(end.ref) === nameKey(ref));
-  if (isParent) return confirmGone(judged, ref);
+  if (isParent) return confirmGone(diagnosis.graph, judged, ref);
   const obstacle = whyNotRestorable(diagnosis.graph, ref);
   return obstacle ? cleanUpByHand(judged, obstacle) : restore(ref);
 }

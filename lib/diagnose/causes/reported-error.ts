@@ -1,5 +1,6 @@
 import { objectsTo } from '@/lib/graph/neighbours';
 import { FINALIZER } from '@/lib/model/marks';
+import { typeKey } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause, Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
@@ -14,12 +15,16 @@ import {
   cleanupFails,
   heldByObstacles,
   namespaceRefuses,
+  outdated,
   roleMissing,
   serviceGone,
 } from './error-verdicts';
 
 /** These stop a cleanup whatever else it may be waiting for. */
 const OUTRANK_GUESSES: ErrorType[] = ['unauthorized', 'unreachable', 'protected', 'namespace-terminating'];
+
+/** Their conditions and Events tell of their content or containers, and not of a finalizer's cleanup. */
+const NOT_BY_FINALIZER = ['Namespace', 'Pod'];
 
 /** An error that says at which step the deletion of an external resource fails. */
 export const providerError: Cause = (resource, diagnosis) => {
@@ -37,7 +42,8 @@ export const providerError: Cause = (resource, diagnosis) => {
 /** What any other controller says, if no cause that knows more about the object has explained it. */
 export const reportedError: Cause = (resource, diagnosis) => {
   const { reports, timing } = diagnosis;
-  if (!isTerminating(resource) || resource.role === 'namespace' || failureOf(resource, reports)) return [];
+  if (!isTerminating(resource) || NOT_BY_FINALIZER.includes(typeKey(resource.ref))) return [];
+  if (failureOf(resource, reports)) return [];
   if (finalizersOf(resource).every((finalizer) => finalizer === FINALIZER.foreground)) return [];
   const error = reports.errorOf(resource);
   const waits = diagnosis.cycleOf(resource) ? [] : diagnosis.waitsOf(resource);
@@ -72,9 +78,7 @@ function explain(resource: Resource, reported: ReportedError, diagnosis: Diagnos
     case 'namespace-terminating':
       return namespaceRefuses(resource, message, diagnosis);
     case 'gone':
-      return PHRASES.ownMeans.test(message.replaceAll(resource.kind, ''))
-        ? cleanupFails(resource, 'other', message, diagnosis)
-        : alreadyGone(resource, message, diagnosis);
+      return outdated(resource, message, diagnosis) ?? notFound(resource, message, diagnosis);
     case 'unauthorized':
       return roleMissing(resource, message, diagnosis) ?? cleanupFails(resource, error, message, diagnosis);
     case 'unreachable':
@@ -82,6 +86,12 @@ function explain(resource: Resource, reported: ReportedError, diagnosis: Diagnos
     default:
       return obstructed(resource, reported, diagnosis) ?? cleanupFails(resource, error, message, diagnosis);
   }
+}
+
+function notFound(resource: Resource, message: string, diagnosis: Diagnosis): Verdict {
+  return PHRASES.ownMeans.test(message.replaceAll(resource.kind, ''))
+    ? cleanupFails(resource, 'other', message, diagnosis)
+    : alreadyGone(resource, message, diagnosis);
 }
 
 /** What the message names is to blame. If it names nothing, what still refers to the object likely is. */

@@ -1,3 +1,4 @@
+import type { End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
 import type { Knowledge } from '@/lib/model/ecosystems';
 import type { Ref } from '@/lib/model/ref';
@@ -18,6 +19,8 @@ export interface Reading {
 export interface EvidenceKnowledge extends Knowledge {
   /** What this object names in a field, a finalizer or a message. */
   evidenceOf?: (resource: Resource, reading: Reading) => Ref[];
+  /** What this object refers to, where that has no edge because no such object was found. */
+  unmatchedReferencesOf?: (resource: Resource, graph: Graph) => Ref[];
   /** The few objects that can hold up any deletion. */
   evidenceOfCluster?: (graph: Graph) => Ref[];
 }
@@ -32,6 +35,16 @@ export function evidenceOf(resource: Resource, reading: Reading): Ref[] {
     ...(isTerminating(resource) ? (reports.obstaclesOf(resource)?.objects ?? []) : []).map(({ ref }) => ref),
     ...ecosystems.flatMap((ecosystem) => ecosystem.evidenceOf?.(resource, reading) ?? []),
   ];
+}
+
+/** All that an object refers to and that is not in the graph. */
+export function absentReferentsOf(resource: Resource, graph: Graph): End[] {
+  const ecosystems: readonly EvidenceKnowledge[] = graph.ecosystems.list;
+  const unmatched = ecosystems.flatMap((one) => one.unmatchedReferencesOf?.(resource, graph) ?? []);
+  return [
+    ...unmatched.map((ref) => graph.resolve(ref)),
+    ...graph.edgesFrom(resource.ref.uid, 'refers-to').map(({ to }) => to),
+  ].filter(({ presence }) => presence !== 'present');
 }
 
 export function evidenceOfCluster(graph: Graph): Ref[] {

@@ -6,6 +6,8 @@ import type { Resource } from '@/lib/model/resource';
 
 /** An ID that a cloud made up, such as `eni-0a1b2c3d`, which no two resources share. */
 const GENERATED_ID = /^[a-z]+(-[a-z]+)*-[\da-f]{8,}$/;
+/** What an operator makes for an object often has that object's name and a UUID. */
+const UUID_SUFFIX = /-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 /** A message names these as the place of something, and never as what is in the way. */
 const PLACES = ['Event', 'Namespace', 'Node', 'CustomResourceDefinition'];
 
@@ -44,7 +46,9 @@ export class NamedObjects {
       return standsOut(word, message, object);
     };
     const named = [...new Set(wordsOf(message))].flatMap((word) =>
-      [...byWord.get(word)].filter((object) => !above.includes(object) && isMeant(object, word)),
+      [...byWord.get(word), ...byWord.get(word.replace(UUID_SUFFIX, ''))].filter(
+        (object) => !above.includes(object) && isMeant(object, word),
+      ),
     );
     return [...new Set(named)];
   }

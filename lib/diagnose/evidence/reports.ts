@@ -76,8 +76,7 @@ export class Reports {
       ...FIRST.flatMap((type) => all.filter((condition) => condition.type === type)),
       ...all.filter(({ type }) => !FIRST.includes(type)),
     ];
-    // An Event outlives the trouble that it tells of, and a `Synced` condition has the later word.
-    const events = conditionOf(resource, 'Synced') ? [] : this.eventsAbout(resource);
+    const events = this.eventsAbout(resource).filter((event) => !isSuperseded(event, resource));
     const complaints = [
       ...conditions.flatMap((condition) => complaintIn(condition, resource) ?? []),
       ...errorsIn(status).map((message) => complaint('', message, true)),
@@ -144,6 +143,13 @@ function complaintIn(condition: Condition, { metadata, traits }: Resource): Comp
 function rankOf({ error, isOld }: Complaint): number {
   if (!error) return 4;
   return (isOld ? 2 : 0) + (error === 'other' ? 1 : 0);
+}
+
+/** An Event outlives the trouble that it tells of. `Synced` has the later word, and so has a delete that began after it. */
+function isSuperseded(event: Resource, resource: Resource): boolean {
+  if (conditionOf(resource, 'Synced')) return true;
+  const ready = conditionOf(resource, 'Ready');
+  return ready?.reason === 'Deleting' && timeOf(event) < Date.parse(ready.lastTransitionTime ?? '');
 }
 
 function timeOf(event: Resource): number {

@@ -6,7 +6,8 @@ import type { Remedy } from '../finding';
 
 type Advice = Pick<Remedy, 'id' | 'title'> & { steps: string };
 
-const RETRIES = 'The controller retries by itself, and nothing is left behind.';
+const RETRIES =
+  'Once the cause is gone, the controller finishes the cleanup. Restart it if it does not try again.';
 
 const ADVICE = {
   'denied-by-webhook': {
@@ -22,7 +23,8 @@ const ADVICE = {
   unauthorized: {
     id: 'restore-access',
     title: "Restore the controller's access",
-    steps: 'Renew its credentials, or grant it the permission that the message names.',
+    steps:
+      'Renew its credentials, or grant it the permission that the message names. Some clouds give the same answer for what is already gone, and then letting go loses nothing.',
   },
   unreachable: {
     id: 'restore-access',
@@ -49,7 +51,8 @@ const ADVICE = {
   other: {
     id: 'clear-obstacle',
     title: 'Remove what the message says is in the way',
-    steps: "The controller's log may say more.",
+    steps:
+      "The controller's log may say more. If what the object stands for was never created, letting go loses nothing.",
   },
 } satisfies Partial<Record<ErrorType, Advice>>;
 

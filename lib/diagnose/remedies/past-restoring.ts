@@ -32,17 +32,18 @@ export function cleanUpByHand(judged: Resource[], why: Message): Remedy {
 }
 
 /** For a cleanup that has nothing left to delete. */
-export function confirmGone(judged: Resource[], parent?: Ref): Remedy {
+export function confirmGone(graph: Graph, judged: Resource[], parent?: Ref): Remedy {
+  const otherwise = parent && !whyNotRestorable(graph, parent) ? msg`apply ${parent} again, or ` : '';
   const wording = {
     id: 'confirm-gone',
     title: `Confirm that nothing is left to delete, then ${lettingGoOf(judged)}`,
     consequence: join([
-      msg`Look for ${list(judged.map(cleanupOf))}, in the account and region that the controller uses.`,
+      msg`Look for ${list(judged.map(cleanupOf))}, with the controller's own credentials.`,
       parent
         ? msg`If that went with ${parent}, letting go loses nothing.`
         : 'If that is gone, letting go loses nothing.',
       parent
-        ? msg`If it is still there, apply ${parent} again or delete it by hand.`
+        ? msg`If it is still there, ${otherwise}delete it by hand.`
         : 'If it is still there, the controller is looking in the wrong place.',
     ]),
   };

@@ -1,4 +1,5 @@
 import type { Ecosystem } from '../ecosystem';
+import { unmatchedReferencesOf } from './absent';
 import { usersOfAttachment } from './attachments';
 import { dependsOn } from './depends-on';
 import { fields } from './fields';
@@ -11,5 +12,6 @@ export const references: Ecosystem = {
   fields,
   indexKeysOf,
   relations: [refersTo, dependsOn],
+  unmatchedReferencesOf,
   impliedNeeds: usersOfAttachment,
 };

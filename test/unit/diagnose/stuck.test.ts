@@ -21,3 +21,11 @@ it.each(cases)('explains %s', async (name) => {
   if (want.firstTitleNot) expect(remedies[0].title).not.toMatch(pattern(want.firstTitleNot));
   expect(stdout).not.toContain('CANARY');
 });
+
+it('does not advise finishing off a CRD whose objects are going by accident', async () => {
+  const { stdout } = await runCli(['why', '--from', `${FOLDER}/provider-renamed-in-git.yaml`, '-o', 'json']);
+  const findings = JSON.parse(stdout).findings;
+  expect(findings.map(({ remedies }: { remedies: { id: string }[] }) => remedies[0]!.id)).toEqual([
+    'orphan-first',
+  ]);
+});
