@@ -16,6 +16,8 @@ const errorFields = {
   errorMessage: maybe(error),
   lastError: maybe(error),
   failureMessage: maybe(error),
+  // Of a VolumeAttachment.
+  detachError: maybe(error),
 };
 
 /** These hold good news as well as bad. */
@@ -25,8 +27,11 @@ export const statusErrorFields = { ...errorFields, ...remarkFields };
 
 type Status = Partial<z.output<z.ZodObject<typeof statusErrorFields>>>;
 
-export function errorsIn({ error, errors = [], errorMessage, lastError, failureMessage }: Status): string[] {
-  return [error, ...errors, errorMessage, lastError, failureMessage].flatMap((one) => one?.message || []);
+export function errorsIn(status: Status): string[] {
+  const { error, errors = [], errorMessage, lastError, failureMessage, detachError } = status;
+  return [error, ...errors, errorMessage, lastError, failureMessage, detachError].flatMap(
+    (one) => one?.message || [],
+  );
 }
 
 export function remarksIn(status: Status): string[] {

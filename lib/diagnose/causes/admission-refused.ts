@@ -72,7 +72,10 @@ export const admissionSuspected: Cause = (resource, diagnosis) => {
       remedies: (judged) => [
         tryUpdate(resource, finalizers, diagnosis),
         getPast(refs),
-        ...removeEachFinalizer(diagnosis.graph, judged),
+        ...removeEachFinalizer(diagnosis.graph, judged).map((remedy) => ({
+          ...remedy,
+          consequence: msg`${remedy.consequence} Whatever refuses the controller refuses this patch too.`,
+        })),
       ],
     },
   ];

@@ -1,15 +1,21 @@
+import { lookUp } from '@/lib/graph/controllers/catalogue';
 import { typeKey } from '@/lib/model/ref';
-import type { Resource } from '@/lib/model/resource';
+import { finalizersOf, type Resource } from '@/lib/model/resource';
 import type { Diagnosis } from '../diagnosis';
 import { saysItIsDeleting } from './managed';
-import { latest, PATIENCE } from './timing';
+import { latest, MINUTE, PATIENCE } from './timing';
 
 /** Whether a terminating object has been still for longer than its kind is in a healthy deletion. */
-export function isOverdue(resource: Resource, { reports, timing }: Diagnosis): boolean {
+export function isOverdue(resource: Resource, { graph, reports, timing }: Diagnosis): boolean {
   const { deletionTimestamp } = resource.metadata;
   // A controller that keeps failing may keep changing its conditions, and that is no progress.
   if (timing.hasLasted(deletionTimestamp, PATIENCE.cloud)) return true;
   if (saysItIsDeleting(resource)) return false;
+  const minutes = Math.max(
+    0,
+    ...finalizersOf(resource).map((one) => lookUp(graph, one, resource)?.takesMinutes ?? 0),
+  );
+  if (minutes > 0 && !timing.hasStalled(deletionTimestamp, minutes * MINUTE)) return false;
   // A Pod's deletionTimestamp is the end of its grace period, and may be still to come.
   if (typeKey(resource.ref) === 'Pod') return timing.hasLasted(deletionTimestamp);
   if (resource.role === 'usage') {

@@ -2,7 +2,7 @@ import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 
 const SECOND = 1000;
-const MINUTE = 60 * SECOND;
+export const MINUTE = 60 * SECOND;
 
 /** How long each kind of wait may last in a healthy cluster. */
 export const PATIENCE = {

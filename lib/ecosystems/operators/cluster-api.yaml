@@ -19,6 +19,7 @@ rules:
           labels:
             cluster.x-k8s.io/provider: cluster-api
           mayBeHidden: true
+        takesMinutes: 15
         loss: nodes are not drained, and machines can be left running
         destroysNothing: true
         certainty: likely
@@ -39,6 +40,7 @@ rules:
           labels:
             cluster.x-k8s.io/provider: infrastructure-aws
           mayBeHidden: true
+        takesMinutes: 15
         loss: the VPC, NAT gateways and load balancer are left behind
         certainty: likely
       - names: [awsmachine.infrastructure.cluster.x-k8s.io]
@@ -52,6 +54,7 @@ rules:
           kinds:
             [AWSCluster.infrastructure.cluster.x-k8s.io, AWSManagedControlPlane.controlplane.cluster.x-k8s.io]
           sameLabel: cluster.x-k8s.io/cluster-name
+        takesMinutes: 15
         loss: the instance is left running
         certainty: likely
       - names: ['aws*.infrastructure.cluster.x-k8s.io']
@@ -61,6 +64,7 @@ rules:
           labels:
             cluster.x-k8s.io/provider: infrastructure-aws
           mayBeHidden: true
+        takesMinutes: 15
         loss: the machines or the network that it stands for are left behind
         certainty: likely
       - names: ['azure*.infrastructure.cluster.x-k8s.io']
@@ -70,6 +74,7 @@ rules:
           labels:
             cluster.x-k8s.io/provider: infrastructure-azure
           mayBeHidden: true
+        takesMinutes: 15
         loss: the machines or the network that it stands for are left behind
         certainty: likely
       - names: ['gcp*.infrastructure.cluster.x-k8s.io']
@@ -79,6 +84,7 @@ rules:
           labels:
             cluster.x-k8s.io/provider: infrastructure-gcp
           mayBeHidden: true
+        takesMinutes: 15
         loss: the machines or the network that it stands for are left behind
         certainty: likely
       - names: ['vsphere*.infrastructure.cluster.x-k8s.io']
@@ -88,6 +94,7 @@ rules:
           labels:
             cluster.x-k8s.io/provider: infrastructure-vsphere
           mayBeHidden: true
+        takesMinutes: 15
         loss: the machines or the network that it stands for are left behind
         certainty: likely
       - names: ['openstack*.infrastructure.cluster.x-k8s.io']
@@ -97,6 +104,7 @@ rules:
           labels:
             cluster.x-k8s.io/provider: infrastructure-openstack
           mayBeHidden: true
+        takesMinutes: 15
         loss: the machines or the network that it stands for are left behind
         certainty: likely
       - names: ['metal3*.infrastructure.cluster.x-k8s.io']
@@ -106,6 +114,7 @@ rules:
           labels:
             cluster.x-k8s.io/provider: infrastructure-metal3
           mayBeHidden: true
+        takesMinutes: 15
         loss: the machines or the network that it stands for are left behind
         certainty: likely
       - names: ['docker*.infrastructure.cluster.x-k8s.io']
@@ -115,6 +124,7 @@ rules:
           labels:
             cluster.x-k8s.io/provider: infrastructure-docker
           mayBeHidden: true
+        takesMinutes: 15
         loss: the machines or the network that it stands for are left behind
         certainty: likely
       - names:

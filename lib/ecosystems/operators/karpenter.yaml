@@ -7,6 +7,7 @@ rules:
           name: Karpenter
           workload: karpenter
           mayBeHidden: true
+        takesMinutes: 15
         drain:
           stoppedBy: [karpenter.sh/do-not-disrupt, karpenter.sh/do-not-evict]
         loss: the instance is left running

@@ -21,6 +21,7 @@ export function catalogueOf(rules: readonly Rule[]): CatalogueEntry[] {
         waitsForOthers,
         drain,
         needs,
+        takesMinutes,
         destroysNothing,
       }): CatalogueEntry => ({
         finalizers: names,
@@ -31,6 +32,7 @@ export function catalogueOf(rules: readonly Rule[]): CatalogueEntry[] {
         waitsForOthers: waitsFor !== undefined || waitsForOthers || undefined,
         drain,
         needs,
+        takesMinutes,
         destroysNothing: destroysNothing === true || undefined,
       }),
     ),

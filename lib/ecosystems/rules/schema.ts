@@ -117,6 +117,12 @@ const finalizer = z.strictObject({
     .strictObject({ kinds: listOf(kindName), sameLabel: keyName })
     .optional()
     .describe('Its cleanup needs an object of one of these kinds that has the same value of this label.'),
+  takesMinutes: z
+    .int()
+    .min(1)
+    .max(60)
+    .optional()
+    .describe('How long its cleanup may take in silence while all is well.'),
   drain: z
     .strictObject({
       stoppedBy: listOf(keptAnnotation)

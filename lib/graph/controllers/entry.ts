@@ -44,6 +44,8 @@ export interface CatalogueEntry {
   drain?: { stoppedBy?: string[] };
   /** Its cleanup needs an object of one of these kinds, in the same namespace, with the same value of this label. */
   needs?: { kinds: string[]; sameLabel: string };
+  /** How long its cleanup may take in silence while all is well. */
+  takesMinutes?: number;
   /** Its cleanup destroys nothing outside the cluster, apart from what other objects stand for. */
   destroysNothing?: true;
 }

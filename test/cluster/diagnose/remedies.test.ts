@@ -5,6 +5,7 @@ import { describeKubernetes } from './kubernetes';
 import { describeLastResorts } from './last-resorts';
 import { describeProviders } from './providers';
 import { describeUsages } from './usages';
+import { describeWaits } from './waits';
 
 // A control plane is costly, so these subjects share one. `leftovers.ts` runs on that of teardown/no-collector.test.ts.
 const plane = planeForFile({ kinds: [QUEUE] });
@@ -16,3 +17,4 @@ describeControllers(plane, doctor);
 describeProviders(plane, doctor);
 describeLastResorts(plane, doctor);
 describeKubernetes(plane, doctor);
+describeWaits(plane, doctor);

@@ -111,9 +111,14 @@ describe('a healthy cluster', () => {
     ['idle', [...karpenter(), ...clusterApi(0)]],
     ['while Karpenter drains a node', karpenter(3 * MINUTE)],
     ['while a machine drains its node', [...clusterApi(4, 3 * MINUTE), cordoned]],
-    ['while an instance is terminated', [...clusterApi(5, 30), cordoned]],
+    ['while an instance is terminated', [...clusterApi(5, 5 * MINUTE), cordoned]],
   ])('has no findings %s', (_, objects) => {
     expect(brief(inCluster([...objects, ...others]))).toEqual([]);
+  });
+
+  it('has none while the instance of a drained node is terminated', () => {
+    expect(inCluster(karpenter(5 * MINUTE))).toEqual([]);
+    expect(brief(inCluster(karpenter(20 * MINUTE)))).toEqual(['finalizer-pending Node/n1?']);
   });
 
   it('has none while a drain reports the Pods that are left', () => {
