@@ -93,12 +93,6 @@ rules:
           name: the cloud controller manager's service controller
         loss: the load balancer, its address and its firewall rules are left behind
         certainty: likely
-      - names: [gateway-exists-finalizer.gateway.networking.k8s.io]
-        removedBy:
-          name: the Gateway controller named in spec.controllerName
-        loss: its Gateways lose their class
-        destroysNothing: true
-        certainty: likely
       - names:
           - kubernetes.io/vac-protection
           - networking.k8s.io/service-cidr-finalizer
