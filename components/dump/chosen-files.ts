@@ -13,7 +13,7 @@ export interface ChosenFile {
 export async function filesOf(event: Event): Promise<ChosenFile[]> {
   const files = (await fromEvent(event).catch(unreadable)) as FileWithPath[];
   return files
-    .map((file) => ({ file, path: (file.relativePath ?? file.name).replace(/^\.?\//, '') }))
+    .map((file) => ({ file, path: file.relativePath.replace(/^\.?\//, '') }))
     .filter(({ path }) => !isHidden(path.replace(/^[^/]*/, '')))
     .sort((a, b) => compareText(a.path, b.path));
 }

@@ -25,7 +25,7 @@ async function* tarEntries(bytes: Uint8Array, name: string): AsyncGenerator<Entr
 async function* zipEntries(bytes: Uint8Array, name: string): AsyncGenerator<Entry> {
   const { Uint8ArrayReader, Uint8ArrayWriter, ZipReader } =
     await import('@zip.js/zip.js/lib/zip-core-native.js');
-  const zip = new ZipReader(new Uint8ArrayReader(bytes), { useWebWorkers: false, checkSignature: true });
+  const zip = new ZipReader(new Uint8ArrayReader(bytes), { useWebWorkers: false, checkCrc32: true });
   try {
     for await (const entry of zip.getEntriesGenerator()) {
       if (entry.directory) continue;
