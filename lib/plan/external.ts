@@ -1,5 +1,6 @@
 import { lookUp } from '@/lib/graph/controllers/catalogue';
 import type { Graph } from '@/lib/graph/graph';
+import { isKeptByNamespace } from '@/lib/graph/keep-switches';
 import { cascades } from '@/lib/graph/managers';
 import { managerKindOf } from '@/lib/model/manager';
 import { finalizersOf, type Resource } from '@/lib/model/resource';
@@ -32,12 +33,6 @@ function ownExternalOf(graph: Graph, resource: Resource): External | undefined {
   return holdsData || finalSnapshot !== undefined
     ? { name, fate: 'destroyed', holdsData: true, finalSnapshot }
     : { name, fate: 'destroyed' };
-}
-
-function isKeptByNamespace(graph: Graph, { ref, traits: { external } }: Resource): boolean {
-  if (!external?.keptByNamespace || !ref.namespace) return false;
-  const namespace = graph.find({ apiVersion: 'v1', kind: 'Namespace', name: ref.namespace });
-  return external.keptByNamespace.some((name) => namespace?.traits.keepSwitches?.includes(name));
 }
 
 function whyUnknown(graph: Graph, resource: Resource): string | undefined {

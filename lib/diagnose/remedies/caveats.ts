@@ -1,8 +1,8 @@
+import { isKeptByNamespace } from '@/lib/graph/keep-switches';
 import { objectsFrom } from '@/lib/graph/neighbours';
-import { externalOf } from '@/lib/plan/external';
 import { about, join, list, msg, type Message } from '@/lib/model/message';
 import { nameKey } from '@/lib/model/ref';
-import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { destroysExternalResource, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
 import type { Remedy } from '../finding';
@@ -38,7 +38,7 @@ function pendingDeletes({ code, cause }: Verdict, judged: Resource[], diagnosis:
     });
   const others = code === 'controller-missing' ? [...deletions.underWay].filter(isItsOwn) : [];
   return [...new Set([...judged, ...others])].filter(
-    (object) => object.traits.external && externalOf(graph, object)?.fate === 'destroyed',
+    (object) => destroysExternalResource(object) && !isKeptByNamespace(graph, object),
   );
 }
 
