@@ -68,8 +68,8 @@ export function describeRequests(plane: ControlPlane) {
       await eventually('its answer', async () => (await codes()).length >= 2);
       watch.cut();
 
-      // The XR still lists the name, so it would take the newcomer along.
-      test.expect(await run.judged()).toMatchObject({ status: 'blocked' });
+      // The XR still lists the name, but does not own the newcomer, and so goes without it.
+      test.expect(await run.judged()).toMatchObject({ status: 'done' });
       test.expect((await codes()).slice(0, 2)).toEqual([200, 409]);
       test
         .expect([(await run.stepOf(vpc)).state, await isUntouched(plane, vpc)])

@@ -72,7 +72,11 @@ it('carries the licences of what it bundles', () => {
   const notices = readFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), 'utf8');
   // The bundler names each module in a comment, and Next.js copies whole packages.
   const paths = [
-    readFileSync(path.join(dist, 'cli.js'), 'utf8').match(/^\/\/ node_modules\/.*/gm)!,
+    [
+      'cli.js',
+      'upload-reader.js',
+      ...readdirSync(path.join(dist, 'chunks')).map((name) => `chunks/${name}`),
+    ].flatMap((file) => readFileSync(path.join(dist, file), 'utf8').match(/^\/\/ node_modules\/.*/gm) ?? []),
     readdirSync(path.join(dist, 'web'), { recursive: true, encoding: 'utf8' }).filter((file) =>
       file.startsWith('node_modules/'),
     ),
