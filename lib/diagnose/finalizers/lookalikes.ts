@@ -18,12 +18,19 @@ export function lookalikeOf(
 ): { manager: string; workload?: Resource } | undefined {
   const { entry, manager, workloads } = resolverOf(graph).resolve(resource, finalizer);
   if (!manager || entry?.remover.locator || workloads.length > 0 || isBuiltIn(resource.ref)) return undefined;
-  const words = `${manager} ${groupOf(resource)}`
-    .toLowerCase()
-    .split(/[^a-z\d]+/)
-    .filter((word) => word.length > 2 && !COMMON_WORDS.test(word));
+  const own = wordsOf(manager);
+  // A client that creates an object with its finalizer is a field manager too.
+  if (!own.some((word) => `${finalizer} ${groupOf(resource)}`.includes(word))) return undefined;
+  const words = [...own, ...wordsOf(groupOf(resource))];
   const workload = WORKLOAD_TYPES.flatMap((type) => graph.all(by.type(type))).find(({ ref }) =>
     words.some((word) => `${ref.namespace ?? ''}/${ref.name}`.includes(word)),
   );
   return { manager, workload };
+}
+
+function wordsOf(name: string): string[] {
+  return name
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter((word) => word.length > 2 && !COMMON_WORDS.test(word));
 }

@@ -309,6 +309,19 @@ describe('a controller', () => {
     expect(without(undefined, operator(1), leader(5))).toEqual(['finalizer-pending ScaledObject/s?']);
   });
 
+  it('is not taken to be the client that created the object', () => {
+    const fieldsV1 = { 'f:metadata': { 'f:finalizers': { 'v:"acme.io/cleanup"': {} } } };
+    const addedBy = (manager: string) =>
+      brief(
+        inCluster([
+          withMeta(deleted(widget('shop/w')), { managedFields: [{ manager, fieldsV1 }] }),
+          deployment('shop/web', 1, 1),
+        ]),
+      );
+    expect(addedBy('acme-operator')).toEqual(['controller-missing Deployment/acme-operator?']);
+    expect(addedBy('Terraform')).toEqual(['finalizer-pending Widget/w?']);
+  });
+
   it('that is out of sight is known by its Lease', () => {
     const withLease = (secondsAgo: number) =>
       brief(inCluster([deleted(widget('shop/w')), lease('ops/lock.acme.io', 'laptop_1', secondsAgo)]));
