@@ -19,7 +19,8 @@ async function download(page: Page, format: string) {
 
 test('exports a finding, a plan and a run from their pages', async ({ page, context, sandbox }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
-  const openMenu = () => page.getByRole('button', { name: 'Export' }).press('Enter');
+  // A key press does not wait for the button, which is disabled until there is a plan.
+  const openMenu = () => page.getByRole('button', { name: 'Export', disabled: false }).press('Enter');
   async function copyMarkdown() {
     await sandbox.tabTo(exportButton(page, 'Markdown', 'Copy'));
     await page.keyboard.press('Enter');

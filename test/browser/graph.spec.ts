@@ -49,7 +49,7 @@ test('shows needs, finalizers and owners, each in its lens', async ({ page, live
   await live.open('/graph?filter=atlas');
   await expect(live.card(atlas.kubeconfigSecret)).toBeVisible();
   await expect(page.getByText('uses', { exact: true })).toBeVisible();
-  await expect(page.getByText('refers to (inferred)').first()).toBeAttached();
+  await expect(page.getByText('refers to', { exact: true }).first()).toBeAttached();
 
   await page.getByRole('radio', { name: 'Finalizers' }).click();
   await expect(live.card('Finalizer/composite.apiextensions.crossplane.io')).toBeVisible();

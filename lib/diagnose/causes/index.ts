@@ -13,7 +13,6 @@ import { ownershipConflict } from './ownership-conflict';
 import { pausedByOthers } from './paused-by-others';
 import { prerequisiteMissing, referentMissing, serverMissing } from './prerequisite-missing';
 import { providerError, reportedError } from './reported-error';
-import { referentGone } from './referent-gone';
 
 const GENERAL: Causes = {
   pause: [pausedByOthers],
@@ -29,7 +28,6 @@ const GENERAL: Causes = {
     reportedError,
     controllerNotFound,
     heldByReferrer,
-    referentGone,
     referentMissing,
     admissionSuspected,
     controllerUnseen,

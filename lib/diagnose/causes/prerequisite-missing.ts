@@ -10,6 +10,7 @@ import { awaitsExternalDelete, failureOf, saysItIsDeleting } from '../evidence/m
 import { namedIn } from '../evidence/missing-object';
 import { PHRASES } from '../evidence/phrases';
 import { isOverdue } from '../evidence/stalling';
+import { neededBy } from '../finalizers/needed-by';
 import type { Certainty, Link, Remedy } from '../finding';
 import { kubectl, target } from '../remedies/commands';
 import { letGo } from '../remedies/last-resorts';
@@ -36,24 +37,32 @@ export const prerequisiteMissing: Cause = (resource, diagnosis) => {
 /** A controller that cannot connect, of an object whose server or cluster is gone. */
 export const serverMissing: Cause = (resource, diagnosis) =>
   isTerminating(resource) && diagnosis.reports.errorOf(resource)?.error === 'unreachable'
-    ? fromReferences(resource, diagnosis, ({ ref }) => !isBuiltIn(ref))
+    ? firstAbsent(
+        resource,
+        diagnosis,
+        absentReferentsOf(resource, diagnosis.graph).filter(({ ref }) => !isBuiltIn(ref)),
+      )
     : [];
 
-/** An operator that logs its errors and reports none is most often stuck on what the object refers to. */
-export const referentMissing: Cause = (resource, diagnosis) =>
-  isTerminating(resource) && !diagnosis.reports.errorOf(resource)
-    ? fromReferences(resource, diagnosis, () => true)
-    : [];
+/** Many controllers look up an object's class or parent first, and give up in silence if that is gone. */
+export const referentMissing: Cause = (resource, diagnosis) => {
+  if (!isTerminating(resource)) return [];
+  const { graph, reports } = diagnosis;
+  const referred = graph
+    .edgesFrom(resource.ref.uid, 'refers-to')
+    .filter(({ to, inferred }) => !inferred && !isBuiltIn(to.ref));
+  return firstAbsent(resource, diagnosis, [
+    ...neededBy(graph, resource).map((ref) => graph.resolve(ref)),
+    ...referred.map(({ to }) => to),
+    // These are guesses, which any error outranks.
+    ...(reports.errorOf(resource) ? [] : absentReferentsOf(resource, graph)),
+  ]);
+};
 
-function fromReferences(
-  resource: Resource,
-  diagnosis: Diagnosis,
-  explains: (end: End) => boolean,
-): Verdict[] {
-  const { graph, absence } = diagnosis;
+function firstAbsent(resource: Resource, diagnosis: Diagnosis, ends: readonly End[]): Verdict[] {
   if (resource.role !== 'plain' || isBuiltIn(resource.ref)) return [];
   if (diagnosis.waitsOf(resource).length > 0 || !isOverdue(resource, diagnosis)) return [];
-  const end = absentReferentsOf(resource, graph).find((one) => absence.of(one) && explains(one));
+  const end = ends.find((one) => diagnosis.absence.of(one));
   return end ? missing(resource, { end, certainty: 'likely' }, [], diagnosis) : [];
 }
 

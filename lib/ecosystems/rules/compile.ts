@@ -1,5 +1,5 @@
-import { neededBy } from '@/lib/diagnose/causes/referent-gone';
 import { starterOf } from '@/lib/diagnose/finalizers/controller-finder';
+import { neededBy } from '@/lib/diagnose/finalizers/needed-by';
 import { lookUp } from '@/lib/graph/controllers/catalogue';
 import { finalizersOf, isTerminating } from '@/lib/model/resource';
 import type { Ecosystem } from '../ecosystem';
