@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import { compiledOnUse, maybe, sparse, type Fields, type Shape } from './fields';
 import { metadataFields, specFields, statusFields, topFields, type KeptFields } from './kept-fields';
+import { isBuiltIn } from './kind';
 import type { KubeObject } from './kube-object';
 import { keepManagedFields } from './managed-fields';
 import { ANNOTATION } from './marks';
+import { podFields } from './pod-fields';
 import { typeKey } from './ref';
 import { isSameJson } from './same-json';
 
@@ -13,7 +15,7 @@ import { isSameJson } from './same-json';
  */
 export class Allowlist {
   private readonly annotations: ReadonlySet<string>;
-  private readonly parse: (object: unknown) => KeptFields;
+  private readonly parsers: Record<'builtIn' | 'custom', (object: unknown) => KeptFields>;
   /** Where the ecosystems' fields are, apart from the spec. */
   private readonly theirs: Record<'annotations' | 'status' | 'top', string[]>;
 
@@ -32,17 +34,20 @@ export class Allowlist {
         annotations: maybe(z.record(z.string(), z.unknown()).transform((all) => this.keepAnnotations(all))),
         managedFields: maybe(z.unknown().transform((entries) => keepManagedFields(entries, attributed))),
       }),
-      spec: maybe(sparse({ ...merged('spec'), ...specFields })),
       status: maybe(sparse({ ...merged('status'), ...statusFields })),
       ...merged('top'),
       ...topFields,
     });
-    this.parse = compiledOnUse(schema);
+    const parserWith = (more: Shape): ((object: unknown) => KeptFields) =>
+      compiledOnUse(schema.extend({ spec: maybe(sparse({ ...merged('spec'), ...specFields, ...more })) }));
+    // In a custom resource, a `template` may be anything.
+    this.parsers = { builtIn: parserWith(podFields), custom: parserWith({}) };
   }
 
   keep(object: KubeObject): KeptFields {
-    if (typeKey(object) === 'Secret') return this.parse(this.withoutSecretData(object));
-    return this.parse(this.sets.reduce((digested, { digest }) => digest?.(digested) ?? digested, object));
+    const parse = isBuiltIn(object) ? this.parsers.builtIn : this.parsers.custom;
+    if (typeKey(object) === 'Secret') return parse(this.withoutSecretData(object));
+    return parse(this.sets.reduce((digested, { digest }) => digest?.(digested) ?? digested, object));
   }
 
   /** All that may be held of a Secret, even for a moment. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { amount, flag, maybe, message, pointer, text, texts, type Shape } from './fields';
 import type { ManagedFields } from './managed-fields';
-import { labels, podFields } from './pod-fields';
+import { labels, type podFields } from './pod-fields';
 import { rbacFields } from './rbac-fields';
 import { statusErrorFields } from './status-errors';
 
@@ -100,7 +100,6 @@ const definitionSpec = { group: text, names: maybe(z.object({ kind: z.string(), 
 
 export const specFields = {
   ...definitionSpec,
-  ...podFields,
   ...storageSpec,
   ...namespaceSpec,
   ...healthSpec,
@@ -135,7 +134,7 @@ export type KeptFields = Values<typeof topFields> & {
     annotations?: Record<string, string>;
     managedFields?: ManagedFields[];
   };
-  spec?: Values<typeof specFields>;
+  spec?: Values<typeof specFields & typeof podFields>;
   status?: Values<typeof statusFields>;
 };
 

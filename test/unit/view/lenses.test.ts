@@ -5,7 +5,9 @@ import { Graph } from '@/lib/graph/graph';
 import { namespace, usage } from '@/lib/sandbox/platforms/builders';
 import { CROSSPLANE } from '@/lib/sandbox/platforms/catalog';
 import { nestedPlatform, separateRoots } from '@/lib/sandbox/platforms/topologies';
+import { dumpSource } from '@/lib/source/dump-source';
 import { buildView } from '@/lib/view/build-view';
+import { dumped } from '../../support/dumped';
 import { arrowsOf, card, cardsOf, graphOf, object, settled, times } from './support';
 
 const edge = separateRoots({ prefix: 'edge' });
@@ -48,7 +50,7 @@ describe('the stacks', () => {
 });
 
 describe('the Usage lens', () => {
-  it('follows a need through a config and a Secret to the network, and marks the guesses', async () => {
+  it('follows a need through a config and a Secret to the network', async () => {
     const world = await settled(edge.objects);
     expect(arrowsOf(world.view({ lens: 'usage', focus: world.uidOf(edge.addon) }))).toEqual(
       expect.arrayContaining([
@@ -56,9 +58,15 @@ describe('the Usage lens', () => {
         'Release/edge-lb-controller configured-by ProviderConfig/edge-helm',
         'ProviderConfig/edge-helm reads Secret/edge-kubeconfig',
         'Secret/edge-kubeconfig written-by ClusterAuth/edge-auth',
-        'Subnet/edge-subnet-a refers-to? VPC/edge-vpc',
+        'Subnet/edge-subnet-a refers-to VPC/edge-vpc',
       ]),
     );
+  });
+
+  it('marks a need that is only a guess', () => {
+    const site = dumped('example.com/v1 Site', 'shop/site', {}, { spec: { secretName: 'tls' } });
+    const { graph } = dumpSource([site, dumped('v1 Secret', 'shop/tls')], 'test');
+    expect(arrowsOf(buildView(graph, { lens: 'usage' }))).toEqual(['Site/site refers-to? Secret/tls']);
   });
 
   it('leaves out the other users of what the focus needs', async () => {

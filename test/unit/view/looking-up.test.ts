@@ -82,8 +82,8 @@ it('a plan is drawn from first to last, without the arrows that others imply', a
   const bystander = { apiVersion: 'v1', kind: 'Pod', name: 'bystander', uid: 'bystander' };
   const view = planScene(removes, [bystander]).toView();
   expect(arrowsOf(view).filter((arrow) => arrow.endsWith('VPC/shop-vpc'))).toEqual([
-    'Subnet/shop-subnet-a goes-before? VPC/shop-vpc',
-    'Subnet/shop-subnet-b goes-before? VPC/shop-vpc',
+    'Subnet/shop-subnet-a goes-before VPC/shop-vpc',
+    'Subnet/shop-subnet-b goes-before VPC/shop-vpc',
   ]);
   expect(cardsOf(view)).toContain('Pod/bystander');
   expect(view.nodes.map(({ kind }) => kind)).not.toContain('ProviderConfigUsage');
