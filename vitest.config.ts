@@ -1,4 +1,21 @@
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+
+function inMemory(name: string): TestProjectInlineConfiguration {
+  return {
+    extends: true,
+    test: {
+      name,
+      include: [`test/${name}/**/*.test.ts`],
+      setupFiles: [
+        'test/support/quiet-audit.ts',
+        'test/support/unmock.ts',
+        'test/support/messages-as-text.ts',
+      ],
+      testTimeout: 120_000,
+      maxWorkers: '100%',
+    },
+  };
+}
 
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
@@ -7,20 +24,8 @@ export default defineConfig({
     // A process for each file would take longer to load the code than to test it. So a file must undo what it changes.
     isolate: false,
     projects: [
-      {
-        extends: true,
-        test: {
-          name: 'unit',
-          include: ['test/unit/**/*.test.ts'],
-          setupFiles: [
-            'test/support/quiet-audit.ts',
-            'test/support/unmock.ts',
-            'test/support/messages-as-text.ts',
-          ],
-          testTimeout: 120_000,
-          maxWorkers: '100%',
-        },
-      },
+      inMemory('unit'),
+      inMemory('property'),
       {
         extends: true,
         test: {

@@ -19,7 +19,11 @@ const noBrowser = chromium
   : ['Chromium was not found and could not be installed. Set TEARDOWN_TEST_CHROMIUM to its path.'];
 
 const suites: Suite[] = [
-  { name: 'unit tests', args: ['vitest', 'run', '--project', 'unit'], lacks: [] },
+  {
+    name: 'tests in memory',
+    args: ['vitest', 'run', '--project', 'unit', '--project', 'property'],
+    lacks: [],
+  },
   { name: 'tests on a real API server', args: ['vitest', 'run', '--project', 'cluster'], lacks: noPlane },
   { name: 'browser tests', args: ['playwright', 'test'], lacks: [...noPlane, ...noBrowser] },
 ];

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { usedRecipes } from '../../support/generated/recipe';
-import { checkUsedRecipe } from '../../support/generated/used-cluster';
+import { usedRecipes } from '../support/generated/recipe';
+import { checkUsedRecipe } from '../support/generated/used-cluster';
 
 const numRuns = Number(process.env.PROPERTY_RUNS ?? 300);
 const seed = Number(process.env.PROPERTY_SEED ?? 1);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { checkRecipe } from '../../support/generated/check';
-import { recipes } from '../../support/generated/recipe';
+import { checkRecipe } from '../support/generated/check';
+import { recipes } from '../support/generated/recipe';
 
 const numRuns = Number(process.env.PROPERTY_RUNS ?? 600);
 const seed = Number(process.env.PROPERTY_SEED ?? 1);

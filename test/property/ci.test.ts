@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { expect, it, vi } from 'vitest';
 import { groupOf, nameKey } from '@/lib/model/ref';
 import { nameRefOf } from '@/lib/sandbox/objects';
-import { call } from '../../support/calls';
-import { targetsIn } from '../../support/generated/check';
-import { generate, type Node } from '../../support/generated/platform';
-import { recipes, type Recipe } from '../../support/generated/recipe';
-import { truthOf } from '../../support/generated/truth';
-import { inMemory } from '../../support/memory';
+import { call } from '../support/calls';
+import { targetsIn } from '../support/generated/check';
+import { generate, type Node } from '../support/generated/platform';
+import { recipes, type Recipe } from '../support/generated/recipe';
+import { truthOf } from '../support/generated/truth';
+import { inMemory } from '../support/memory';
 
 vi.mock('@/lib/cli/terminal', async (original) => ({ ...(await original<object>()), tell: vi.fn() }));
 
