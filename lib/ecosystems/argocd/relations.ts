@@ -1,5 +1,14 @@
 import type { End } from '@/lib/graph/edge';
-import { elsewhere, endOf, findNamed, listersOf, resolve, resolveOwner, type Lookup, type RelationReader } from '@/lib/graph/lookup';
+import {
+  elsewhere,
+  endOf,
+  findNamed,
+  listersOf,
+  resolve,
+  resolveOwner,
+  type Lookup,
+  type RelationReader,
+} from '@/lib/graph/lookup';
 import { deploysHere, recordOf } from '@/lib/model/manager';
 import { groupOf, nameKey, typeKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
