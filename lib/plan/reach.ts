@@ -132,7 +132,8 @@ export class Reach {
       const isHolder = relation === 'protects' || relation === 'configured-by';
       if (isHolder) this.addIf(from, (holder) => isRecordOfUse(holder) && isLeftover(graph, holder));
     }
-    if (this.orphans(member)) return;
+    // A claim does not own its XR, so it deletes that whatever its own policy is.
+    if (this.orphans(member) && member.role !== 'claim') return;
     for (const { lostParts } of planKnowledgeOf(graph))
       if (lostParts) this.addAll(lostParts.of(graph, member));
   }

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { usedRecipes } from '../support/generated/recipe';
@@ -24,3 +25,8 @@ it(
     expect(endings.blockedByRehearsal).toBeLessThan(numRuns / 50);
   },
 );
+
+it('waits for the parts of a claim that was deleted with the policy Orphan a moment before', async () => {
+  const recipe = JSON.parse(readFileSync('test/fixtures/generated/claim-deleted-as-orphan.json', 'utf8'));
+  expect(await checkUsedRecipe(recipe)).toBe('done');
+});
