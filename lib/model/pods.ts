@@ -1,11 +1,6 @@
-import { WORKLOAD_TYPES } from './kind';
 import type { PodSpec } from './pod-fields';
 import { typeKey, type Ref } from './ref';
 import type { Resource } from './resource';
-
-export function isWorkload({ ref, role }: Resource): boolean {
-  return role === 'plain' && WORKLOAD_TYPES.includes(typeKey(ref));
-}
 
 /** The spec of a Pod, or of the Pods that an object makes. */
 export function podSpecOf({ ref, spec }: Resource): PodSpec | undefined {

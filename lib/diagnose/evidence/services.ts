@@ -1,6 +1,6 @@
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
-import { WORKLOAD_TYPES } from '@/lib/model/kind';
+import { workloadsIn } from '@/lib/graph/workloads';
 import { isBehind } from '@/lib/model/pods';
 import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
@@ -22,9 +22,7 @@ export function backendsOf(graph: Graph, ref: Ref): Backends {
     .filter((slice) => slice.ref.namespace === ref.namespace)
     .filter(({ metadata }) => metadata.labels?.['kubernetes.io/service-name'] === ref.name);
   if (slices.length > 0 || !service) return { slices, workloads: [], endpoints: [] };
-  const workloads = WORKLOAD_TYPES.flatMap((type) => graph.all(by.type(type))).filter((one) =>
-    isBehind(one, service),
-  );
+  const workloads = workloadsIn(graph).filter((one) => isBehind(one, service));
   const endpoints = graph.catalog.isComplete ? [] : graph.all(by.name({ ...ref, kind: 'Endpoints' }));
   return { slices, workloads, endpoints };
 }

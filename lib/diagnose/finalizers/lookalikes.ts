@@ -1,7 +1,7 @@
 import { resolverOf } from '@/lib/graph/controllers/resolver';
 import type { Graph } from '@/lib/graph/graph';
-import { by } from '@/lib/graph/index-keys';
-import { isBuiltIn, WORKLOAD_TYPES } from '@/lib/model/kind';
+import { workloadsIn } from '@/lib/graph/workloads';
+import { isBuiltIn } from '@/lib/model/kind';
 import { groupOf } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 
@@ -22,7 +22,7 @@ export function lookalikeOf(
   // A client that creates an object with its finalizer is a field manager too.
   if (!own.some((word) => `${finalizer} ${groupOf(resource)}`.includes(word))) return undefined;
   const words = [...own, ...wordsOf(groupOf(resource))];
-  const workload = WORKLOAD_TYPES.flatMap((type) => graph.all(by.type(type))).find(({ ref }) =>
+  const workload = workloadsIn(graph).find(({ ref }) =>
     words.some((word) => `${ref.namespace ?? ''}/${ref.name}`.includes(word)),
   );
   return { manager, workload };

@@ -1,9 +1,9 @@
-import { WORKLOAD_TYPES } from '@/lib/model/kind';
 import { podSpecOf } from '@/lib/model/pods';
 import { typeKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Graph } from '../graph';
 import { by } from '../index-keys';
+import { workloadsIn } from '../workloads';
 import { holdsLease } from './traces';
 
 /** Every CSI driver has the same sidecars, rights and finalizers, so only its name tells its workloads from another's. */
@@ -53,7 +53,7 @@ export function workloadsOf(graph: Graph, { driver, part }: DriverPart): DriverW
     (one: Resource) => release !== undefined && one.traits.release === release,
     (one: Resource) => isNamedAfter(one, driver),
   ];
-  const tied = WORKLOAD_TYPES.flatMap((type) => graph.all(by.type(type))).filter(
+  const tied = workloadsIn(graph).filter(
     (one) =>
       podSpecOf(one)?.containers?.some(({ name = '' }) => CONTAINERS[part].test(name)) &&
       ties.some((tie) => tie(one)),

@@ -2,11 +2,11 @@ import { isBuiltIn, WORKLOAD_TYPES } from '@/lib/model/kind';
 import { groupOf, typeKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Graph } from '../graph';
-import { by } from '../index-keys';
 import { endOf } from '../lookup';
 import { memoize } from '../memoize';
 import { MultiMap } from '../multi-map';
 import type { Need } from '../need';
+import { workloadsIn } from '../workloads';
 import { resolverOf } from './resolver';
 import { servedBy, type Served } from './served';
 import { supportsOf, type Support } from './supports';
@@ -31,7 +31,7 @@ const SUPPORTING = new Set([
 
 const tiesByNeeded = memoize((graph) => {
   const ties = new MultiMap<Tie>();
-  for (const workload of WORKLOAD_TYPES.flatMap((type) => graph.all(by.type(type)))) {
+  for (const workload of workloadsIn(graph)) {
     for (const served of servedBy(graph, workload)) {
       const [sample] = served.objects;
       if (!sample) continue;

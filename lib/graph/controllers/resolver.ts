@@ -1,10 +1,11 @@
-import { isBuiltIn, WORKLOAD_TYPES } from '@/lib/model/kind';
+import { isBuiltIn } from '@/lib/model/kind';
 import { managerOf } from '@/lib/model/managed-fields';
 import { typeKey, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Graph } from '../graph';
 import { by } from '../index-keys';
 import { memoize } from '../memoize';
+import { workloadsIn } from '../workloads';
 import { lookUp } from './catalogue';
 import { sidecarFor, workloadsOf, type DriverPart } from './csi';
 import type { CatalogueEntry, WorkloadLocator } from './entry';
@@ -63,7 +64,7 @@ export class Resolver {
   }
 
   private get workloads(): Resource[] {
-    return (this.knownWorkloads ??= WORKLOAD_TYPES.flatMap((type) => this.graph.all(by.type(type))));
+    return (this.knownWorkloads ??= workloadsIn(this.graph));
   }
 
   /** Objects that have the same answer get the same object. */
