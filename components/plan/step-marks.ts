@@ -34,6 +34,7 @@ export const STEP_MARKS = {
   'missing-controller': { tone: 'warn', icon: ShieldOff, word: 'Missing controller overridden' },
   'deletion-protection': { tone: 'warn', icon: ShieldOff, word: 'Deletion protection overridden' },
   unmarked: { tone: 'warn', icon: ShieldOff, word: 'Unmarked objects overridden' },
+  'in-progress': { tone: 'warn', icon: ShieldOff, word: 'Operation in progress overridden' },
   'unseen-users': { tone: 'warn', icon: ShieldOff, word: 'Unseen users overridden' },
   references: { tone: 'warn', icon: ShieldOff, word: 'References overridden' },
   rehearsal: { tone: 'warn', icon: ShieldOff, word: 'Foreseen harm overridden' },

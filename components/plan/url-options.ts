@@ -64,6 +64,10 @@ export const OVERRIDE_WORDS: Record<Override, { label: string; description: stri
     description:
       'Uninstall even though Helm might also delete an object that lacks the marks of the release.',
   },
+  'in-progress': {
+    label: 'Override operations in progress',
+    description: 'Delete even what a sync or a Helm operation that has not ended may apply again.',
+  },
   rehearsal: {
     label: 'Override the foreseen harm',
     description: 'Run the plan even though it is expected to do harm.',

@@ -62,6 +62,7 @@ const WAYS: Record<Blocker['code'], { offers: Offer[]; otherwise: Always['type']
   forbidden: { offers: [leaveOut], otherwise: 'ask' },
   unread: { offers: [leaveOut], otherwise: 'ask' },
   unmarked: { offers: [showCause], otherwise: 'plan-again' },
+  'in-progress': { offers: [planAgain, showCause], otherwise: 'plan-again' },
   'unseen-users': { offers: [() => ({ type: 'ask' })], otherwise: 'ask' },
   grown: { offers: [], otherwise: 'plan-again' },
   'too-many': { offers: [], otherwise: 'pick' },

@@ -49,6 +49,8 @@ export interface ManagerKind<Subject> {
   listed(manager: Subject): Listed[];
   /** As it is set now, it undoes changes without being asked to. */
   isActive(manager: Subject): boolean;
+  /** It has begun to apply its source, and goes on even if it is suspended or deleted. */
+  isSyncing?(manager: Subject): boolean;
   /** While it is active, it makes this object again. */
   heals(object: Subject): boolean;
   /** Deleting it deletes what it applied. A suspension by Teardown does not count against that. */

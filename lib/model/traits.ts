@@ -56,6 +56,8 @@ export interface ReleaseRecord {
   status: string;
   /** Only its history is left. */
   isUninstalled: boolean;
+  /** An install, upgrade or rollback has begun, and has not recorded its end. */
+  isPending: boolean;
 }
 
 export interface Pause {

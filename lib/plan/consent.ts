@@ -11,6 +11,7 @@ import { indexSteps, suspensionsOf } from './describe';
 import { deadWebhooksFor, staysDead } from './dead-webhooks';
 import { cloudProtectionOf } from './external';
 import { toolIn, toolOf } from './guard-rails';
+import { pendingReleaseOf, syncingOver } from './in-progress';
 import { planKnowledgeOf } from './knowledge';
 import { outsideNeeds } from './outside-users';
 import { isOverridable } from './overridable';
@@ -94,6 +95,8 @@ function isCalledFor(graph: Graph, reach: Reach, { ref, tool }: Step, override: 
       const release = tool && releaseRecordedBy(graph, member);
       return (release ? unmarkedAtRisk(graph, reach, release) : takenOverFrom(graph, member)).length > 0;
     }
+    case 'in-progress':
+      return syncingOver(graph, member).length > 0 || pendingReleaseOf(graph, member) !== undefined;
     default:
       return false;
   }

@@ -9,6 +9,7 @@ const DESPITE: Record<Override, string> = {
   'unseen-users': 'something that could not be listed may use it',
   references: 'something outside the plan still needs it',
   unmarked: 'its tool might also delete an object that lacks its marks',
+  'in-progress': 'a sync or an upgrade may apply it again',
   rehearsal: 'harm is foreseen',
 };
 

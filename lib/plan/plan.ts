@@ -40,6 +40,7 @@ export const OVERRIDES = [
   'unseen-users',
   'references',
   'unmarked',
+  'in-progress',
   'rehearsal',
 ] as const;
 const overrideSchema = z.enum(OVERRIDES);
@@ -131,6 +132,7 @@ export const blockerSchema = z.object({
     'unsupported-policies',
     'unseen-users',
     'unmarked',
+    'in-progress',
     'rehearsal',
   ]),
   ...noteFields,

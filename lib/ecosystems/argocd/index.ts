@@ -9,7 +9,7 @@ import { deleteHookFails, forHooks, pendingHooksOf } from './hooks';
 import { application, applicationSet, keepsApplications, skipsReconcile } from './managers';
 import { ANNOTATION, APP_PROJECT, APPLICATION, APPLICATION_SET } from './marks';
 import { indexKeysOf, manages, runsUnder } from './relations';
-import { syncRunning, syncUnderWay } from './running-sync';
+import { syncRunning } from './running-sync';
 import { keepMarkOf } from './sync-options';
 import { forApplications, forPruned } from './waits';
 
@@ -45,7 +45,6 @@ export const argocd: Ecosystem = {
     typeKey(ref) === typeKey(APP_PROJECT)
       ? unseen((kind) => typeKey(kind) === typeKey(APPLICATION), ref.namespace)
       : [],
-  warnings: [syncUnderWay],
   waits: [forPruned, forApplications, forHooks],
   evidenceOf: (resource, { graph }) => evidenceOfHooks(graph, pendingHooksOf(graph, resource)),
   causes: {

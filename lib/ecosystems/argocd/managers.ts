@@ -6,6 +6,7 @@ import { ANNOTATION as HELM } from '../helm/marks';
 import { automated, OWN_API_SERVER, specOf, statusOf, topOf } from './fields';
 import { ANNOTATION, APP_PROJECT, APPLICATION, FINALIZER } from './marks';
 import { isPermitted } from './project';
+import { isSyncing } from './running-sync';
 import { deleteOptionOf, hasOption, hasOwnDeleteOption, hasSyncOption } from './sync-options';
 import { trackedAmong } from './tracking';
 
@@ -45,6 +46,7 @@ export const application: ManagerKind<Resource> = {
     const policy = specOf(app).syncPolicy?.automated;
     return policy !== undefined && policy.enabled !== false && !skipsReconcile(app);
   },
+  isSyncing,
   heals: () => true,
   cascades: (app) => finalizersOf(app).some((name) => CASCADE_FINALIZERS.includes(name)),
   pruned: (app, managed, { record, runsUnder }) =>

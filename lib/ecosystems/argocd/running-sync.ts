@@ -4,13 +4,12 @@ import { instructions } from '@/lib/diagnose/remedies/remedy';
 import { msg } from '@/lib/model/message';
 import { typeKey } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
-import type { WarningCheck } from '@/lib/plan/check';
 import { topOf } from './fields';
 import { APPLICATION } from './marks';
 
 /** Argo CD starts on a deletion only once the sync has ended, and by default a sync has no time limit. */
 
-function isSyncing(app: Resource): boolean {
+export function isSyncing(app: Resource): boolean {
   return typeKey(app.ref) === typeKey(APPLICATION) && topOf(app).operation !== undefined;
 }
 
@@ -36,11 +35,3 @@ export const syncRunning: Cause = (app) => {
     },
   ];
 };
-
-export const syncUnderWay: WarningCheck = (_, reach) =>
-  reach.managers.filter(isSyncing).map(({ ref }) => ({
-    code: 'may-return',
-    message: msg`${ref} is syncing. Until that ends, it may apply its objects again, and Argo CD will not finish deleting it.`,
-    hint: 'If the sync does not end, terminate it in Argo CD.',
-    subject: ref,
-  }));

@@ -58,7 +58,14 @@ export function recordOf({ ref, metadata: { labels } }: Resource): ReleaseRecord
     return undefined;
   const { name = '', version = '', status = 'unknown' } = labels;
   if (!/^\d+$/.test(version) || ref.name !== `sh.helm.release.v1.${name}.v${version}`) return undefined;
-  return { tool: TOOL, name, revision: Number(version), status, isUninstalled: status === 'uninstalled' };
+  return {
+    tool: TOOL,
+    name,
+    revision: Number(version),
+    status,
+    isUninstalled: status === 'uninstalled',
+    isPending: status.startsWith('pending-'),
+  };
 }
 
 /** The release that an object says it belongs to, as `namespace/name`. */

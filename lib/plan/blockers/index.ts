@@ -4,6 +4,7 @@ import { deadWebhook } from './dead-webhook';
 import { deletionProtection } from './deletion-protection';
 import { guardRail } from './guard-rail';
 import { hiddenTie } from './hidden-tie';
+import { inProgress } from './in-progress';
 import { keepMark } from './keep-mark';
 import { keptHolder } from './kept-holder';
 import { liveParent } from './live-parent';
@@ -29,6 +30,7 @@ const CHECKS: BlockerCheck[] = [
   liveParent,
   release,
   managed,
+  inProgress,
   outsideUser,
   pendingDelete,
   paused,

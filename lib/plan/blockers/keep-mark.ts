@@ -40,9 +40,10 @@ function inheritedMarks({ graph }: Scope, members: readonly Resource[]): Blocker
     const keeper = keeperOf(graph, member);
     return keeper ? [[{ ref: keeper.manager.ref, mark: keeper.mark }, member.ref] as const] : [];
   });
-  return byManager(pairs).map(({ manager, subject, names }) => ({
+  return byManager(pairs).map(({ manager, subject, names, them }) => ({
     ...COMMON,
     message: msg`${manager.ref} marks ${names} to be kept, by its sync option ${manager.mark}.`,
+    hint: `Older versions ignore that option, and Teardown cannot tell which version runs. To keep ${them}, delete the manager without its cascade, or put the mark on each object. To delete ${them}, override this.`,
     subject,
     cause: manager.ref,
   }));

@@ -7,6 +7,7 @@ import { deletionProtection } from './deletion-protection';
 import { keptInsideDestroyed } from './kept-inside-destroyed';
 import { lostProtection } from './lost-protection';
 import { outsideReferences } from './outside-references';
+import { awaitedSyncs } from './syncs';
 import { unreadKinds, unseenParts } from './unread';
 
 const CHECKS: WarningCheck[] = [
@@ -17,6 +18,7 @@ const CHECKS: WarningCheck[] = [
   outsideReferences,
   lostProtection,
   deadWebhooks,
+  awaitedSyncs,
 ];
 
 export function findWarnings(graph: Graph, reach: Reach): Warning[] {

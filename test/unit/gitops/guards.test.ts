@@ -40,7 +40,11 @@ describe('a keep mark', () => {
     const app = argoApplication(inOps('app'), source, { syncPolicy: { syncOptions: ['Delete=false'] } });
     const { plan, tearDown } = await underGitOps([app]);
     expect((await plan([app])).blockers).toMatchObject([
-      { code: 'keep-mark', message: expect.stringContaining('marks ConfigMap/kept (in shop) to be kept') },
+      {
+        code: 'keep-mark',
+        message: expect.stringContaining('marks ConfigMap/kept (in shop) to be kept'),
+        hint: expect.stringContaining('To keep it, delete the manager without its cascade'),
+      },
     ]);
     expect((await tearDown([app], { override: ['keep-marks'] })).status).toBe('done');
   });

@@ -15,7 +15,7 @@ import {
   resourceSet,
 } from '@/lib/sandbox/platforms/gitops';
 import { databaseNamespace } from '@/lib/sandbox/platforms/topologies';
-import { codesOf, configMap, inOps, MANUAL, PROJECT, underGitOps } from '../../support/gitops';
+import { codesOf, configMap, inOps, PROJECT, underGitOps } from '../../support/gitops';
 import { resource, usage, xr } from '../../support/manifests';
 import { namesIn, stepNamed } from '../../support/order';
 import { walked } from '../../support/runs';
@@ -238,14 +238,6 @@ describe('a manager as the target', () => {
     expect(stepNamed(await plan([release]), 'a').method).toBe('cascade');
     expect((await tearDown([release])).status).toBe('done');
     expect(prunedByManagers()).toEqual(['delete a']);
-  });
-
-  it.for([{}, MANUAL])('only warns of a sync that is under way (%#)', async (spec) => {
-    const { plan, patch, clock } = await underGitOps([app([a], spec)]);
-    await patch(app([]), { operation: { sync: {} }, status: { operationState: { phase: 'Running' } } });
-    await clock.advance(1000);
-    const { blockers, warnings } = await plan([app([])]);
-    expect([blockers, warnings]).toMatchObject([[], [{ message: expect.stringMatching(/sync/) }]]);
   });
 
   it('asks again if it has come to manage more since the review', async () => {
