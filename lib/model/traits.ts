@@ -13,6 +13,8 @@ export interface Traits<Subject> {
   external?: ExternalResource;
   /** Of a Namespace: the keep switches that it turns on for the objects in it. */
   keepSwitches?: string[];
+  /** Of a workload that was started for some namespaces only. It is `unknown` if their names could not be read. */
+  watchedNamespaces?: string[] | 'unknown';
   /** What it stands for holds data, which no manifest can bring back. */
   holdsData?: boolean;
   /** How much what it stands for can hold. */

@@ -1,12 +1,15 @@
 import { lookUp } from '@/lib/graph/controllers/catalogue';
 import type { Graph } from '@/lib/graph/graph';
-import { isKept } from '@/lib/graph/keep-switches';
+import { isKept, keepingByNamespace } from '@/lib/graph/keep-switches';
 import { cascades } from '@/lib/graph/managers';
 import { managerKindOf } from '@/lib/model/manager';
 import { finalizersOf, type Resource } from '@/lib/model/resource';
 import type { ExternalResource } from '@/lib/model/traits';
 import { listOf } from '@/lib/model/wording';
 import type { External } from './plan';
+
+const WATCHES_SEVERAL =
+  'its controller watches more than one namespace, and so reads the policy of its Namespace. To be sure, set that policy on the object';
 
 /** What an object stands for outside the cluster, and what becomes of that when the object goes. */
 export function externalOf(graph: Graph, resource: Resource): External | undefined {
@@ -30,8 +33,9 @@ function ownExternalOf(graph: Graph, resource: Resource): External | undefined {
   const name = external.id ?? resource.ref.name;
   const what = external.type ? { name, type: external.type } : { name };
   if (isKept(graph, resource)) return { ...what, fate: 'kept' };
-  if (external.keptOnlyIf)
-    return { ...what, fate: 'unknown', why: `It is kept only if ${external.keptOnlyIf}.` };
+  const keptOnlyIf =
+    keepingByNamespace(graph, resource) === 'unknown' ? WATCHES_SEVERAL : external.keptOnlyIf;
+  if (keptOnlyIf) return { ...what, fate: 'unknown', why: `It is kept only if ${keptOnlyIf}.` };
   const { finalSnapshot } = external;
   return holdsData || finalSnapshot !== undefined || sizeBytes !== undefined
     ? { ...what, fate: 'destroyed', holdsData: true, finalSnapshot, sizeBytes }

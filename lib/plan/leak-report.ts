@@ -16,14 +16,23 @@ const leakSchema = z.object({
    * - `other-cluster`: it deploys to another cluster.
    * - `remaining`: it can go, and has not.
    * - `unconfirmed`: its object is gone, but its controller was not seen to delete it.
+   * - `unknown`: nothing says what the deletion of its object does to it.
    */
-  reason: z.enum(['policy', 'excluded', 'controller', 'other-cluster', 'remaining', 'unconfirmed']),
+  reason: z.enum([
+    'policy',
+    'excluded',
+    'controller',
+    'other-cluster',
+    'remaining',
+    'unconfirmed',
+    'unknown',
+  ]),
   message: messageSchema,
 });
 
 /** What destroying the cluster would leave in the cloud. */
 export const leakReportSchema = z.object({
-  /** `unknown`: nothing was found, but not all was read. */
+  /** `unknown`: nothing is known to be left, but not all was read, or a fate is unknown. */
   status: z.enum(['safe', 'leaks', 'unknown']),
   message: messageSchema,
   leaks: z.array(leakSchema),
@@ -42,6 +51,10 @@ const LEAK_HEADINGS: Record<Leak['reason'], { title: string; hint: string }> = {
     hint: 'Deal with what holds it up, if anything does, and empty the cluster again.',
   },
   unconfirmed: { title: 'Not seen to be deleted', hint: 'Look it up in the cloud.' },
+  unknown: {
+    title: 'Of unknown fate',
+    hint: 'Look it up in the cloud. If a finalizer is all that is in doubt, a rules file can say what it does.',
+  },
   controller: {
     title: 'Needed by a controller',
     hint: 'Move that controller elsewhere, or tear this down by name once all else is gone.',

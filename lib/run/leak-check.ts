@@ -4,7 +4,7 @@ import type { Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import { indexSteps } from '@/lib/plan/describe';
 import { emptyingKnowledgeOf } from '@/lib/plan/emptying/knowledge';
-import { keptBy, leakReportOf, leaksIn, unreadIn } from '@/lib/plan/emptying/leaks';
+import { keptBy, leakReportOf, leaksIn, ofUnknownFate, unreadIn } from '@/lib/plan/emptying/leaks';
 import type { Leak, LeakReport } from '@/lib/plan/leak-report';
 import type { Source } from '@/lib/source/source';
 import type { ListedLeftBehind } from './activity/schemas';
@@ -80,8 +80,9 @@ export async function earlierAttempts(teardowns: Teardowns, run: Run | undefined
 }
 
 /** An operator's object that never had an ID, such as a load balancer that stayed pending, stood for nothing. */
-function unconfirmed({ ref, role, external }: RunStep): Leak[] {
-  if (external?.why === undefined || !isDoubt(external.why)) return [];
+function unconfirmed(step: RunStep): Leak[] {
+  const { ref, role, external } = step;
+  if (external?.why === undefined || !isDoubt(external.why)) return ofUnknownFate(step);
   if (role === 'plain' && ref.kind !== 'PersistentVolume' && external.name === ref.name) return [];
   return [{ ref, name: external.name, type: external.type, reason: 'unconfirmed', message: external.why }];
 }

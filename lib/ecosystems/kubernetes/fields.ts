@@ -1,10 +1,12 @@
 import * as z from 'zod';
 import { amount, defineFields, maybe, text } from '@/lib/model/fields';
 import { labelSelector, statusFields, topFields } from '@/lib/model/kept-fields';
+import { WORKLOAD_TYPES } from '@/lib/model/kind';
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
 import { typeKey } from '@/lib/model/ref';
 import { withErrorOfAnyField } from '@/lib/model/status-errors';
 import { FLOW_CONTROL_UPDATE } from './system-objects';
+import { namespacesWatchedBy, watchedNamespaces } from './watched-namespaces';
 
 export const BUDGET = 'PodDisruptionBudget.policy';
 export const ATTACHMENT = 'VolumeAttachment.storage.k8s.io';
@@ -29,6 +31,8 @@ export const { fields, specOf, statusOf } = defineFields({
     budgetSelector: maybe(labelSelector),
     /** Not a field of the object: a VolumeAttachment's `source.persistentVolumeName`. */
     attachedVolume: text,
+    /** Not a field of the object: what a workload's `--watch-namespace` says. */
+    watchedNamespaces: maybe(watchedNamespaces),
   },
   status: {
     // Always kept. It is listed because relations read it, as they do `webhooks`.
@@ -48,5 +52,6 @@ function withDigests(object: KubeObject): KubeObject {
     return { ...object, spec: { ...spec, budgetSelector: spec.budgetSelector ?? spec.selector } };
   if (kind === 'VolumeAttachment' && isRecord(spec.source))
     return { ...object, spec: { ...spec, attachedVolume: spec.source.persistentVolumeName } };
-  return object;
+  const watched = spec.template && WORKLOAD_TYPES.includes(typeKey(object)) && namespacesWatchedBy(object);
+  return watched ? { ...object, spec: { ...spec, watchedNamespaces: watched } } : object;
 }

@@ -7,7 +7,7 @@ import { CAUSES } from './causes';
 import { controllerManagerHealth } from './controller-manager';
 import { emptying } from './emptying';
 import { EVIDENCE } from './evidence';
-import { fields } from './fields';
+import { fields, specOf } from './fields';
 import { systemObject } from './guard-rail';
 import { calls } from './relations/calls';
 import { contains } from './relations/contains';
@@ -34,8 +34,11 @@ export const kubernetes: Ecosystem = {
     { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', role: 'crd' },
   ],
   roleOfKind: (kind) => (isBuiltIn(kind) ? 'plain' : undefined),
-  traitsOf: (resource) =>
-    typeKey(resource) === 'PersistentVolume' ? { external: diskOf(resource) } : undefined,
+  traitsOf(resource) {
+    if (typeKey(resource) === 'PersistentVolume') return { external: diskOf(resource) };
+    const { watchedNamespaces } = specOf(resource);
+    return watchedNamespaces && { watchedNamespaces };
+  },
   relations: [owns, definedBy, contains, mounts, binds, podNeeds, hasClass, calls],
   unseenUsersOf({ ref, spec, status }, unseen) {
     const ofType = (type: string) => (kind: Kind) => typeKey(kind) === type;

@@ -58,7 +58,7 @@ const keepSwitch = z
         bySingleNamespaceController: z
           .boolean()
           .optional()
-          .describe('By a controller whose rights are for one namespace only.'),
+          .describe('By a controller that watches one namespace only, or has rights in no other.'),
       })
       .optional()
       .describe('Where the namespaceDefault does not count.'),

@@ -182,6 +182,7 @@ export class Resolver {
   }
 
   private coverages(workload: Resource, ref: Ref, subresource?: string): Coverage[] {
+    if (this.watchesOnlyElsewhere(workload, ref)) return [];
     return this.rbac
       .grantsOf(workload)
       .filter((grant) => holdsIn(grant, ref.namespace))
@@ -190,7 +191,20 @@ export class Resolver {
 
   /** One with no rights at all may only have lost them. */
   private servesOnlyElsewhere(workload: Resource, ref: Ref): boolean {
+    if (this.watchesOnlyElsewhere(workload, ref)) return true;
     return this.updatersOf(ref).includes(workload) && this.coverages(workload, ref).length === 0;
+  }
+
+  /** Some watch their own namespace as well, and a word that names no namespace, such as `all`, may mean anything. */
+  private watchesOnlyElsewhere(
+    { ref, traits: { watchedNamespaces } }: Resource,
+    { namespace }: Ref,
+  ): boolean {
+    if (!Array.isArray(watchedNamespaces) || namespace === undefined || namespace === ref.namespace)
+      return false;
+    return watchedNamespaces.every(
+      (name) => name !== namespace && this.graph.find({ apiVersion: 'v1', kind: 'Namespace', name }),
+    );
   }
 }
 

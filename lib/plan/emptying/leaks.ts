@@ -19,12 +19,13 @@ const KEPT = 'Its policy is to keep it when its object is deleted.';
 export function forecastLeaks(graph: Graph, steps: readonly Step[], excluded: readonly Ref[]): LeakReport {
   const going = new Set(steps.map(({ ref }) => ref.uid));
   const staying = leaksIn(graph, excluded, () => 'It is not in this plan.', going);
-  const found = { leaks: withoutRepeats([...staying, ...keptBy(steps, staying)]), unread: unreadIn(graph) };
-  const status = statusOf(found);
+  const leaks = withoutRepeats([...staying, ...keptBy(steps, staying), ...steps.flatMap(ofUnknownFate)]);
+  const found = { leaks, unread: unreadIn(graph) };
+  const { status, left, doubts } = summaryOf(found);
   const message = {
     safe: 'After this plan, nothing would be left in the cloud.',
-    leaks: `After this plan, ${count(found.leaks.length, 'resource')} would still be left in the cloud.`,
-    unknown: 'After this plan, what was not read could still be left in the cloud.',
+    leaks: `After this plan, ${left} would still be left in the cloud${doubts}.`,
+    unknown: `After this plan, something could still be left in the cloud${doubts}.`,
   }[status];
   return { status, message, ...found, earlier: [] };
 }
@@ -38,22 +39,46 @@ export function leakReportOf(
   const due = (all: Leak[]): Leak[] => all.filter((leak) => !isDealtWith(leak));
   const leaks = withoutRepeats(due(found.leaks));
   const earlier = withoutRepeats([...leaks, ...due(found.earlier)]).filter((leak) => !leaks.includes(leak));
-  const status = statusOf({ ...found, leaks });
+  const { status, left, doubts } = summaryOf({ ...found, leaks });
   const whySafe =
     found.leaks.length > 0
       ? 'all that it leaves in the cloud is marked as dealt with'
       : 'nothing in it stands for anything in the cloud';
   const message = {
     safe: `${cluster} is safe to destroy: ${whySafe}.`,
-    leaks: `Destroying ${cluster} now would leave ${count(leaks.length, 'resource')} in the cloud.`,
-    unknown: `Destroying ${cluster} now could leave resources in the cloud, because not all of it was read.`,
+    leaks: `Destroying ${cluster} now would leave ${left} in the cloud${doubts}.`,
+    unknown: `Destroying ${cluster} now could leave resources in the cloud${doubts}.`,
   }[status];
   return { status, message, leaks, unread: found.unread, earlier };
 }
 
-function statusOf({ leaks, unread }: Pick<LeakReport, 'leaks' | 'unread'>): LeakReport['status'] {
-  if (leaks.length > 0) return 'leaks';
-  return unread.length > 0 ? 'unknown' : 'safe';
+interface Summary {
+  status: LeakReport['status'];
+  /** How much is known to be left. */
+  left: string;
+  /** The end of a sentence, on what is not known. */
+  doubts: string;
+}
+
+function summaryOf({ leaks, unread }: Pick<LeakReport, 'leaks' | 'unread'>): Summary {
+  const unknown = leaks.filter(({ reason }) => reason === 'unknown').length;
+  const left = count(leaks.length - unknown, 'resource');
+  if (leaks.length > unknown)
+    return {
+      status: 'leaks',
+      left,
+      doubts: unknown > 0 ? `, and the fate of ${unknown} more is unknown` : '',
+    };
+  const reasons = [
+    ...(unknown > 0 ? [`the fate of ${count(unknown, 'resource')} is unknown`] : []),
+    ...(unread.length > 0 ? ['not all of the cluster was read'] : []),
+  ];
+  return { status: reasons.length > 0 ? 'unknown' : 'safe', left, doubts: `, because ${listOf(reasons)}` };
+}
+
+export function ofUnknownFate({ ref, external }: Step): Leak[] {
+  if (external?.fate !== 'unknown') return [];
+  return [{ ref, name: external.name, type: external.type, reason: 'unknown', message: external.why ?? '' }];
 }
 
 /** The objects that stand for something outside the cluster. `whyThere` is asked about those that could go. */

@@ -21,7 +21,7 @@ const DOUBTS = {
   controllerDown:
     'Its object went while its controller was not running, so nothing confirmed that it was deleted.',
   controllerFailing:
-    'Its object went after its controller had reported an error, as happens when the finalizer is removed by hand.',
+    'The last that its controller reported was an error. Either a retry then succeeded, which leaves no record, or the finalizer was removed by hand.',
   controllerPaused: 'Its object went while it was paused, so its controller did not delete it.',
   keptLate: 'It was switched to be kept after the deletion of its object had begun.',
   unreclaimed: 'Its PersistentVolume went before its provisioner was seen to reclaim it.',

@@ -12,7 +12,7 @@ export function redactLeaks(report: LeakReport, redact: Redactor): LeakReport {
   if (shown.leaks.length === report.leaks.length) return shown;
   return {
     ...shown,
-    message: 'Destroying this cluster would leave resources in the cloud.',
+    message: `Destroying this cluster ${report.status === 'leaks' ? 'would' : 'could'} leave resources in the cloud.`,
     unread: [...report.unread, 'Some of what would be left belongs to objects that you may not see.'],
   };
 }

@@ -294,3 +294,48 @@ it.for([
     expect(externalOf(database, home, controller, ...granted)?.fate).toBe(fate);
   },
 );
+
+describe('an ACK controller with rights everywhere', () => {
+  const home = dumped('v1 Namespace', 'shop', { annotations: { [`${ACK}/deletion-policy`]: 'retain' } });
+  const database = dumped(`${ACK}/v1alpha1 DBInstance`, 'shop/db', {
+    finalizers: [`finalizers.${ACK}/DBInstance`],
+  });
+  function installed(place: string, args: string[], variable?: object) {
+    const env = variable && [{ name: 'SCOPE', ...variable }];
+    const controller = deployment(place, { containers: [{ name: 'controller', args, env }] });
+    return [controller, ...rights(controller.metadata.name, controller, [rule(ACK, ['dbinstances'])])];
+  }
+  const BY_VARIABLE = ['--watch-namespace', '$(SCOPE)'];
+
+  it.for([
+    [['--watch-namespace=shop'], undefined, 'destroyed'],
+    [['--watch-namespace', 'shop,blog'], undefined, 'kept'],
+    [BY_VARIABLE, { value: 'shop' }, 'destroyed'],
+    [BY_VARIABLE, {}, 'kept'],
+    [[...BY_VARIABLE, '--watch-namespace=shop'], {}, 'destroyed'],
+    [BY_VARIABLE, { valueFrom: { fieldRef: { fieldPath: 'metadata.namespace' } } }, 'destroyed'],
+    [BY_VARIABLE, { valueFrom: { configMapKeyRef: { name: 'settings', key: 'scope' } } }, 'unknown'],
+    [BY_VARIABLE, undefined, 'unknown'],
+  ] as [string[], object | undefined, string][])(
+    'that is started with %j and %j leaves what its Namespace retains %s',
+    ([args, variable, fate]) => {
+      expect(externalOf(database, home, ...installed('shop/rds', args, variable))?.fate).toBe(fate);
+    },
+  );
+
+  it.for([
+    ['shop', ['outside-user']],
+    ['blog', []],
+    // No such namespace was seen, so the word may have a meaning of its own.
+    ['all', ['outside-user']],
+  ] as const)('that watches %s has the blockers %j for the sake of shop', ([watched, codes]) => {
+    const [controller, ...granted] = installed('ack-system/rds', [`--watch-namespace=${watched}`]);
+    expect(codesOf(controller!, ...granted, database, home, dumped('v1 Namespace', 'blog'))).toEqual(codes);
+  });
+
+  it('has nothing kept of its arguments but the names of namespaces', () => {
+    const args = ['--token=marker', ...BY_VARIABLE];
+    const source = dumpSource(installed('shop/rds', args, { value: 'marker:secret' }), 'test');
+    expect(JSON.stringify(takeSnapshot(source, {}))).not.toContain('marker');
+  });
+});

@@ -101,7 +101,7 @@ describe('emptying a whole cluster', () => {
       definition('Widget'),
       finalized('example.com/v1 Widget', 'shop/one'),
     ]);
-    expect([first.names, first.left]).toEqual([['one'], { 'pv-state': 'controller' }]);
+    expect([first.names, first.left]).toEqual([['one'], { one: 'unknown', 'pv-state': 'controller' }]);
     expect(emptying([...objects, balancer('shop/edge')]).names).toEqual([
       'admin',
       'edge',
@@ -137,7 +137,7 @@ describe('emptying a whole cluster', () => {
   });
 
   it('takes what stands for something outside, and leaves what does not', () => {
-    const { names, blockers, report } = emptying([
+    const { names, blockers, report, left } = emptying([
       bucket('logs'),
       balancer('shop/public'),
       dumped('v1 Service', 'shop/internal', {}, { spec: { type: 'ClusterIP' } }),
@@ -151,7 +151,7 @@ describe('emptying a whole cluster', () => {
       ...operator('ops/widgets'),
     ]);
     expect([names, blockers]).toEqual([['alb', 'logs', 'pending', 'public', 'unexplained'], []]);
-    expect(report.status).toBe('safe');
+    expect([report.status, left]).toEqual(['unknown', { unexplained: 'unknown' }]);
   });
 
   it('takes the workloads and operators’ objects that hold a claim or would make it again, and those first', () => {

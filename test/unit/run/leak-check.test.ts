@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { formatLeaks } from '@/lib/cli/text/leaks';
 import { parseWithParts, stringifyWithParts } from '@/lib/model/message-schema';
 import { planSchema } from '@/lib/plan/plan';
 import { withLeaks } from '@/lib/report/content/leaks';
@@ -9,7 +10,8 @@ import { Activity } from '@/lib/run/activity/activity';
 import { memoryLogs } from '@/lib/run/activity/logs';
 import { checkForLeaks, earlierAttempts } from '@/lib/run/leak-check';
 import type { Run } from '@/lib/run/run';
-import { namespace } from '@/lib/sandbox/platforms/builders';
+import { BUILT_IN } from '@/lib/sandbox/kinds';
+import { manifest, namespace } from '@/lib/sandbox/platforms/builders';
 import { boundVolume } from '@/lib/sandbox/platforms/workloads';
 import { redactLeaks } from '@/lib/server/visibility/redact-leaks';
 import { call } from '../../support/calls';
@@ -79,6 +81,54 @@ describe('the answer after a whole cluster was emptied', () => {
     await activity.setDealtWith(ids, false, 'alice');
     const { leaks } = await lookAt(world, run, [], await ledger());
     expect(reasonsOf(leaks)).toEqual({ orphan: 'policy', 'pv-shop-archive': 'policy' });
+  });
+
+  it('is not that nothing is left while a fate is unknown, until that is dealt with', async () => {
+    const held = manifest(BUILT_IN.configMap, {
+      name: 'held',
+      namespace: 'shop',
+      finalizers: ['example.com/cleanup'],
+    });
+    const world = await cluster([namespace('shop'), held, resource('destroyed')]);
+    const attempt = await call(world, world, '', { wholeCluster: world.source.identity.name });
+    const forecast = attempt.plan.leakReport!;
+    const ending = attempt.run();
+    await world.clock.advance(1000);
+    await world.patch(held, { metadata: { finalizers: null } });
+    const run = await ending;
+    const origin = originOf(world.source, true);
+    for (const report of [forecast, await lookAt(world, run, [])]) {
+      expect([report.status, reasonsOf(report.leaks)]).toEqual(['unknown', { held: 'unknown' }]);
+      const markdown = await render(withLeaks(runReport(run, origin), report), 'markdown');
+      for (const text of [formatLeaks(report), markdown]) {
+        expect(text).toContain('the fate of 1 resource is unknown');
+        expect(text).not.toMatch(/nothing would be left|safe to destroy/);
+      }
+    }
+
+    const activity = new Activity(world.teardowns.history, memoryLogs(), world.clock);
+    const ledger = async () => (await activity.read()).leftBehind;
+    await activity.setDealtWith(
+      (await ledger()).map(({ id }) => id),
+      true,
+      'alice',
+    );
+    expect((await lookAt(world, run, [], await ledger())).status).toBe('safe');
+  });
+
+  it('counts what is of unknown fate apart from what is kept', async () => {
+    const held = manifest(BUILT_IN.configMap, {
+      name: 'held',
+      namespace: 'shop',
+      finalizers: ['example.com/cleanup'],
+    });
+    const world = await cluster([namespace('shop'), held, resource('orphan', { orphan: true })]);
+    const { plan } = await call(world, world, '', { wholeCluster: world.source.identity.name });
+    expect(plan.leakReport).toMatchObject({
+      status: 'leaks',
+      message:
+        'After this plan, 1 resource would still be left in the cloud, and the fate of 1 more is unknown.',
+    });
   });
 
   it('says that a volume is being deleted while it waits for its provisioner', async () => {
