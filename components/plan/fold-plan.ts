@@ -1,5 +1,6 @@
 import { groupBy } from '@/lib/model/group-by';
 import type { ExactRef } from '@/lib/model/ref';
+import { atOnce } from '@/lib/model/work';
 import type { Step } from '@/lib/plan/plan';
 import { fold, MOST_NODES } from '@/lib/view/fold';
 import { mergeGroups, openGroup, type Groups } from '@/lib/view/groups';
@@ -31,7 +32,7 @@ export function foldPlan(
     groups.set(id, folded);
     names.set(id, `Wave ${wave}`);
   }
-  const waves = mergeGroups(scene, groups);
+  const waves = atOnce(mergeGroups(scene, groups));
   for (const node of waves.nodes.values()) node.kind = names.get(node.id) ?? node.kind;
   return fold(waves, { expand });
 }

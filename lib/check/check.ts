@@ -6,9 +6,10 @@ import { compareRefs, nameKey, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { isComposing } from '@/lib/model/role';
 import { listOf } from '@/lib/model/wording';
+import { atOnce } from '@/lib/model/work';
 import { LISTING_HINT } from '@/lib/plan/blockers/unread';
 import { composerOf, withComposers } from '@/lib/plan/stack';
-import type { Hazard, HazardKnowledge } from '@/lib/view/hazards';
+import { hazardsBelow, type Hazard } from '@/lib/view/hazards';
 import { allBelow, scopeOf } from '@/lib/view/scope';
 import { breakCycles } from './cycles';
 import type { Risk, RiskKnowledge } from './risk';
@@ -78,12 +79,7 @@ function objectsIn(graph: Graph, { targets, namespace }: Selection): Set<Resourc
 
 /** Two stacks with a Usage between them both show its hazard, and once is enough. */
 function hazardsUnder(graph: Graph, tops: readonly Resource[]): Hazard[] {
-  const ecosystems: readonly HazardKnowledge[] = graph.ecosystems.list;
-  const checks = ecosystems.flatMap(({ hazards = [] }) => hazards);
-  const hazards = tops.flatMap((top) => {
-    const members = new Set([top, ...allBelow(graph, top)]);
-    return checks.flatMap((hazardsOf) => hazardsOf({ graph, top, members }));
-  });
+  const hazards = tops.flatMap((top) => atOnce(hazardsBelow(graph, top)));
   const keyOf = ({ message, needed, stranded }: Hazard): string =>
     [textOf(message), ...[needed, ...stranded].map(nameKey).sort()].join();
   return [...new Map(hazards.map((hazard) => [keyOf(hazard), hazard])).values()];

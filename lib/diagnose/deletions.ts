@@ -16,7 +16,7 @@ import { latest } from './evidence/timing';
 import { below, contentOf } from './scope';
 
 /** In a healthy cluster this is next to nothing, so the rest need not be looked at. */
-const mayBeUnderWay = selection((resource, graph) => {
+export const mayBeUnderWay = selection((resource, graph) => {
   const mayLetGo = ({ id }: End): boolean => {
     const keeper = graph.get(id);
     return !keeper || isTerminating(keeper);

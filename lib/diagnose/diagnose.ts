@@ -7,6 +7,7 @@ import { about, aside, msg, quoted, type Message } from '@/lib/model/message';
 import { nameKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { count } from '@/lib/model/wording';
+import { atOnce, type Work } from '@/lib/model/work';
 import type { Cause, CauseKnowledge, Verdict } from './cause';
 import { causesOf } from './causes';
 import { Diagnosis } from './diagnosis';
@@ -39,16 +40,24 @@ interface Group {
 const LEAST_USEFUL: FindingCode[] = ['finalizer-pending', 'usage-ineffective'];
 
 /** Why deletions are stuck: one finding for each root cause, the most useful first. */
-export function diagnose(
+export function diagnose(graph: Graph, options: DiagnoseOptions): Finding[] {
+  return atOnce(diagnosing(graph, options));
+}
+
+/** The graph must not change in the pauses. */
+export function* diagnosing(
   graph: Graph,
   { context, kubeconfig, rules, ...question }: DiagnoseOptions,
-): Finding[] {
-  const diagnosis = new Diagnosis(graph, question);
+): Work<Finding[]> {
+  const diagnosis = yield* Diagnosis.of(graph, question);
   assertCovered(graph, diagnosis.asked);
   const chains = new WaitChains(diagnosis);
-  const findings = groupVerdicts(candidates(diagnosis, chains), diagnosis).map((group) =>
-    toFinding(group, diagnosis, chains, { context, files: kubeconfig, rules }),
-  );
+  if (!question.targets) yield* mayFailAlone.catchingUp(graph);
+  const findings: Finding[] = [];
+  for (const group of yield* groupVerdicts(candidates(diagnosis, chains), diagnosis)) {
+    findings.push(toFinding(group, diagnosis, chains, { context, files: kubeconfig, rules }));
+    yield;
+  }
 
   const targetUids = new Set(question.targets?.map(({ ref }) => ref.uid));
   const isAboutTarget = ({ subject }: Finding): number => Number(targetUids.has(subject.uid ?? ''));
@@ -83,7 +92,7 @@ function candidates({ graph, targets, asked }: Diagnosis, chains: WaitChains): S
   return new Set([...chains.objects(), ...others].filter((resource) => isCovered(graph, resource)));
 }
 
-function groupVerdicts(resources: Set<Resource>, diagnosis: Diagnosis): Group[] {
+function* groupVerdicts(resources: Set<Resource>, diagnosis: Diagnosis): Work<Group[]> {
   const groups = new Map<string, Group>();
   const causes = causesOf(diagnosis.graph);
   for (const resource of resources) {
@@ -93,6 +102,7 @@ function groupVerdicts(resources: Set<Resource>, diagnosis: Diagnosis): Group[] 
       if (!group) groups.set(key, { id: digest(key), verdict, judged: [resource] });
       else if (group.judged.at(-1) !== resource) group.judged.push(resource);
     }
+    yield;
   }
   return [...groups.values()];
 }

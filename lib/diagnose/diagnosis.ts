@@ -1,7 +1,8 @@
 import type { Graph } from '@/lib/graph/graph';
 import type { Resource } from '@/lib/model/resource';
+import { COSTLY_ITEMS_PER_PAUSE, each, type Work } from '@/lib/model/work';
 import { findCycles, type Cycle } from './cycles';
-import { Evidence, type Question } from './evidence';
+import { Evidence, preparingEvidence, type Question } from './evidence';
 import { isOverdue } from './evidence/stalling';
 import { scopeOf } from './scope';
 import type { WaitMemory } from './wait-memory';
@@ -14,23 +15,35 @@ export class Diagnosis extends Evidence {
   /** The targets and all below them. Empty when the question is about the whole source. */
   readonly asked: ReadonlySet<Resource>;
   /** What is being deleted or was asked about, and all that this waits for. */
-  readonly awaited: ReadonlySet<Resource>;
+  readonly awaited = new Set<Resource>();
   private readonly memory?: WaitMemory;
   private readonly waits = new Map<Resource, Wait[]>();
-  private readonly cycles: Map<Resource, Cycle>;
+  private cycles = new Map<Resource, Cycle>();
 
-  constructor(graph: Graph, question: Question) {
+  static *of(graph: Graph, question: Question): Work<Diagnosis> {
+    yield* preparingEvidence(graph);
+    const diagnosis = new Diagnosis(graph, question);
+    yield;
+    yield* diagnosis.followWaits(question.now);
+    return diagnosis;
+  }
+
+  private constructor(graph: Graph, question: Question) {
     super(graph, question);
-    const { now, targets, memory } = question;
+    const { targets, memory } = question;
     this.targets = targets;
     this.memory = memory;
     this.asked = scopeOf(graph, targets ?? []);
+  }
 
-    const awaited = new Set(targets ? this.asked : this.deletions.underWay);
-    for (const resource of awaited) {
-      for (const { on } of this.openWaitsOf(resource)) awaited.add(on);
-    }
-    this.awaited = awaited;
+  private *followWaits(now: number): Work {
+    const { awaited, memory } = this;
+    for (const resource of this.targets ? this.asked : this.deletions.underWay) awaited.add(resource);
+    yield* each(
+      awaited,
+      (resource) => this.openWaitsOf(resource).forEach(({ on }) => awaited.add(on)),
+      COSTLY_ITEMS_PER_PAUSE,
+    );
     this.cycles = findCycles(awaited, (resource) => this.waitsOf(resource));
     const waiting = [...awaited].filter((resource) => this.openWaitsOf(resource).length > 0);
     // A healthy deletion logs errors too, so a log only explains one that would be reported without it.

@@ -54,6 +54,16 @@ export class Catalog {
   /** A dump is not complete: a kind that it lacks may still be in the cluster. */
   constructor(readonly isComplete = true) {}
 
+  copy(): Catalog {
+    return Object.assign(Object.create(Object.getPrototypeOf(this) as object) as Catalog, this, {
+      aliases: new Map(this.aliases),
+      notFound: new Set(this.notFound),
+      byType: new Map(this.byType),
+      fieldTargets: new Map(this.fieldTargets),
+      typeChangedAt: new Map(this.typeChangedAt),
+    });
+  }
+
   set(kind: Kind, state: ReadState, reason?: string): void {
     this.put({ kind, state, reason });
   }

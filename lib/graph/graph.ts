@@ -120,6 +120,16 @@ export class Graph implements Lookup {
     return { mark: this.log.end, uids };
   }
 
+  /** The graph as it is now. It shares the objects and edges, so it is quickly made, and it must not be changed. */
+  copyForReading(): Graph {
+    const copy = new Graph(this.ecosystems, this.catalog.copy());
+    copy.edges.takeEdgesOf(this.currentEdges());
+    copy.index.replaceWith(this.index);
+    this.byUid.forEach((resource, uid) => copy.byUid.set(uid, resource));
+    copy.catalogVersion = this.catalogVersion;
+    return copy;
+  }
+
   upsert(resource: Resource): void {
     const { uid } = resource.ref;
     const earlier = this.byUid.get(uid);

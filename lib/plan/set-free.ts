@@ -1,4 +1,5 @@
-import { Diagnosis } from '@/lib/diagnose/diagnosis';
+import { Evidence } from '@/lib/diagnose/evidence';
+import { readStatedWaits } from '@/lib/diagnose/waits';
 import type { Graph } from '@/lib/graph/graph';
 import { blockingUsagesOf } from '@/lib/graph/guards';
 import { by } from '@/lib/graph/index-keys';
@@ -33,15 +34,14 @@ const mayBeWaiting = selection(
 
 /** All that the cluster would go on to delete by itself once the reach is gone, at any remove. */
 export function setFreeBy(graph: Graph, reach: Reach): SetFree[] {
-  const outsiders = new Set(
-    mayBeWaiting(graph).filter(
-      (resource) => !reach.has(resource.ref.uid) && isAlreadyDeleted(graph, resource),
-    ),
+  const deleted = mayBeWaiting(graph).filter(
+    (resource) => !reach.has(resource.ref.uid) && isAlreadyDeleted(graph, resource),
   );
   const sweeps = haltedSweeps(graph, reach);
-  if (outsiders.size === 0) return sweeps;
+  if (deleted.length === 0) return sweeps;
   // Waits do not depend on the time.
-  const diagnosis = new Diagnosis(graph, { now: 0, targets: [] });
+  const evidence = new Evidence(graph, { now: 0, targets: [] });
+  const outsiders = new Map(deleted.map((waiting) => [waiting, awaitedBy(waiting, evidence)]));
   const holders = new Map<string, Resource>();
   const holderOf = ({ ref }: Resource): Resource | undefined => reach.get(ref.uid) ?? holders.get(ref.uid);
   const isLeaving = (resource: Resource): boolean =>
@@ -54,8 +54,7 @@ export function setFreeBy(graph: Graph, reach: Reach): SetFree[] {
   let after: Reach | undefined;
   for (let before = -1; before < freed.length;) {
     before = freed.length;
-    const found = [...outsiders].flatMap((waiting) => {
-      const awaited = awaitedBy(waiting, diagnosis);
+    const found = [...outsiders].flatMap(([waiting, awaited]) => {
       const holder = awaited.map(holderOf).find(Boolean);
       return holder && awaited.every(isLeaving) ? [{ waiting, holder }] : [];
     });
@@ -72,9 +71,9 @@ export function setFreeBy(graph: Graph, reach: Reach): SetFree[] {
 }
 
 /** The cloud refuses to delete what is still referred to, though nothing in the cluster states that wait. */
-function awaitedBy(waiting: Resource, diagnosis: Diagnosis): Resource[] {
-  const { graph } = diagnosis;
-  const stated = diagnosis.waitsOf(waiting).flatMap(({ on, isGuess }) => (isGuess ? [] : [on]));
+function awaitedBy(waiting: Resource, evidence: Evidence): Resource[] {
+  const { graph } = evidence;
+  const stated = readStatedWaits(waiting, evidence).map(({ on }) => on);
   if (!isTerminating(waiting) || !destroysExternalResource(waiting)) return stated;
   const references = graph.edgesTo(waiting.ref.uid, 'refers-to').filter(({ inferred }) => !inferred);
   return [...stated, ...references.flatMap(({ from }) => graph.get(from.id) ?? [])];

@@ -1,13 +1,18 @@
-import { diagnose } from '@/lib/diagnose/diagnose';
+import { diagnosing } from '@/lib/diagnose/diagnose';
 import type { Finding } from '@/lib/diagnose/finding';
 import { WaitMemory } from '@/lib/diagnose/wait-memory';
+import { atOneMoment } from '@/lib/graph/at-one-moment';
 import { blockingPauseOf } from '@/lib/plan/lift-pause';
 import { withoutPausesOfLiveRuns } from '@/lib/run/lock/own-pauses';
 import type { Source } from '@/lib/source/source';
+import { resultOf } from './handlers/in-slices';
 import type { OpenSource } from './opened';
 
 /** However many pages ask, diagnosing a whole source takes at most about a tenth of the server's time. */
 const REUSE_PER_MS_OF_WORK = 10;
+
+/** Most diagnoses end within this, and so need no copy of a graph that keeps changing. */
+const FIRST_SLICE_MS = 40;
 
 const recent = new WeakMap<Source, { findings: Promise<Finding[]>; goodUntil: number }>();
 const memories = new WeakMap<Source, WaitMemory>();
@@ -31,20 +36,22 @@ export async function recentFindingsOf(opened: OpenSource, uids?: string[]): Pro
   const earlier = recent.get(opened.source);
   if (!uids && earlier && performance.now() < earlier.goodUntil) return earlier.findings;
   const startedAt = performance.now();
-  const findings = diagnoseNow(opened, uids);
-  const goodUntil = startedAt + (performance.now() - startedAt) * REUSE_PER_MS_OF_WORK;
-  if (!uids) recent.set(opened.source, { findings, goodUntil });
-  return findings;
+  const latest = { findings: diagnoseNow(opened, uids), goodUntil: Infinity };
+  if (!uids) recent.set(opened.source, latest);
+  return latest.findings.finally(() => {
+    latest.goodUntil = startedAt + (performance.now() - startedAt) * REUSE_PER_MS_OF_WORK;
+  });
 }
 
-function diagnoseNow(
+async function diagnoseNow(
   { source, context, kubeconfig, rules }: OpenSource,
   uids?: string[],
 ): Promise<Finding[]> {
-  const { graph, clock } = source;
   const memory = memories.get(source) ?? new WaitMemory();
   memories.set(source, memory);
-  const targets = uids?.flatMap((uid) => graph.get(uid) ?? []);
-  const findings = diagnose(graph, { now: clock.now(), targets, context, kubeconfig, rules, memory });
-  return withoutPausesOfLiveRuns(findings, source);
+  const work = atOneMoment(source.graph, (graph) => {
+    const targets = uids?.flatMap((uid) => graph.get(uid) ?? []);
+    return diagnosing(graph, { now: source.clock.now(), targets, context, kubeconfig, rules, memory });
+  });
+  return withoutPausesOfLiveRuns(await resultOf(work, FIRST_SLICE_MS), source);
 }

@@ -1,4 +1,5 @@
 import { Diagnosis } from '@/lib/diagnose/diagnosis';
+import { atOnce } from '@/lib/model/work';
 import { assertCovered, excerptOf, isCovered, type Excerpt } from '@/lib/graph/excerpt';
 import { rootOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
@@ -53,7 +54,7 @@ function allThatGoes(graph: Graph, tops: Resource[]): Resource[] {
 }
 
 function withAwaited(graph: Graph, members: Resource[], now: number): Resource[] {
-  const { awaited } = new Diagnosis(graph, { now, targets: members });
+  const { awaited } = atOnce(Diagnosis.of(graph, { now, targets: members }));
   const usages = [...awaited]
     .flatMap(({ ref }) => graph.edgesTo(ref.uid, 'protects'))
     .flatMap(({ from }) => graph.get(from.id) ?? []);

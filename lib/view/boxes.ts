@@ -6,7 +6,7 @@ import type { Nesting } from './nesting';
 import { cardOf, nodeOfEnd } from './nodes';
 import type { Question } from './question';
 import { Scene } from './scene';
-import { each, type Work } from './work';
+import { each, type Work } from '@/lib/model/work';
 
 /** What a lens decides about its boxes. */
 export interface Contents {

@@ -1,7 +1,7 @@
 import type { Finding } from '@/lib/diagnose/finding';
 import type { Graph } from '@/lib/graph/graph';
+import type { KeptCurrent } from '@/lib/graph/kept-current';
 import { Drawing } from './drawing';
-import { MOST_NODES } from './fold';
 import { homesOf, makersOf } from './homes';
 import { finalizersLens } from './lenses/finalizers';
 import { ownershipLens } from './lenses/ownership';
@@ -11,12 +11,12 @@ import type { Nesting } from './nesting';
 import { questionOf, type Question } from './question';
 import type { Scene } from './scene';
 import type { Lens, View, ViewQuery } from './view';
-import { atOnce, type Work } from './work';
+import { atOnce, type Work } from '@/lib/model/work';
 
 interface LensParts {
   sceneOf: (graph: Graph, question: Question) => Work<Scene>;
   /** Says which card hides an object that has none. */
-  nestingOf?: (graph: Graph) => Nesting;
+  nestingOf?: KeptCurrent<Nesting>;
 }
 
 const LENS_PARTS: Record<Lens | 'stacks', LensParts> = {
@@ -53,14 +53,21 @@ export function* draw(
   findings: readonly Finding[],
 ): Work<Drawing> {
   const { sceneOf, nestingOf } = LENS_PARTS[query.lens ?? 'stacks'];
+  yield* preparingNesting(graph, query);
   const question = yield* questionOf(graph, query, now, findings);
   const scene = yield* sceneOf(graph, question);
-  // Folding a large scene is a step of its own.
-  if (scene.nodes.size > MOST_NODES) yield;
-  return new Drawing(graph, scene, question, nestingOf?.(graph));
+  return yield* Drawing.of(graph, scene, question, nestingOf?.(graph));
 }
 
 /** Brought up to date, which costs as much as has changed. */
-export function nestingFor(graph: Graph, { lens }: ViewQuery): Nesting {
-  return (LENS_PARTS[lens ?? 'stacks'].nestingOf ?? homesOf)(graph);
+export function nestingFor(graph: Graph, query: ViewQuery): Nesting {
+  return keptNestingFor(query)(graph);
+}
+
+export function preparingNesting(graph: Graph, query: ViewQuery): Work {
+  return keptNestingFor(query).catchingUp(graph);
+}
+
+function keptNestingFor({ lens }: ViewQuery): KeptCurrent<Nesting> {
+  return LENS_PARTS[lens ?? 'stacks'].nestingOf ?? homesOf;
 }

@@ -5,6 +5,7 @@ import { RELATIONS } from '@/lib/graph/relations';
 import { groupBy } from '@/lib/model/group-by';
 import { finalizersOf, type Resource } from '@/lib/model/resource';
 import { compareText } from '@/lib/model/wording';
+import type { Work } from '@/lib/model/work';
 import { externalOf } from '@/lib/plan/external';
 import { hazardsOf } from './hazards';
 import { FIRST_LISTED, type DetailsOptions } from './lists';
@@ -14,14 +15,14 @@ import type { relatedSchema, resourceDetailsSchema } from './schemas';
 export type Related = z.infer<typeof relatedSchema>;
 export type ResourceDetails = z.infer<typeof resourceDetailsSchema>;
 
-export function detailsOf(
+export function* detailsOf(
   graph: Graph,
   resource: Resource,
   options: DetailsOptions = {},
-): Omit<ResourceDetails, 'impact'> {
+): Work<Omit<ResourceDetails, 'impact'>> {
   const { metadata, role } = resource;
   const { stuck, limit = FIRST_LISTED } = options;
-  const hazards = hazardsOf(graph, resource);
+  const hazards = yield* hazardsOf(graph, resource);
   return {
     node: cardOf(graph, resource, stuck),
     role,

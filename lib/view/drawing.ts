@@ -1,5 +1,6 @@
 import type { Graph } from '@/lib/graph/graph';
-import { fold } from './fold';
+import type { Work } from '@/lib/model/work';
+import { folding } from './fold';
 import { commonTo } from './groups';
 import type { Nesting } from './nesting';
 import { foldCounts } from './node-fields';
@@ -13,7 +14,6 @@ import type { View } from './view';
  * states and counts costs only as much as is shown, or is being deleted.
  */
 export class Drawing {
-  private readonly scene: Scene;
   /** The card or group of each object that has one. */
   private readonly cards = new Map<string, string>();
   /** For each card, the objects that lie in it but have a card or a group of their own. */
@@ -21,20 +21,26 @@ export class Drawing {
   private readonly matches: Map<string, number>;
 
   /** With no `nesting`, a card hides nothing. */
-  constructor(
+  static *of(graph: Graph, whole: Scene, question: Question, nesting?: Nesting): Work<Drawing> {
+    const holdingStuck = [...question.stuck].flatMap(
+      (uid) => nearestIn(nesting, uid, (id) => whole.nodes.has(id)) ?? [],
+    );
+    const scene = yield* folding(whole, question, [
+      ...new Set([...holdingStuck.sort(), ...whole.blockingPaths]),
+    ]);
+    return new Drawing(graph, scene, question, nesting);
+  }
+
+  private constructor(
     private readonly graph: Graph,
-    whole: Scene,
+    private readonly scene: Scene,
     private readonly question: Question,
     private readonly nesting?: Nesting,
   ) {
-    const holdingStuck = [...question.stuck].flatMap(
-      (uid) => this.nearest(uid, (id) => whole.nodes.has(id)) ?? [],
-    );
-    this.scene = fold(whole, question, [...new Set([...holdingStuck.sort(), ...whole.blockingPaths])]);
     for (const { id, members = [id] } of this.scene.nodes.values())
       for (const member of members) this.cards.set(member, id);
     for (const uid of nesting ? this.cards.keys() : []) {
-      const holder = this.nearest(uid, (id) => id !== uid && this.cards.has(id));
+      const holder = nearestIn(nesting, uid, (id) => id !== uid && this.cards.has(id));
       if (holder === undefined || !this.scene.nodes.has(holder)) continue;
       const others = this.takenOut.get(holder);
       if (others) others.push(uid);
@@ -84,13 +90,17 @@ export class Drawing {
   private countHidden(uids: Iterable<string>): Map<string, number> {
     const counts = new Map<string, number>();
     for (const uid of uids) {
-      const card = this.cards.get(this.nearest(uid, (id) => this.cards.has(id)) ?? '');
+      const card = this.cards.get(nearestIn(this.nesting, uid, (id) => this.cards.has(id)) ?? '');
       if (card !== undefined && card !== uid) counts.set(card, (counts.get(card) ?? 0) + 1);
     }
     return counts;
   }
+}
 
-  private nearest(uid: string, test: (id: string) => boolean): string | undefined {
-    return this.nesting ? this.nesting.nearest(uid, test) : [uid].find(test);
-  }
+function nearestIn(
+  nesting: Nesting | undefined,
+  uid: string,
+  test: (id: string) => boolean,
+): string | undefined {
+  return nesting ? nesting.nearest(uid, test) : [uid].find(test);
 }

@@ -1,5 +1,6 @@
 import { digest } from '@/lib/model/digest';
 import { groupBy } from '@/lib/model/group-by';
+import { atOnce, grouped, type Work } from '@/lib/model/work';
 import { mergeGroups, openGroup, PAGE_SIZE, type Groups } from './groups';
 import { byKindAndName, namespaceOf, rankOfFamily } from './node-fields';
 import type { Scene, SceneNode } from './scene';
@@ -32,7 +33,11 @@ const RULES: Rule[] = [
  * Makes a scene small enough to draw. Every object stays in it, alone or in a group. The focus, the selection, open
  * boxes and what is `urgent` stay alone, but count as if they were folded, so that they move nothing else.
  */
-export function fold(whole: Scene, query: ViewQuery = {}, urgent: readonly string[] = []): Scene {
+export function fold(whole: Scene, query?: ViewQuery, urgent?: readonly string[]): Scene {
+  return atOnce(folding(whole, query, urgent));
+}
+
+export function* folding(whole: Scene, query: ViewQuery = {}, urgent: readonly string[] = []): Work<Scene> {
   const { focus, selected, expand = [] } = query;
   const pinned = new Set([focus, selected, ...urgent.slice(0, MOST_PINNED)]);
   const letOut = new Set<string>();
@@ -46,7 +51,7 @@ export function fold(whole: Scene, query: ViewQuery = {}, urgent: readonly strin
     const keyOf = rule.keyOf(scene);
     const groups: Groups = new Map();
     for (const [box, nodes] of crowded) {
-      for (const [key, members] of chooseFolds(nodes, rule, keyOf)) {
+      for (const [key, members] of chooseFolds(nodes, yield* grouped(nodes, keyOf), rule)) {
         const isAlone = (node: SceneNode): boolean => pinned.has(node.id) || node.box === 'open';
         const groupId = `group:${box ? `${box}:` : ''}${rule.shorten?.(key) ?? key}`;
         const { id, folded, opened } = openGroup(groupId, members, expand);
@@ -55,7 +60,7 @@ export function fold(whole: Scene, query: ViewQuery = {}, urgent: readonly strin
         if (hidden.length > 1) groups.set(id, hidden);
       }
     }
-    scene = mergeGroups(scene, groups);
+    scene = yield* mergeGroups(scene, groups);
   }
   return scene;
 }
@@ -64,9 +69,9 @@ export function fold(whole: Scene, query: ViewQuery = {}, urgent: readonly strin
  * Each node too many folds two, the newest first, so a large crowd folds whole but no newcomer folds a crowd.
  * Packages and empty namespaces fold before any stack does.
  */
-function chooseFolds(nodes: SceneNode[], rule: Rule, keyOf: (node: SceneNode) => string): Groups {
+function chooseFolds(nodes: SceneNode[], byKey: Groups, rule: Rule): Groups {
   const magnitudeOf = ({ length }: SceneNode[]): number => Math.floor(Math.log10(length));
-  const alike = [...groupBy(nodes, keyOf)]
+  const alike = [...byKey]
     .filter(([, members]) => members.length >= rule.smallestGroup)
     .sort(
       ([keyA, a], [keyB, b]) =>

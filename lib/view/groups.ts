@@ -1,3 +1,4 @@
+import { each, type Work } from '@/lib/model/work';
 import { byKindAndName, foldCounts, namespaceOf } from './node-fields';
 import { Scene, type SceneNode } from './scene';
 
@@ -46,7 +47,7 @@ export function groupNode(id: string, nodes: SceneNode[]): SceneNode {
 }
 
 /** A group takes over every edge of its members, so no path through them is cut. */
-export function mergeGroups(scene: Scene, groups: Groups): Scene {
+export function* mergeGroups(scene: Scene, groups: Groups): Work<Scene> {
   if (groups.size === 0) return scene;
   const merged = new Scene();
   const groupOf = new Map<string, string>();
@@ -57,13 +58,13 @@ export function mergeGroups(scene: Scene, groups: Groups): Scene {
   for (const node of scene.nodes.values()) {
     if (!groupOf.has(node.id)) merged.add(node);
   }
-  for (const edge of scene.edges.values()) {
+  yield* each(scene.edges.values(), (edge) => {
     merged.addEdge({
       ...edge,
       from: groupOf.get(edge.from) ?? edge.from,
       to: groupOf.get(edge.to) ?? edge.to,
     });
-  }
+  });
   return merged;
 }
 

@@ -3,6 +3,7 @@ import type { Graph } from '@/lib/graph/graph';
 import type { Knowledge } from '@/lib/model/ecosystems';
 import type { Resource } from '@/lib/model/resource';
 import { isComposing } from '@/lib/model/role';
+import { COSTLY_ITEMS_PER_PAUSE, each, type Work } from '@/lib/model/work';
 import { allBelow } from './scope';
 import type { hazardSchema } from './schemas';
 
@@ -16,16 +17,29 @@ export interface Stack {
   members: ReadonlySet<Resource>;
 }
 
-export type HazardCheck = (stack: Stack) => Hazard[];
+/** It is asked about each member in turn. */
+export type HazardCheck = (stack: Stack, member: Resource) => Hazard[];
 
 export interface HazardKnowledge extends Knowledge {
   hazards?: readonly HazardCheck[];
 }
 
 /** Where a plain delete of a claim, XR or namespace would strand something. */
-export function hazardsOf(graph: Graph, top: Resource): Hazard[] {
-  if (!isComposing(top) && top.role !== 'namespace') return [];
+export function* hazardsOf(graph: Graph, top: Resource): Work<Hazard[]> {
+  return isComposing(top) || top.role === 'namespace' ? yield* hazardsBelow(graph, top) : [];
+}
+
+/** The same for any object. */
+export function* hazardsBelow(graph: Graph, top: Resource): Work<Hazard[]> {
   const members = new Set([top, ...allBelow(graph, top)]);
   const ecosystems: readonly HazardKnowledge[] = graph.ecosystems.list;
-  return ecosystems.flatMap(({ hazards = [] }) => hazards.flatMap((check) => check({ graph, top, members })));
+  const found: Hazard[] = [];
+  for (const check of ecosystems.flatMap(({ hazards = [] }) => hazards)) {
+    yield* each(
+      members,
+      (member) => found.push(...check({ graph, top, members }, member)),
+      COSTLY_ITEMS_PER_PAUSE,
+    );
+  }
+  return found;
 }

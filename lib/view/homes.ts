@@ -1,6 +1,6 @@
 import { presentParentOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
-import { keptCurrent, type Summary } from '@/lib/graph/kept-current';
+import { keptCurrent, type KeptCurrent, type Summary } from '@/lib/graph/kept-current';
 import { managersOf } from '@/lib/graph/managers';
 import type { Relation } from '@/lib/graph/relations';
 import { markedBy, releaseOf, releaseRecordedBy } from '@/lib/graph/releases';
@@ -80,15 +80,15 @@ class KeptNesting implements Summary {
   }
 }
 
-const homes = keptCurrent((graph) => new KeptNesting(graph, homeOf));
-const makers = keptCurrent((graph) => new KeptNesting(graph, makerOf));
+function keptNesting(findHolder: typeof homeOf): KeptCurrent<Nesting> {
+  return keptCurrent(
+    (graph) => new KeptNesting(graph, findHolder),
+    ({ nesting }) => nesting,
+  );
+}
 
 /** Each object in its parent, else its release, else its namespace. A stack lies only in a parent. */
-export function homesOf(graph: Graph): Nesting {
-  return homes(graph).nesting;
-}
+export const homesOf = keptNesting(homeOf);
 
 /** Each object in its parent, else its manager or release, else its namespace. */
-export function makersOf(graph: Graph): Nesting {
-  return makers(graph).nesting;
-}
+export const makersOf = keptNesting(makerOf);

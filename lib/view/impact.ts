@@ -7,6 +7,7 @@ import { needsOn } from '@/lib/graph/needs';
 import { relationsThat } from '@/lib/graph/relations';
 import { releaseRecordedBy } from '@/lib/graph/releases';
 import type { Resource } from '@/lib/model/resource';
+import { each, type Work } from '@/lib/model/work';
 import { homesOf, isBookkeeping } from './homes';
 import { FIRST_LISTED, type DetailsOptions, type NodeList } from './lists';
 import { needsIn } from './needs';
@@ -24,7 +25,8 @@ const WORTH_SAYING = relationsThat(
   ({ isNeed, isUbiquitous, isLoose }) => isNeed && (!isUbiquitous || isLoose),
 );
 
-export function impactOf(graph: Graph, resource: Resource, options: DetailsOptions = {}): Impact {
+export function* impactOf(graph: Graph, resource: Resource, options: DetailsOptions = {}): Work<Impact> {
+  yield* homesOf.catchingUp(graph);
   const homes = homesOf(graph);
   const going = goingWith(graph, resource);
   const above = homes.lineOf(resource.ref.uid).slice(1);
@@ -45,8 +47,8 @@ export function impactOf(graph: Graph, resource: Resource, options: DetailsOptio
       .map(({ from }) => from)
       .filter(({ id, presence }) => presence !== 'missing' && !homes.lineOf(id).includes(box)),
   );
-  const breaks = follow(going, usersOf, usersOfBoxes);
-  const needs = follow(going, neededBy);
+  const breaks = yield* follow(going, usersOf, usersOfBoxes);
+  const needs = yield* follow(going, neededBy);
 
   const release = releaseRecordedBy(graph, resource);
   const own = homes.topOf(resource.ref.uid);
@@ -80,20 +82,22 @@ function goingWith(graph: Graph, top: Resource): Set<string> {
 }
 
 /** All that is reached from the starts and is not among them, the nearest first. */
-function follow(
+function* follow(
   starts: ReadonlySet<string>,
   next: (id: string) => End[],
   alsoDirect: End[] = [],
-): { direct: End[]; all: End[]; isCut: boolean } {
+): Work<{ direct: End[]; all: End[]; isCut: boolean }> {
   const reached = new Map<string, End>();
   const reach = (ends: End[]): void => {
     const fresh = ends.filter(({ id }) => !starts.has(id) && !reached.has(id));
     for (const end of fresh.slice(0, MOST_FOLLOWED + 1 - reached.size)) reached.set(end.id, end);
   };
-  for (const id of [...starts].slice(0, MOST_FOLLOWED)) reach(next(id));
+  yield* each([...starts].slice(0, MOST_FOLLOWED), (id) => reach(next(id)));
   reach(alsoDirect);
   const direct = [...reached.values()];
-  for (const id of reached.keys()) if (reached.size <= MOST_FOLLOWED) reach(next(id));
+  yield* each(reached.keys(), (id) => {
+    if (reached.size <= MOST_FOLLOWED) reach(next(id));
+  });
   return { direct, all: [...reached.values()], isCut: Math.max(starts.size, reached.size) > MOST_FOLLOWED };
 }
 

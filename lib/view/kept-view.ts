@@ -1,11 +1,11 @@
 import type { Finding } from '@/lib/diagnose/finding';
 import type { Graph } from '@/lib/graph/graph';
 import { NEEDS, PARENTAL } from '@/lib/graph/relations';
-import { draw, nestingFor } from './build-view';
+import { draw, nestingFor, preparingNesting } from './build-view';
 import type { Drawing } from './drawing';
 import type { Nesting } from './nesting';
 import type { View, ViewQuery } from './view';
-import type { Work } from './work';
+import type { Work } from '@/lib/model/work';
 
 /** A graph of fewer objects than this is so quick to draw that no change has to wait. */
 const FEW_OBJECTS = 1000;
@@ -38,7 +38,7 @@ export class KeptView {
     now: number,
     findings: readonly Finding[] = [],
   ): Work<KeptView> {
-    yield* graph.readingEdges();
+    yield* preparingNesting(graph, query);
     const nesting = nestingFor(graph, query);
     const outline = outlineOf(graph, nesting);
     const start = {

@@ -2,7 +2,7 @@ import type { Edge, End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
 import { isNeed, NEEDS, RELATIONS, relationsThat, type NeedRelation } from '@/lib/graph/relations';
 import { label } from '@/lib/model/ref';
-import { each, type Work } from './work';
+import { each, type Work } from '@/lib/model/work';
 
 /** `from` needs `to`. */
 export interface DrawnNeed extends Pick<Edge, 'from' | 'to' | 'via' | 'inferred'> {

@@ -4,7 +4,7 @@ import { finalizersOf, type Resource } from '@/lib/model/resource';
 import { stateOf } from './nodes';
 import { isEvent } from './scope';
 import type { NodeState } from './view';
-import { those, type Work } from './work';
+import { those, type Work } from '@/lib/model/work';
 
 /** Owners may form a cycle, which no real family is deep enough to be taken for. */
 const DEEPEST = 50;

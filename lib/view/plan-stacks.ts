@@ -1,4 +1,5 @@
 import { groupBy } from '@/lib/model/group-by';
+import { atOnce } from '@/lib/model/work';
 import { indexSteps } from '@/lib/plan/describe';
 import type { Step } from '@/lib/plan/plan';
 import { mergeGroups, openGroup, type Groups } from './groups';
@@ -21,7 +22,7 @@ export function byStack(scene: Scene, steps: readonly Step[], expand: readonly s
     groups.set(id, folded);
     heads.set(id, scene.nodes.get(head.ref.uid));
   }
-  const stacks = mergeGroups(scene, groups);
+  const stacks = atOnce(mergeGroups(scene, groups));
   for (const node of stacks.nodes.values()) {
     const head = heads.get(node.id);
     if (head) Object.assign(node, { kind: head.kind, name: head.name, family: head.family });

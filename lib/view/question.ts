@@ -4,7 +4,7 @@ import { isTerminating, type Resource } from '@/lib/model/resource';
 import { objectMatcher } from './matching';
 import { scopeOf } from './scope';
 import type { ViewQuery } from './view';
-import { those, type Work } from './work';
+import { those, type Work } from '@/lib/model/work';
 
 /** A query, with what every lens works out from it. */
 export interface Question extends ViewQuery {

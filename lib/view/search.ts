@@ -6,7 +6,7 @@ import { isBookkeeping } from './homes';
 import { objectMatcher, Searchable } from './matching';
 import { cardOf } from './nodes';
 import { scopeOf, wordsOf } from './scope';
-import { each, type Work } from './work';
+import { each, type Work } from '@/lib/model/work';
 import type { matchSchema, searchResultsSchema } from './schemas';
 
 export type Match = z.infer<typeof matchSchema>;

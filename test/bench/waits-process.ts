@@ -1,7 +1,9 @@
 // Does one of the server's larger jobs on about the given number of objects, and prints the longest that anything else waited.
 import { readFileSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { diagnose } from '@/lib/diagnose/diagnose';
 import { by } from '@/lib/graph/index-keys';
+import { atOnce } from '@/lib/model/work';
 import { selectedBy } from '@/lib/plan/select';
 import { rehearse } from '@/lib/rehearse/rehearse';
 import { findingsOf } from '@/lib/server/findings';
@@ -29,6 +31,7 @@ const now = Date.parse(DELETED_AT) + 3_600_000;
 const source = frozenSource(identity, graph, now);
 const opened = openSource('bench', 'dump', source);
 const planner = isAtOnce ? undefined : new Planner();
+const done = isAtOnce ? atOnce : resultOf;
 const plan = () => opened.teardowns.plan(claims, {}, { planner });
 
 /** Each prepares its job, and gives the part that is measured. That returns what the server would answer. */
@@ -54,19 +57,23 @@ const JOBS: Record<string, () => Promise<() => unknown>> = {
   lenses: async () => async () => {
     for (const lens of LENSES) {
       const query = { lens, expand: [] };
-      JSON.stringify(
-        isAtOnce ? buildView(graph, query, now) : await resultOf(buildingView(graph, query, now, [])),
-      );
+      JSON.stringify(await done(buildingView(graph, query, now, [])));
       await nextTurn();
     }
   },
-  findings: async () => () => findingsOf(opened),
+  findings: async () => async () => {
+    if (isAtOnce) return diagnose(graph, { now });
+    const findings = findingsOf(opened);
+    // A change in its first pause, which makes it copy the graph.
+    setImmediate(() => graph.upsert(graph.find(claims[0]!)!));
+    return findings;
+  },
   async details() {
     // As a page does, which draws the map before anything on it can be selected.
     buildView(graph, { expand: [] }, now);
     return async () => {
       for (const namespace of graph.all(by.type('Namespace')).slice(0, 5)) {
-        JSON.stringify([detailsOf(graph, namespace), impactOf(graph, namespace)]);
+        JSON.stringify([await done(detailsOf(graph, namespace)), await done(impactOf(graph, namespace))]);
         await nextTurn();
       }
     };

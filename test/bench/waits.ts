@@ -4,27 +4,26 @@ import { programNamed } from './in-new-process';
 const OBJECTS = '20000';
 const TARGET_MS = 100;
 
-/** `isAlwaysAtOnce` marks a job that has no pauses, and so would be its own baseline. */
 const JOBS = [
   { job: 'selection', work: 'Finding the targets of a whole cluster' },
   { job: 'plan', work: 'A plan of every stack' },
   { job: 'rehearsal', work: 'Its rehearsal, both futures' },
   { job: 'upload', work: 'An upload' },
   { job: 'lenses', work: 'Every lens of the whole cluster' },
-  { job: 'details', work: "A namespace's details", isAlwaysAtOnce: true },
-  { job: 'findings', work: 'The first diagnosis', isAlwaysAtOnce: true },
+  { job: 'details', work: "A namespace's details" },
+  { job: 'findings', work: 'The first diagnosis' },
 ];
 
 export async function benchWaits(): Promise<boolean> {
   const run = await programNamed('waits-process');
   const shown = ({ ms, cpuMs }: { ms: number; cpuMs: number }) =>
     `${ms.toFixed(0)} ms (${cpuMs.toFixed(0)} ms of CPU)`;
-  const figures = JOBS.map(({ job, work, isAlwaysAtOnce }) => {
+  const figures = JOBS.map(({ job, work }) => {
     const longest = run(job, OBJECTS);
     return {
       work,
       measured: shown(longest),
-      baseline: isAlwaysAtOnce ? undefined : `with no pause: ${shown(run(job, OBJECTS, 'at-once'))}`,
+      baseline: `with no pause: ${shown(run(job, OBJECTS, 'at-once'))}`,
       target: `${TARGET_MS} ms`,
       isMet: longest.ms <= TARGET_MS,
     };

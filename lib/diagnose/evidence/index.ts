@@ -3,7 +3,8 @@ import type { Graph } from '@/lib/graph/graph';
 import { selection } from '@/lib/graph/kept-current';
 import { objectsTo } from '@/lib/graph/neighbours';
 import type { Resource } from '@/lib/model/resource';
-import { Deletions } from '../deletions';
+import type { Work } from '@/lib/model/work';
+import { Deletions, mayBeUnderWay } from '../deletions';
 import { ControllerFinder } from '../finalizers/controller-finder';
 import type { WaitMemory } from '../wait-memory';
 import { Absence } from './absence';
@@ -45,6 +46,12 @@ export class Evidence {
       withParentMissing(graph).flatMap((orphan) => objectsTo(graph, orphan, 'composes', 'writes')),
     );
   }
+}
+
+/** Does the part of gathering evidence that may take a look at every object. */
+export function* preparingEvidence(graph: Graph): Work {
+  yield* mayBeUnderWay.catchingUp(graph);
+  yield* withParentMissing.catchingUp(graph);
 }
 
 const withParentMissing = selection(

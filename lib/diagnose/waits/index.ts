@@ -7,15 +7,22 @@ import { forUsages, forUser } from './usages';
 import type { Wait, WaitKnowledge, WaitReader } from './wait';
 
 const FIRST: WaitReader[] = [forUsages, forUser, forDependents, forKeepers, forLeftovers, forOwnCleanup];
+/** These only guess, and reading what controllers say makes them costly. */
+const LAST: WaitReader[] = [forCloudDependents, forReferrers];
 
 /** All that has to go before an object can. */
 export function readWaits(resource: Resource, evidence: Evidence): Wait[] {
-  const ecosystems: readonly WaitKnowledge[] = evidence.graph.ecosystems.list;
-  const readers = [
-    ...FIRST,
-    ...ecosystems.flatMap(({ waits = [] }) => waits),
-    forCloudDependents,
-    forReferrers,
-  ];
-  return readers.flatMap((read) => read(resource, evidence));
+  return [...firstReaders(evidence), ...LAST].flatMap((read) => read(resource, evidence));
+}
+
+/** Only those that the cluster states. */
+export function readStatedWaits(resource: Resource, evidence: Evidence): Wait[] {
+  return firstReaders(evidence)
+    .flatMap((read) => read(resource, evidence))
+    .filter(({ isGuess }) => !isGuess);
+}
+
+function firstReaders({ graph }: Evidence): WaitReader[] {
+  const ecosystems: readonly WaitKnowledge[] = graph.ecosystems.list;
+  return [...FIRST, ...ecosystems.flatMap(({ waits = [] }) => waits)];
 }

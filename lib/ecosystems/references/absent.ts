@@ -39,10 +39,7 @@ function typesFor(from: Resource, { path, kind, group }: NamedReference, graph: 
   if (kind) return catalog.kindsCalled(kind).filter((type) => group === undefined || groupOf(type) === group);
   if (/lassName$/.test(path)) return classesFor(from, fieldAt(path), graph);
   const stem = stemOf(path);
-  const family = catalog
-    .entries()
-    .map((entry) => entry.kind)
-    .filter((type) => isSameFamily(from, type));
+  const family = kindsInFamilyOf(graph, from.apiVersion);
   const named = family.filter((type) => namesKind(stem, type.kind));
   if (named.length > 0 || from.role !== 'plain') return named;
   // An operator leaves its own prefix out: the `clusterRef` of a KafkaTopic means a KafkaCluster.
@@ -50,6 +47,13 @@ function typesFor(from: Resource, { path, kind, group }: NamedReference, graph: 
     (type) => groupOf(type) === groupOf(from) && type.kind !== from.kind && mayMeanKind(stem, type.kind),
   );
 }
+
+const kindsInFamilyOf = memoize(({ catalog }, apiVersion) =>
+  catalog
+    .entries()
+    .map((entry) => entry.kind)
+    .filter((type) => isSameFamily({ apiVersion, kind: '' }, type)),
+);
 
 const hashedNames = memoize(
   (graph, type) => new Set(graph.all(by.type(type)).map(({ ref }) => valueOf('name', ref.name)?.hash)),

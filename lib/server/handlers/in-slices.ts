@@ -1,4 +1,4 @@
-import type { Work } from '@/lib/view/work';
+import type { Work } from '@/lib/model/work';
 
 const SLICE_MS = 10;
 
@@ -10,15 +10,16 @@ export function inSlices<Result>(
   work: Work<Result>,
   onDone: (result: Result, costMs: number) => void,
   onError: (error: unknown) => void,
+  firstSliceMs = SLICE_MS,
 ): () => void {
   let next: NodeJS.Immediate | undefined;
   let costMs = 0;
-  function slice(): void {
+  function slice(sliceMs = SLICE_MS): void {
     const startedAt = performance.now();
     let step: IteratorResult<void, Result>;
     try {
       do step = work.next();
-      while (!step.done && performance.now() - startedAt < SLICE_MS);
+      while (!step.done && performance.now() - startedAt < sliceMs);
     } catch (error) {
       onError(error);
       return;
@@ -27,10 +28,10 @@ export function inSlices<Result>(
     if (step.done) onDone(step.value, costMs);
     else next = setImmediate(slice);
   }
-  slice();
+  slice(firstSliceMs);
   return () => clearImmediate(next);
 }
 
-export function resultOf<Result>(work: Work<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => void inSlices(work, resolve, reject));
+export function resultOf<Result>(work: Work<Result>, firstSliceMs?: number): Promise<Result> {
+  return new Promise((resolve, reject) => void inSlices(work, resolve, reject, firstSliceMs));
 }

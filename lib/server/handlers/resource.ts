@@ -4,6 +4,7 @@ import { impactOf } from '@/lib/view/impact';
 import { stuckIn } from '@/lib/view/question';
 import type { Call } from '../route';
 import { findingsSoFar } from './graph';
+import { resultOf } from './in-slices';
 
 export async function getResource({ opened, query }: Call<'getResource'>): Promise<ResourceDetails> {
   const { uid, limit } = query;
@@ -12,5 +13,6 @@ export async function getResource({ opened, query }: Call<'getResource'>): Promi
   const resource = graph.get(uid);
   if (!resource) throw new Problem('not-found', 'No object has this UID.', 'It may have been deleted.');
   const options = { limit, stuck: stuckIn(graph, findings) };
-  return { ...detailsOf(graph, resource, options), impact: impactOf(graph, resource, options) };
+  const details = await resultOf(detailsOf(graph, resource, options));
+  return { ...details, impact: await resultOf(impactOf(graph, resource, options)) };
 }

@@ -5,7 +5,7 @@ import { ExcerptCatalog } from '@/lib/graph/excerpt';
 import { Graph } from '@/lib/graph/graph';
 import { userRulesOf } from '@/lib/graph/knowledge';
 import type { Resource } from '@/lib/model/resource';
-import type { Work } from '@/lib/view/work';
+import type { Work } from '@/lib/model/work';
 
 /** Takes a graph to another thread, which works out the traits and the edges again. */
 

@@ -1,6 +1,6 @@
 import { isRecord } from '@/lib/model/kube-object';
 import { isStructured, StructuredMessage, type Part } from '@/lib/model/message';
-import type { Work } from '@/lib/view/work';
+import type { Work } from '@/lib/model/work';
 
 /** JSON in pieces that are each quick to write and read. Messages keep their parts, so they can still be redacted. */
 

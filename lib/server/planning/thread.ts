@@ -9,7 +9,7 @@ import { rehearse } from '@/lib/rehearse/rehearse';
 import { withVerdict } from '@/lib/rehearse/verdict';
 import { draftPlan } from '@/lib/run/draft-plan';
 import { planOfRest } from '@/lib/run/plan-of-rest';
-import { atOnce } from '@/lib/view/work';
+import { atOnce } from '@/lib/model/work';
 import { receiveGraph } from './graph-transfer';
 import type { Answer, Job } from './job';
 import { fromPieces, toPieces } from './pieces';

@@ -6,19 +6,15 @@ import { selection } from '@/lib/graph/kept-current';
 import { label } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { groupNode, openGroup } from '../groups';
-import { homesOf } from '../homes';
 import { nodeOf } from '../nodes';
 import type { Question } from '../question';
 import { Scene } from '../scene';
 import type { NodeState, ViewNode } from '../view';
-import { COSTLY_ITEMS_PER_PAUSE, each, type Work } from '../work';
+import { COSTLY_ITEMS_PER_PAUSE, each, type Work } from '@/lib/model/work';
 import { causeNode, rootCausesOf } from './root-causes';
 
 /** More live objects than this behind one finalizer are drawn as a group. */
 const MOST_LIVE_DRAWN = 2;
-
-/** A diagnosis follows the waits of all that it is asked about with no pause. Beyond this, it is asked one at a time. */
-const MOST_DELETIONS_AT_ONCE = 200;
 
 const STATE_OF_CONTROLLER: Record<ControllerState, NodeState> = {
   running: 'running',
@@ -30,9 +26,10 @@ const STATE_OF_CONTROLLER: Record<ControllerState, NodeState> = {
 
 /** Each object, the finalizers that hold it, who must remove them, what they wait for, and the root cause of that. */
 export function* finalizersLens(graph: Graph, question: Question): Work<Scene> {
-  const isBusy = homesOf(graph).deleting.size > MOST_DELETIONS_AT_ONCE;
-  const diagnosis = new Diagnosis(graph, { now: question.now, targets: isBusy ? [] : undefined });
+  // With no targets, it reads only the waits that are asked for.
+  const diagnosis = yield* Diagnosis.of(graph, { now: question.now, targets: [] });
   const scene = new Scene();
+  if (!question.scope) yield* withFinalizers.catchingUp(graph);
   const scope = question.scope ?? withFinalizers(graph);
   const onBlockingPath = yield* drawBlockingPaths(scene, diagnosis, scope.filter(isTerminating), question);
   scene.blockingPaths = [...scene.nodes.keys()].sort();

@@ -10,7 +10,7 @@ import { Scene } from '../scene';
 import { appliedBy, directlyBelow, isEvent } from '../scope';
 import type { ViewRelation } from '../view';
 import { linkToManagers } from './managers';
-import { each, those, type Work } from '../work';
+import { each, those, type Work } from '@/lib/model/work';
 
 /** Trees open a level at a time while they fit in this many nodes. */
 const NODES_OPENED_UNASKED = 100;
@@ -66,6 +66,7 @@ function* startsOf(graph: Graph, query: Question): Work<Resource[]> {
     childrenOf(graph, root.ref.uid).some(({ role }) => role !== 'config-usage');
   // Objects that own each other have no top but the one that their nesting gives them.
   const tops = (yield* makersOf(graph).tops()).flatMap((uid) => graph.get(uid) ?? []);
+  yield* parentless.catchingUp(graph);
   return yield* those(new Set([...parentless(graph), ...tops]), hasFamily);
 }
 

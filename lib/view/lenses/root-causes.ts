@@ -3,7 +3,7 @@ import type { Finding } from '@/lib/diagnose/finding';
 import { textOf } from '@/lib/model/message';
 import type { Resource } from '@/lib/model/resource';
 import type { ViewNode } from '../view';
-import { COSTLY_ITEMS_PER_PAUSE, each, type Work } from '../work';
+import { COSTLY_ITEMS_PER_PAUSE, each, type Work } from '@/lib/model/work';
 
 /** For each object at which a chain of waits ends, the findings that say why it ends there. */
 export function* rootCausesOf(

@@ -13,7 +13,7 @@ import { cardOf } from '../nodes';
 import type { Question } from '../question';
 import type { Scene } from '../scene';
 import { linkToManagers } from './managers';
-import { each, those, type Work } from '../work';
+import { each, those, type Work } from '@/lib/model/work';
 
 /** With more matches than this, their boxes stay closed and count them. */
 const MOST_MATCHES_OPENED = 20;

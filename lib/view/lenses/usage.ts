@@ -7,7 +7,7 @@ import { allNeeds, isTelling, needsIn, TELLING, type DrawnNeed } from '../needs'
 import type { Nesting } from '../nesting';
 import type { Question } from '../question';
 import type { Scene } from '../scene';
-import { each, grouped, type Work } from '../work';
+import { each, grouped, type Work } from '@/lib/model/work';
 
 /** A config with more users than this would tie the whole drawing into a knot. */
 const MOST_USERS_DRAWN = 4;

@@ -82,3 +82,16 @@ it('a graph that is asked after every change answers as a new one does', async (
   fc.assert(property, { seed: 1, numRuns: 15, endOnFailure: true });
   expect(found).toBeGreaterThan(100);
 });
+
+it('misses nothing that changes while it catches up', () => {
+  const graph = graphOf(times(300, (n) => object('Service', `service-${n}`)));
+  const services = selection(({ ref }) => ref.kind === 'Service');
+  graph.edgesTo('');
+  let pauses = 0;
+  for (const work = services.catchingUp(graph); !work.next().done; pauses += 1) {
+    graph.remove(`service-${pauses}`);
+    if (pauses % 100 === 0) graph.upsert(SHIPPED.toResource(object('Service', `new-${pauses}`)));
+  }
+  expect(pauses).toBeGreaterThan(1);
+  expect(new Set(services(graph))).toEqual(new Set(graph.resources()));
+});

@@ -19,7 +19,7 @@ import { fromPieces, toPieces } from '@/lib/server/planning/pieces';
 import { Planner } from '@/lib/server/planning/planner';
 import { dumpSource } from '@/lib/source/dump-source';
 import type { Source } from '@/lib/source/source';
-import { atOnce } from '@/lib/view/work';
+import { atOnce } from '@/lib/model/work';
 import { CONFIG, resource, xr } from '@/test/support/manifests';
 import { inMemory } from '@/test/support/memory';
 import { sandboxSource, throughFile } from '../snapshot/support';

@@ -16,6 +16,7 @@ import { dumpSource } from '@/lib/source/dump-source';
 import { frozenSource } from '@/lib/source/frozen-source';
 import type { Source } from '@/lib/source/source';
 import { WatchedSource } from '@/lib/source/watched-source';
+import { atOnce } from '@/lib/model/work';
 import { detailsOf } from '@/lib/view/details';
 import { parseDump } from '@/test/support/parse-dump';
 
@@ -66,7 +67,7 @@ export function answersAbout({ graph, clock }: Source, { ref }: Resource) {
   return {
     resource: withoutTransient(resource),
     edges: ties.map((edge) => JSON.stringify(edge)).sort(),
-    details: detailsOf(graph, resource),
+    details: atOnce(detailsOf(graph, resource)),
     findings: diagnose(graph, { now: clock.now(), targets: [resource] }),
     plan: outline(graph, [ref]),
     planWithUsers: outline(graph, [ref], { includeUsers: true, suspendManagers: true }),

@@ -5,6 +5,7 @@ import { composite, secret } from '@/lib/sandbox/platforms/builders';
 import { eksPart, helmRelease, networkPart, site } from '@/lib/sandbox/platforms/parts';
 import { databaseNamespace, nestedPlatform, separateRoots } from '@/lib/sandbox/platforms/topologies';
 import type { SimulationOptions } from '@/lib/sandbox/simulation';
+import { atOnce } from '@/lib/model/work';
 import { hazardsOf } from '@/lib/view/hazards';
 import { CONFIG, configReading, resource, usage, xr } from '../../support/manifests';
 import { inMemory } from '../../support/memory';
@@ -12,7 +13,7 @@ import { inMemory } from '../../support/memory';
 async function worldOf(objects: KubeObject[], options?: Partial<SimulationOptions>) {
   const world = await inMemory(objects, options);
   const { graph } = await world.startProcess();
-  const hazards = (top: KubeObject) => hazardsOf(graph, graph.get(world.uidOf(top))!);
+  const hazards = (top: KubeObject) => atOnce(hazardsOf(graph, graph.get(world.uidOf(top))!));
   return {
     hazards,
     codes: (top: KubeObject) => hazards(top).map(({ code }) => code),

@@ -10,7 +10,7 @@ import { buildView } from '@/lib/view/build-view';
 import { MOST_NODES } from '@/lib/view/fold';
 import { KeptView } from '@/lib/view/kept-view';
 import { LENSES, type ViewQuery } from '@/lib/view/view';
-import { atOnce } from '@/lib/view/work';
+import { atOnce } from '@/lib/model/work';
 import { configMap, inOps, underGitOps } from '../../support/gitops';
 import { resource, usage, xr } from '../../support/manifests';
 import { arrowsOf, card, graphOf, object, times } from './support';

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { nestedPlatform } from '@/lib/sandbox/platforms/topologies';
+import { atOnce } from '@/lib/model/work';
 import { buildView } from '@/lib/view/build-view';
 import { detailsOf } from '@/lib/view/details';
 import { islandsOf, toTree, type TreeRow } from '@/lib/view/paths';
 import { planScene } from '@/lib/view/plan-scene';
 import { search as searching } from '@/lib/view/search';
-import { atOnce } from '@/lib/view/work';
 import { arrowsOf, cardsOf, graphOf, object, settled, times } from './support';
 
 const shop = nestedPlatform({ prefix: 'shop' });
@@ -33,7 +33,7 @@ describe('search', () => {
 describe('details', () => {
   it('have the cloud resource, the finalizers, and each relation once', async () => {
     const { graph, uidOf } = await settled(shop.objects);
-    const { external, finalizers, related } = detailsOf(graph, graph.get(uidOf(shop.vpc))!);
+    const { external, finalizers, related } = atOnce(detailsOf(graph, graph.get(uidOf(shop.vpc))!));
     expect(external?.fate).toBe('destroyed');
     expect(finalizers).toEqual(['finalizer.managedresource.crossplane.io']);
     const incoming = related.filter(({ direction }) => direction === 'in');
@@ -48,7 +48,7 @@ describe('details', () => {
   it('list only the first of many related objects', () => {
     const owner = object('Service', 'web');
     const graph = graphOf([owner, ...times(500, (index) => object('Pod', `web-${index}`, owner))]);
-    const [owned] = detailsOf(graph, graph.get('web')!).related;
+    const [owned] = atOnce(detailsOf(graph, graph.get('web')!)).related;
     expect({ listed: owned?.nodes.length, total: owned?.total }).toEqual({ listed: 12, total: 500 });
   });
 });

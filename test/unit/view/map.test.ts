@@ -3,6 +3,7 @@ import { diagnose } from '@/lib/diagnose/diagnose';
 import type { Finding } from '@/lib/diagnose/finding';
 import { textOf } from '@/lib/model/message';
 import type { Source } from '@/lib/source/source';
+import { atOnce } from '@/lib/model/work';
 import { buildView } from '@/lib/view/build-view';
 import { impactOf } from '@/lib/view/impact';
 import { hasStuck } from '@/lib/view/node-fields';
@@ -10,7 +11,6 @@ import { toTree, type TreeRow } from '@/lib/view/paths';
 import { stuckIn } from '@/lib/view/question';
 import { search } from '@/lib/view/search';
 import { LENSES, type View, type ViewNode, type ViewQuery } from '@/lib/view/view';
-import { atOnce } from '@/lib/view/work';
 import { named, sandboxSource } from '../snapshot/support';
 import { arrowsOf, card, cardsOf } from './support';
 
@@ -110,7 +110,7 @@ describe('the Overview', () => {
     const release = card(viewOf(), 'Helm release/rabbitmq');
     expect(release).toMatchObject({ box: 'closed', selection: 'release:messaging/rabbitmq' });
     expect(release?.ref).toBeUndefined();
-    const { installed } = impactOf(source.graph, source.graph.get(release!.id)!);
+    const { installed } = atOnce(impactOf(source.graph, source.graph.get(release!.id)!));
     expect(installed?.nodes.map(({ kind }) => kind)).toContain('Deployment');
     expect(find('rabbitmq')[0]).toMatchObject({ id: release?.id, kind: 'Helm release' });
   });
@@ -166,7 +166,8 @@ describe('search and filter', () => {
 });
 
 describe('the impact of a deletion', () => {
-  const impact = (name: string, limit = 100) => impactOf(source.graph, named(source, name), { limit });
+  const impact = (name: string, limit = 100) =>
+    atOnce(impactOf(source.graph, named(source, name), { limit }));
 
   it('has the stacks that use any part of a stack, and none of its own parts', () => {
     const { usedBy, broken } = impact('ClusterClaim/prod-claim');

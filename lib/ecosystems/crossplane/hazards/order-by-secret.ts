@@ -1,3 +1,4 @@
+import { ancestorsOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { groupBy } from '@/lib/model/group-by';
 import { msg } from '@/lib/model/message';
@@ -8,27 +9,30 @@ import { isOrdered, lineApartFrom, usersOfConfig } from './guards';
 import { usagesAsYaml } from './usage-yaml';
 
 /** Nothing protects a config's Secret, or what writes it, for the resources that connect with it. */
-export const orderBySecret: HazardCheck = ({ graph, members }) =>
-  [...members].flatMap((member) => {
-    const { uid } = member.ref;
-    const written = graph.edgesFrom(uid, 'writes').map(({ to }) => to.id);
-    // A Secret that has a writer is told of once, at its writer.
-    const secrets = graph.edgesTo(uid, 'writes').length === 0 ? [uid, ...written] : [];
-    return secrets
-      .flatMap((id) => graph.edgesTo(id, 'reads'))
-      .flatMap(({ from, to }) => {
-        const config = graph.get(from.id);
-        return config ? hazardsOf(graph, member, to.ref, config) : [];
-      });
-  });
+export const orderBySecret: HazardCheck = ({ graph }, member) => {
+  const { uid } = member.ref;
+  const written = graph.edgesFrom(uid, 'writes').map(({ to }) => to.id);
+  // A Secret that has a writer is told of once, at its writer.
+  const secrets = graph.edgesTo(uid, 'writes').length === 0 ? [uid, ...written] : [];
+  return secrets
+    .flatMap((id) => graph.edgesTo(id, 'reads'))
+    .flatMap(({ from, to }) => {
+      const config = graph.get(from.id);
+      return config ? hazardsOf(graph, member, to.ref, config) : [];
+    });
+};
 
 function hazardsOf(graph: Graph, source: Resource, secret: Ref, config: Resource): Hazard[] {
+  // A config may have thousands of users, and these two spare a look at the parents of each.
+  const parents = ancestorsOf(graph, source);
+  const isUsed = [source, ...parents].some(({ ref }) => graph.edgesTo(ref.uid, 'uses').length > 0);
   const exposed = usersOfConfig(graph, config).filter(
-    (user) => user !== source && !isOrdered(graph, source, user),
+    (user) => user !== source && !(isUsed && isOrdered(graph, source, user)),
   );
   // Holding the writer's XR also holds what the Secret gives access to.
   const holderFor = (user: Resource): Resource =>
-    lineApartFrom(graph, source, user).find(({ role }) => role === 'composite') ?? source;
+    (parents.length > 0 && lineApartFrom(graph, source, user).find(({ role }) => role === 'composite')) ||
+    source;
   const origin = source.ref.uid === secret.uid ? '' : msg`, which ${source.ref} writes`;
   return [...groupBy(exposed, holderFor)].map(([holder, users]) => ({
     code: 'order-by-secret',

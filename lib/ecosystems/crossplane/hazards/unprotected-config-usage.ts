@@ -9,8 +9,10 @@ import { canBeStranded, isOrdered, usersOfConfig } from './guards';
 import { usagesAsYaml } from './usage-yaml';
 
 /** Without its finalizer, a ProviderConfigUsage can go before the resource that cannot connect without it. */
-export const unprotectedConfigUsage: HazardCheck = (stack) =>
-  stack.top.role === 'namespace' ? sweptWithNamespace(stack) : collectedInForeground(stack);
+export const unprotectedConfigUsage: HazardCheck = (stack, member) => {
+  if (stack.top.role === 'namespace') return member === stack.top ? sweptWithNamespace(stack) : [];
+  return member.role === 'config' ? collectedInForeground(stack, member) : [];
+};
 
 function sweptWithNamespace({ graph, top, members }: Stack): Hazard[] {
   const exposed = [...members].filter(
@@ -28,26 +30,21 @@ function sweptWithNamespace({ graph, top, members }: Stack): Hazard[] {
   ];
 }
 
-function collectedInForeground(stack: Stack): Hazard[] {
-  const { graph, members } = stack;
-  return [...members]
-    .filter(({ role }) => role === 'config')
-    .flatMap((config): Hazard[] => {
-      const exposed = usersOfConfig(graph, config).filter(
-        (user) =>
-          mayGoInForeground(stack, user) && isUnprotected(graph, user) && !isOrdered(graph, config, user),
-      );
-      if (exposed.length === 0) return [];
-      return [
-        {
-          code: 'unprotected-config-usage',
-          message: msg`The ProviderConfigUsages of ${config.ref} have no finalizer. Foreground deletion takes them first, and then nothing keeps the config for its users.`,
-          needed: config.ref,
-          stranded: exposed.map(({ ref }) => ref),
-          fix: usagesAsYaml(graph, [config], exposed),
-        },
-      ];
-    });
+function collectedInForeground(stack: Stack, config: Resource): Hazard[] {
+  const { graph } = stack;
+  const exposed = usersOfConfig(graph, config).filter(
+    (user) => mayGoInForeground(stack, user) && isUnprotected(graph, user) && !isOrdered(graph, config, user),
+  );
+  if (exposed.length === 0) return [];
+  return [
+    {
+      code: 'unprotected-config-usage',
+      message: msg`The ProviderConfigUsages of ${config.ref} have no finalizer. Foreground deletion takes them first, and then nothing keeps the config for its users.`,
+      needed: config.ref,
+      stranded: exposed.map(({ ref }) => ref),
+      fix: usagesAsYaml(graph, [config], exposed),
+    },
+  ];
 }
 
 /** Only a claim's own policy decides how its XR is deleted, and a prune may delete it along with this stack. */

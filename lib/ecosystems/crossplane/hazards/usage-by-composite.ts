@@ -11,12 +11,13 @@ import { canBeStranded, isGuarded, lineApartFrom } from './guards';
 import { usagesAsYaml } from './usage-yaml';
 
 /** Under background deletion an XR vanishes at once, and its Usage with it, while its parts are still going. */
-export const usageByComposite: HazardCheck = ({ graph, members }) => {
-  const edges = [...members].flatMap(({ ref }) => [
-    ...graph.edgesFrom(ref.uid, 'uses'),
-    ...graph.edgesTo(ref.uid, 'uses'),
-  ]);
-  return [...new Set(edges)].flatMap((edge) => hazardOf(graph, edge) ?? []);
+export const usageByComposite: HazardCheck = ({ graph, members }, { ref }) => {
+  // An edge between two members is met at its user.
+  const fromOutside = graph.edgesTo(ref.uid, 'uses').filter(({ from }) => {
+    const user = graph.get(from.id);
+    return user && !members.has(user);
+  });
+  return [...graph.edgesFrom(ref.uid, 'uses'), ...fromOutside].flatMap((edge) => hazardOf(graph, edge) ?? []);
 };
 
 function hazardOf(graph: Graph, { from, to, via }: Edge): Hazard | undefined {
