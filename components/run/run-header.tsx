@@ -83,7 +83,7 @@ export function RunHeader({ run, review, onChange }: RunHeaderProps): ReactNode 
           <Progress label="Objects gone" done={gone} total={total} tone={mark.tone} />
         </div>
         <span className="text-muted">
-          <Elapsed from={run.startedAt} to={run.endedAt} />
+          <Elapsed run={run} />
           <TimeLeft run={run} />
         </span>
       </div>

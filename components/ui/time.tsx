@@ -1,4 +1,5 @@
 import { createContext, use, useSyncExternalStore, type ReactNode } from 'react';
+import { durationOf, type RunTimes } from '@/lib/run/run';
 
 /** `45s`, `3m 20s`, `2h 5m` or `3d 4h`. With `roughly`, only the first part. */
 export function formatDuration(ms: number, roughly = false): string {
@@ -51,7 +52,6 @@ export function LocalTime({ time }: { time: string }): ReactNode {
 }
 
 /** With no end, it keeps counting. */
-export function Elapsed({ from, to }: { from: string; to?: string }): ReactNode {
-  const now = useNow();
-  return formatDuration((to === undefined ? now : Date.parse(to)) - Date.parse(from));
+export function Elapsed({ run }: { run: RunTimes }): ReactNode {
+  return formatDuration(durationOf(run, useNow()));
 }

@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { realClock } from '@/lib/cluster/clock';
 import { Problem } from '@/lib/model/problem';
 import { activityReport } from '@/lib/report/content/activity';
-import { Activity } from '@/lib/run/activity/activity';
+import { Activity, type ActivityContent } from '@/lib/run/activity/activity';
 import { searchActivity } from '@/lib/run/activity/search';
 import { History } from '@/lib/run/history';
 import type { State } from '@/lib/state/state';
@@ -14,7 +14,7 @@ import { runAnswer } from './runs/run-answer';
 import { scopeOf, type ScopeOptions } from './runs/scope';
 import { addSharedStateOption, withState } from './state-options';
 import { safe, tell } from './terminal';
-import { formatActivity, formatLeftBehind } from './text/activity';
+import { among, formatActivity, formatLeftBehind } from './text/activity';
 
 interface Options extends ScopeOptions, MarkOptions, OutputOptions {
   leftBehind?: boolean;
@@ -55,7 +55,8 @@ export function runsCommand(): Command {
     );
   for (const add of [addOutputOptions, addClusterOptions]) add(command);
   return withExamples(command, EXAMPLES).action((prefix: string | undefined, options: Options) =>
-    withState(options, (state) =>
+    // It tells of what cannot be read by itself, in plain words.
+    withState({ ...options, isQuiet: true }, (state) =>
       prefix === undefined ? list(state, options) : show(state, prefix, options),
     ),
   );
@@ -70,6 +71,7 @@ async function list(state: State, options: Options): Promise<void> {
   const { filter, limit, allClusters, messages = true } = options;
   const scope = await scopeOf(options);
   const activity = new Activity(new History(state.runs, scope.id), state, realClock);
+  assertReadable(await activity.read());
   const marked = await markAsAsked(activity, scope.user, options);
   const content = await activity.read();
   for (const caveat of content.unreadable) tell(safe(`warning: ${caveat}`));
@@ -94,13 +96,25 @@ async function list(state: State, options: Options): Promise<void> {
       text: () =>
         isOnlyLeftBehind
           ? formatLeftBehind(found.leftBehind, options, layout) ||
-            'No record of anything left behind was found.'
+            `No record of anything left behind was found${among(found.caveats)}.`
           : formatActivity(found, layout),
       json: () => (isOnlyLeftBehind ? { leftBehind: found.leftBehind, caveats: found.caveats } : found),
       report: () =>
         activityReport(found, { filter }, { cluster: scope.name, asOf: Date.now(), withMessages: messages }),
     },
     options,
+  );
+}
+
+/** Unread is not empty. */
+function assertReadable({ runs, remedies, unreadable }: ActivityContent): void {
+  const [first] = unreadable;
+  if (first === undefined || runs.length > 0 || remedies.length > 0) return;
+  const lead = unreadable.length > 1 ? `None of the ${unreadable.length} stored records can be read. ` : '';
+  throw new Problem(
+    'storage',
+    lead + first,
+    'So Teardown cannot say which runs there were, or what they left behind.',
   );
 }
 

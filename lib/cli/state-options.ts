@@ -12,6 +12,8 @@ import { folderState, type State } from '@/lib/state/state';
 export interface StateOptions extends KubeconfigOptions {
   stateNamespace?: string;
   stateRetention?: number;
+  /** The state's warnings are not logged. */
+  isQuiet?: boolean;
 }
 
 const DEFAULT_RETENTION_MS = 30 * 24 * 3_600_000;
@@ -72,7 +74,7 @@ export async function joinState(options: StateOptions, retentionMs?: number): Pr
     secret,
     retentionMs,
     clock: realClock,
-    warn: (message) => log.warn(message),
+    warn: (message) => (options.isQuiet ? undefined : log.warn(message)),
   });
 }
 

@@ -6,7 +6,7 @@ import type { Release } from '@/lib/graph/releases';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import { isPaused, type Resource } from '@/lib/model/resource';
 import { outsideNeeds } from './outside-users';
-import type { PlanOptions } from './plan';
+import type { Blocker, PlanOptions } from './plan';
 import { Reach } from './reach';
 import { rootsOfOperated } from './releases';
 
@@ -26,6 +26,21 @@ export function reachOf(
       added = reach.include(rootsOfOperated(graph, reach, release));
   }
   return reach;
+}
+
+/** Marks the outside users that the option `includeUsers` would take in. */
+export function withUsersOffered(
+  graph: Graph,
+  seeds: readonly Resource[],
+  release: Release | undefined,
+  blockers: readonly Blocker[],
+): Blocker[] {
+  let widened: Reach | undefined;
+  return blockers.map((blocker) => {
+    if (blocker.code !== 'outside-user' || !blocker.include) return blocker;
+    widened ??= reachOf(graph, seeds, { includeUsers: true }, release);
+    return widened.has(blocker.cause?.uid ?? '') ? { ...blocker, includeUsers: true } : blocker;
+  });
 }
 
 /** Such a claim goes with its XR in any case, and keeps sending a delete of it, which only a pause holds back. */

@@ -5,7 +5,7 @@ import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { findBlockers } from './blockers';
 import { consentOfOptions, withConsent } from './consent';
-import { reachOf } from './joining';
+import { reachOf, withUsersOffered } from './joining';
 import type { Outline, PlanOptions } from './plan';
 import { withRelease } from './releases';
 import { sequence } from './sequence';
@@ -37,10 +37,11 @@ export function outline(
     ({ override }) => !override || !options.override?.includes(override),
   );
   const consent = consentOfOptions(options, reach, release);
+  const blockers = withoutRepeats([...findBlockers({ graph, reach, targets, consent }), ...standing]);
   return {
     targets,
     removes: withConsent(graph, reach, withToolStep(ordered.removes, release, targets), consent),
-    blockers: withoutRepeats([...findBlockers({ graph, reach, targets, consent }), ...standing]),
+    blockers: options.includeUsers ? blockers : withUsersOffered(graph, allSeeds, release, blockers),
     warnings: withoutRepeats([
       ...resolved.flatMap(({ warning }) => warning ?? []),
       ...absentRelease(graph, options.select),

@@ -138,6 +138,8 @@ export const blockerSchema = z.object({
   ...noteFields,
   /** Adding this to the targets lifts the blocker. */
   include: refSchema.optional(),
+  /** The option `includeUsers` lifts it too. */
+  includeUsers: z.boolean().optional(),
   /** The option `suspendManagers` lifts it, by suspending these. */
   suspend: z.array(refSchema).optional(),
   /** Adding this to the option `override` lifts it. */

@@ -43,6 +43,8 @@ export const runSchema = z.object({
   blockers: z.array(blockerSchema),
   startedAt: z.string(),
   endedAt: z.string().optional(),
+  /** How much of the time since its start it spent stopped, before it was resumed or cancelled. */
+  stoppedMs: z.number().optional(),
   steps: z.array(runStepSchema),
   /** The managers that it holds suspended, innermost first. A finished run leaves them so. */
   suspended: z.array(suspensionSchema).optional(),

@@ -21,6 +21,7 @@ export type Run = z.infer<typeof runSchema>;
 export type Suspension = z.infer<typeof suspensionSchema>;
 export type RunSummary = z.infer<typeof runSummarySchema>;
 
+export type RunTimes = Pick<Run, 'startedAt' | 'endedAt' | 'stoppedMs'>;
 export type Unpausing = z.infer<typeof unpausingSchema>;
 
 /** Adds events to a run, or makes one from a list that begins with `started`. Changes neither argument. */
@@ -67,6 +68,8 @@ export function applyEvents(earlier: Run | undefined, events: readonly RunEvent[
       run = { ...run, warnings: [...others, warning] };
     } else if (event.type === 'status' && run) {
       const { status, message, blockers = [], at } = event;
+      if (run.endedAt !== undefined)
+        run = { ...run, stoppedMs: (run.stoppedMs ?? 0) + Date.parse(at) - Date.parse(run.endedAt) };
       run = { ...run, status, message, blockers, endedAt: status === 'running' ? undefined : at };
       for (const [uid, step] of steps)
         if (step.startedAt && !isOver(step) && status !== 'running')
@@ -107,6 +110,11 @@ export function isAwaitingTurn({ state, detail }: Pick<RunStep, 'state' | 'detai
 /** The approved object is gone, even if another has taken its name. */
 export function isOver({ state }: Pick<RunStep, 'state'>): boolean {
   return state === 'gone' || state === 'recreated';
+}
+
+/** For how long it has been executed. */
+export function durationOf({ startedAt, endedAt, stoppedMs = 0 }: RunTimes, now: number): number {
+  return (endedAt === undefined ? now : Date.parse(endedAt)) - Date.parse(startedAt) - stoppedMs;
 }
 
 /** Stopped with work left, and with its pauses in place. It can be resumed or cancelled. */

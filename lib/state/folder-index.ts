@@ -9,7 +9,7 @@ import { isOpen } from '@/lib/run/run';
 import type { RunIndex } from '@/lib/run/store';
 
 /** Raise it whenever `indexRun` would give something else. Entries of another version are made again. */
-const VERSION = 1;
+const VERSION = 2;
 /** A journal whose last line is longer is read whole. */
 const LONGEST_ENDING_BYTES = 4096;
 

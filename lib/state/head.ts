@@ -35,7 +35,11 @@ export function signatureOf({ data }: KubeObject): string {
 export function verifiedHead(home: Home, key: Key, object: KubeObject): Head {
   const text = isRecord(object.data) && typeof object.data.head === 'string' ? object.data.head : '';
   if (!home.signer.verifies(nameOf(key), text, signatureOf(object))) {
-    throw untrusted(home, key, 'its signature does not match');
+    throw untrusted(
+      home,
+      key,
+      'its signature does not match, so it was changed, or signed with another TEARDOWN_SECRET',
+    );
   }
   const json: unknown = JSON.parse(text);
   const { format } = z.object({ format: z.number() }).parse(json);
@@ -54,6 +58,6 @@ export function untrusted({ namespace }: Home, key: Key, reason: string): Proble
   return new Problem(
     'storage',
     `The stored ${key.type} ${key.id} cannot be trusted: ${reason}.`,
-    `ConfigMap/${nameOf(key)} in ${namespace} was changed by something else, or signed with another TEARDOWN_SECRET.`,
+    `It is ConfigMap/${nameOf(key)} in ${namespace}. Every process that shares the state needs the same TEARDOWN_SECRET.`,
   );
 }

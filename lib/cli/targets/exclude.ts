@@ -90,5 +90,5 @@ export function withHintForExcluded(excluded: readonly Ref[], blocker: Blocker):
   if (code !== 'outside-user' || !include || !subject) return blocker;
   if (!excluded.some((ref) => nameKey(ref) === nameKey(include))) return blocker;
   const hint = msg`${include} is excluded. Exclude ${subject} as well, or stop excluding that.`;
-  return { ...blocker, hint, include: undefined };
+  return { ...blocker, hint, include: undefined, includeUsers: undefined };
 }

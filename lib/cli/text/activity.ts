@@ -16,7 +16,7 @@ interface Layout {
 }
 
 export function formatActivity(
-  { runs, remedies, older, leftBehind }: ListedActivity,
+  { runs, remedies, older, leftBehind, caveats }: ListedActivity,
   layout: Layout,
 ): string {
   const due = leftBehind.filter(({ dealtWith }) => !dealtWith).length;
@@ -37,7 +37,7 @@ export function formatActivity(
     ['REMEDY', describeRemedy],
   ]);
   return [
-    ofRuns || (older === 0 && 'No runs were found.'),
+    ofRuns || (older === 0 && `No runs were found${among(caveats)}.`),
     ofRemedies,
     older > 0 && `${count(older, 'older entry is', 'older entries are')} not shown.`,
     due > 0 &&
@@ -47,6 +47,11 @@ export function formatActivity(
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** The end of a sentence that says that nothing was found. */
+export function among(unreadable: readonly string[]): string {
+  return unreadable.length > 0 ? `, but ${count(unreadable.length, 'record')} could not be read` : '';
 }
 
 /** Empty if nothing is. */

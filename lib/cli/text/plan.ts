@@ -67,7 +67,7 @@ function flagsFor(note: Blocker | Warning): string {
   const ways = [
     note.code === 'outside-user' &&
       note.include &&
-      `To include it, add it to the targets.${note.override ? '' : ' For a user by Usage, --include-users does that.'}`,
+      `To include it, add it to the targets${note.includeUsers ? ', or add --include-users' : ''}.`,
     'suspend' in note && note.suspend && 'To suspend it, add --suspend-managers.',
     'override' in note && note.override && `To override it, add --override ${note.override}.`,
   ];

@@ -4,7 +4,7 @@ import { eventWithoutMessages, findingWithoutMessages } from '@/lib/report/messa
 import { foldRun, needsAttention } from '@/lib/run/describe';
 import { estimateRest } from '@/lib/run/estimate';
 import type { RunEvent } from '@/lib/run/events';
-import { applyEvents, isOver, type Run } from '@/lib/run/run';
+import { applyEvents, isOver, type Run, type RunStep } from '@/lib/run/run';
 import type { OpenSource } from '@/lib/server/opened';
 import { stallReporter } from '../stalls';
 import { color, safe } from '../terminal';
@@ -15,7 +15,8 @@ const BAR_WIDTH = 24;
 const MOST_ROWS = 10;
 const REDRAW_MS = 100;
 const EXPLAIN_MS = 10_000;
-const TIME_LEFT_MS = { panel: 1000, log: 60_000 };
+const MOST_WAITS = 3;
+const REMIND_MS = { panel: 1000, log: 30_000 };
 
 interface Display {
   /** What a resumed run did before this time is not shown again. */
@@ -55,17 +56,14 @@ export function showProgress(
       write(['', formatFindings(withMessages ? findings : findings.map(findingWithoutMessages)), '']);
   };
 
-  /** Time runs out while nothing happens. A panel is redrawn, and a log gets a line now and then. */
-  const tellTimeLeft = (): void => {
-    const estimate = run && estimateRest(run, opened.source.clock.now());
-    if (panel) write([]);
-    else if (estimate) write([`There should be ${estimate.time} left.`]);
-  };
+  /** Time runs out while nothing happens. A panel is redrawn, and a log is told now and then what is holding it. */
+  const remind = (): void =>
+    write(panel || run?.status !== 'running' ? [] : reminderFor(run, opened.source.clock.now()));
 
   const timers = [
     setInterval(draw, REDRAW_MS),
     setInterval(() => void explain(), EXPLAIN_MS),
-    setInterval(tellTimeLeft, panel ? TIME_LEFT_MS.panel : TIME_LEFT_MS.log),
+    setInterval(remind, panel ? REMIND_MS.panel : REMIND_MS.log),
   ];
   return new Promise((resolve) => {
     opened.teardowns.follow(id, 0, {
@@ -106,16 +104,43 @@ function panelFor(run: Run, now: number): string {
   const gone = steps.filter(isOver).length;
   const filled = Math.round((BAR_WIDTH * gone) / Math.max(steps.length, 1));
   const bar = color.green('█'.repeat(filled)) + color.dim('░'.repeat(BAR_WIDTH - filled));
-  const rows = foldRun(steps.filter((step) => !isOver(step)));
-  const open = (['failed', 'stuck', 'deleting', 'waiting'] as const).flatMap((wanted) =>
-    rows.filter(({ state }) => state === wanted),
-  );
+  const open = mostPressingFirst(steps);
   const estimate = estimateRest(run, now);
-  const more = open.length > MOST_ROWS ? [color.dim(`and ${open.length - MOST_ROWS} more`)] : [];
   return [
     '',
     `${bar} ${gone} of ${steps.length}${estimate ? color.dim(`, ${estimate.time} left`) : ''}`,
     ...open.slice(0, MOST_ROWS).map((step) => formatStep(step)),
-    ...more,
+    ...moreThan(MOST_ROWS, open),
   ].join('\n');
+}
+
+/** A step that only waits for another is left out, since that other is the reason. */
+function reminderFor(run: Run, now: number): string[] {
+  const { steps } = run;
+  const left = new Set(steps.filter((step) => !isOver(step)).map(({ ref }) => ref.uid));
+  const holding = mostPressingFirst(steps).filter(
+    ({ state, waitsFor }) => state !== 'waiting' || !waitsFor.some(({ uid }) => left.has(uid)),
+  );
+  const estimate = estimateRest(run, now);
+  const time = color.dim(new Date(now).toISOString().slice(11, 19));
+  const since = ({ startedAt }: RunStep): string =>
+    startedAt ? ` (for ${Math.round((now - Date.parse(startedAt)) / 1000)} s)` : '';
+  return [
+    `${time} ${steps.length - left.size} of ${steps.length} gone.${estimate ? ` There should be ${estimate.time} left.` : ''}`,
+    ...[
+      ...holding.slice(0, MOST_WAITS).map((step) => formatStep(step) + since(step)),
+      ...moreThan(MOST_WAITS, holding),
+    ].map((line) => `         ${line}`),
+  ];
+}
+
+function mostPressingFirst(steps: readonly RunStep[]): RunStep[] {
+  const rows = foldRun(steps.filter((step) => !isOver(step)));
+  return (['failed', 'stuck', 'deleting', 'waiting'] as const).flatMap((wanted) =>
+    rows.filter(({ state }) => state === wanted),
+  );
+}
+
+function moreThan(most: number, rows: readonly RunStep[]): string[] {
+  return rows.length > most ? [color.dim(`and ${rows.length - most} more`)] : [];
 }

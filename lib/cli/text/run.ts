@@ -15,7 +15,7 @@ import {
   whyLeft,
 } from '@/lib/run/describe';
 import type { StepState } from '@/lib/run/events';
-import { isOver, isUnfinished, type Run, type RunStep } from '@/lib/run/run';
+import { durationOf, isOver, isUnfinished, type Run, type RunStep } from '@/lib/run/run';
 import { formatNotes } from './plan';
 import { color, safe } from '../terminal';
 
@@ -40,7 +40,7 @@ export function formatStep(step: RunStep, word = step.state.padEnd(STATE_WIDTH))
 
 export function formatReport(run: Run, howToGoOn: string): string {
   const { status, steps } = run;
-  const seconds = Math.round((Date.parse(run.endedAt ?? run.startedAt) - Date.parse(run.startedAt)) / 1000);
+  const seconds = Math.round(durationOf(run, Date.now()) / 1000);
   const totals = `${steps.filter(isOver).length} of ${count(steps.length, 'object')} gone in ${seconds} s, ${describeDestruction(run)}.`;
   const [headline] = ENDINGS[status];
   const [open, left] = [notDone(run), leftBehind(run)];

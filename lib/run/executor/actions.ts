@@ -1,3 +1,4 @@
+import { endOfUsage } from '@/lib/graph/guards';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import type { Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
@@ -21,17 +22,20 @@ export type Action =
 /** What is sent to the API server. */
 export type Request = Exclude<Action, { type: 'uninstall' }>;
 
-/** A touch is first sent if still wanted after `firstMs`, and then at gaps that double up to `longestMs`. */
+/** A touch is first sent if still wanted after `firstMs`, and then at gaps that double from `againMs` to `longestMs`. */
 interface Pace {
   firstMs: number;
+  againMs: number;
   longestMs: number;
 }
 
 const PACE = {
-  pause: { firstMs: 2000, longestMs: 30_000 },
-  usage: { firstMs: 150, longestMs: 30_000 },
+  pause: { firstMs: 2000, againMs: 4000, longestMs: 30_000 },
+  // A touch during a reconcile makes the controller's own update conflict, so only one that is idle gets it at once.
+  heldUsage: { firstMs: 150, againMs: 4000, longestMs: 30_000 },
+  usage: { firstMs: 2000, againMs: 4000, longestMs: 30_000 },
   // Each of these costs a call to the cloud.
-  managed: { firstMs: 10_000, longestMs: 10_000 },
+  managed: { firstMs: 10_000, againMs: 10_000, longestMs: 10_000 },
 };
 
 /** What should happen next, from the plan and the graph alone. So resuming a run is the same as running it. */
@@ -86,16 +90,19 @@ function towardsPause(resource: Resource): Action | undefined {
   return { type: 'pause', resource };
 }
 
-function afterDelete({ graph }: Progress, resource: Resource, isFree: boolean): Action | undefined {
+function afterDelete(progress: Progress, resource: Resource, isFree: boolean): Action | undefined {
   // DELETE first, unpause second: the other way round, it would compose again.
   if (pauseMarkerOf(resource)) return isFree ? { type: 'unpause', resource } : undefined;
   // An Object is suspended by a pause, which would keep it from finishing.
   if (resource.role === 'managed' && isSuspendedByUs(resource))
     return isFree ? { type: 'resume', resource } : undefined;
   if (resource.traits.external?.isPolled) return { type: 'touch', resource, pace: PACE.managed };
-  const user = resource.traits.guard?.by;
+  const user = endOfUsage(progress.graph, resource, 'by');
+  if (user?.presence !== 'missing') return undefined;
   // A held Usage looks for its user only every 30 s.
-  return user && graph.resolve(user).presence === 'missing'
-    ? { type: 'touch', resource, pace: PACE.usage }
-    : undefined;
+  return {
+    type: 'touch',
+    resource,
+    pace: progress.wasHeldBy(user.ref, resource) ? PACE.heldUsage : PACE.usage,
+  };
 }

@@ -44,7 +44,7 @@ export class Attempts {
     const { ref, metadata } = action.resource;
     const delay =
       action.type === 'touch'
-        ? backOff(tries + 1, action.pace.firstMs, action.pace.longestMs)
+        ? backOff(tries, action.pace.againMs, action.pace.longestMs)
         : backOff(tries, 50, longestDelayAfter(tries));
     this.byUid.set(ref.uid, {
       type: action.type,

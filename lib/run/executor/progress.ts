@@ -6,21 +6,32 @@ import { hasRefusedDelete, hasUnrulyReplay, isTerminating, type Resource } from 
 import { isActive, pendingWorkOf } from '@/lib/model/suspension';
 import type { Step, Wait } from '@/lib/plan/plan';
 import { partsBelow } from '@/lib/plan/stack';
+import type { RunStep } from '../run';
 
 /** The questions that a run asks of the graph at one moment. Nothing here acts. */
 export class Progress {
   private readonly settled = new Map<string, boolean>();
   private hasSuspensions?: boolean;
+  private byName?: ReadonlyMap<string, RunStep>;
 
   constructor(
     readonly graph: Graph,
-    readonly steps: ReadonlyMap<string, Step>,
+    readonly steps: ReadonlyMap<string, RunStep>,
     /** Absences that need no confirming, by `absenceKey`. */
     private readonly accountedFor: ReadonlySet<string>,
   ) {}
 
   openWaits(step: Step): Wait[] {
     return step.waitsFor.filter(({ uid }) => this.graph.get(uid) && this.steps.has(uid));
+  }
+
+  /** The run saw this Usage being deleted while its user was still there. */
+  wasHeldBy(user: Ref, usage: Resource): boolean {
+    const deletedAt = this.steps.get(usage.ref.uid)?.startedAt;
+    if (deletedAt === undefined) return false;
+    this.byName ??= new Map([...this.steps.values()].map((step) => [nameKey(step.ref), step]));
+    const step = this.byName.get(nameKey(user));
+    return step !== undefined && (step.goneAt === undefined || deletedAt < step.goneAt);
   }
 
   /** The nearest step above this one that is to be paused, and has not been yet. */

@@ -37,8 +37,10 @@ export class Journal {
 
   /** For a new writer's first entries. It first notes how the last writer ended, if that one could not. */
   begin(...entries: RunEntry[]): Promise<void> {
-    const hasCrashed = this.events.length > 0 && statusAfter(this.events) === 'running';
-    return this.append(hasCrashed ? [CRASH, ...entries] : entries);
+    const last = this.events.at(-1);
+    if (!last || statusAfter(this.events) !== 'running') return this.append(entries);
+    // Dated as its readers have dated it, so that the time since then does not count as the run's.
+    return this.inTurn(() => this.write([{ ...CRASH, at: last.at }, ...entries]));
   }
 
   /** Stores nothing more, so the run is still running for whoever opens it next. */
@@ -55,7 +57,7 @@ export class Journal {
     return this.inTurn(() => this.writer.close());
   }
 
-  private async write(entries: readonly RunEntry[]): Promise<void> {
+  private async write(entries: readonly (RunEntry & { at?: string })[]): Promise<void> {
     if (entries.length === 0 || this.isLeft) return;
     const at = new Date(this.clock.now()).toISOString();
     const events = entries.map((entry, index) => ({ seq: this.events.length + index + 1, at, ...entry }));

@@ -61,6 +61,24 @@ export function describeClusterState(plane: ControlPlane) {
       expect(await stored()).toBe('');
     });
 
+    it('is not listed as empty with another secret', async ({ expect }) => {
+      await kubectl(plane, 'create', 'namespace', 'signed');
+      const state = await open('signed');
+      await state.dealtWith.append({ seq: 1, at: '', actor: 'alice', ids: [], isDealtWith: true });
+      const writer = await state.runs.open('one');
+      await writer.append([{ seq: 1, at: '', type: 'status', status: 'done' }]);
+      await writer.close();
+      state.close();
+      const listWith = (secret: string) =>
+        teardownOn(plane).run(['runs', '--state-namespace=signed'], { env: { TEARDOWN_SECRET: secret } });
+      expect(await listWith(TEARDOWN_SECRET)).toMatchObject({ code: 0, stderr: '' });
+      expect(await listWith('x'.repeat(32))).toEqual({
+        code: 1,
+        stdout: '',
+        stderr: expect.stringMatching(/^error: None of the 2 stored records.*another TEARDOWN_SECRET/),
+      });
+    });
+
     it('says at the start what it lacks', async ({ expect }) => {
       await expect(open('absent')).rejects.toThrow('The state namespace "absent" does not exist.');
       await expect(open('default', 'viewer')).rejects.toThrow(

@@ -1,5 +1,7 @@
 import { describe, it } from 'vitest';
+import { ANNOTATION } from '@/lib/sandbox/crossplane/names';
 import { BUILT_IN } from '@/lib/sandbox/kinds';
+import { conditionOf, nameRefOf } from '@/lib/sandbox/objects';
 import { manifest, namespace } from '@/lib/sandbox/platforms/builders';
 import { WIDGET } from '@/lib/sandbox/platforms/catalog';
 import { databaseNamespace } from '@/lib/sandbox/platforms/topologies';
@@ -18,9 +20,23 @@ describe.concurrent('a namespace that holds managed resources', () => {
     { prefix: 'plain', error: /unable to create new content in namespace plain/ },
     { prefix: 'plainguarded', error: /cannot get credentials secret/ },
   ])('hangs after a plain delete: $prefix', async ({ prefix, error }, { expect }) => {
-    const platform = databaseNamespace({ prefix, timeScale: 3 });
+    const platform = databaseNamespace({ prefix });
     await plane.apply(platform.objects);
+    // The sweep takes the kinds in any order and at any speed, so the provider is held back until it has passed.
+    const setPaused = async (value: string | null) => {
+      for (const managed of [platform.database, platform.schema])
+        await plane.admin.patch(nameRefOf(managed), {
+          metadata: { annotations: { [ANNOTATION.paused]: value } },
+        });
+    };
+    await setPaused('true');
     await plane.kubectl(['delete', 'namespace', prefix, '--wait=false']);
+    await eventually('the sweep', async () => {
+      const home = await plane.get(platform.namespace);
+      return home && conditionOf(home, 'NamespaceFinalizersRemaining')?.status === 'True';
+    });
+    await plane.waitUntilGone(platform.credentials);
+    await setPaused(null);
     await eventually('the database to fail', async () =>
       error.test(await syncedMessageOf(plane, platform.database)),
     );

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { formatNotes } from '@/lib/cli/text/plan';
 import { ApiError } from '@/lib/cluster/api-error';
 import type { Cluster } from '@/lib/cluster/cluster';
 import type { KubeObject } from '@/lib/model/kube-object';
@@ -52,6 +53,17 @@ describe('blockers', () => {
     ]);
     const withConfig = await plan([base, CONFIG], { includeUsers: true });
     expect(withConfig.blockers).toMatchObject([{ code: 'outside-user', cause: { name: 'bystander' } }]);
+  });
+
+  it('offers --include-users only for a user that it would include', async () => {
+    const [base, user] = [resource('base'), resource('user')];
+    const { plan } = await cluster([base, user, usage('u', { of: base, by: user }), resource('bystander')]);
+    const { blockers } = await plan([base, CONFIG]);
+    const offers = blockers.map((one) => [
+      one.cause?.name,
+      formatNotes('', [one]).includes('--include-users'),
+    ]);
+    expect(Object.fromEntries(offers)).toEqual({ user: true, bystander: false });
   });
 
   it('is blocked by an outside reader of a Secret, and only warned of an inferred reference', async () => {

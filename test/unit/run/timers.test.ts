@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { nameRefOf } from '@/lib/sandbox/objects';
 import { nestedPlatform, separateRoots } from '@/lib/sandbox/platforms/topologies';
 import { CONFIG, resource, usage } from '../../support/manifests';
 import { inMemory } from '../../support/memory';
@@ -14,6 +15,32 @@ describe("other people's timers", () => {
     const { history } = simulation;
     expect(history.gone(guard)!.at - history.gone(release)!.at).toBeLessThan(1000);
   });
+
+  it.for([
+    ['is held when its user goes', 'Foreground', 1],
+    ['is deleted only after its user', undefined, 0],
+  ] as const)(
+    'leaves a slow Crossplane time to release a Usage that %s',
+    async ([, propagation, touches]) => {
+      const { objects, addon, eks, usage: guard } = separateRoots({ prefix: 'p' });
+      const { plan, start, ended, tryDelete, patch, simulation, sent, clock, graph } = await cluster(objects);
+      const { finalizers } = simulation.get(guard)!.metadata;
+      // It stays for as long as a busy Crossplane would take over it.
+      await patch(guard, { metadata: { finalizers: [...finalizers!, 'example.org/slow'] } });
+      if (propagation) await tryDelete(addon, propagation);
+      await clock.advance(100);
+      const id = await start((await plan([addon, eks])).id);
+      const isFree = () => {
+        const { metadata, traits } = graph.find(nameRefOf(guard))!;
+        return Boolean(metadata.deletionTimestamp) && !graph.find(traits.guard!.by!);
+      };
+      await clock.runUntil(isFree, 120_000);
+      await clock.advance(1500);
+      expect(sent('patch').filter(({ ref }) => ref.name === guard.metadata.name)).toHaveLength(touches);
+      await patch(guard, { metadata: { finalizers: null } });
+      expect((await ended(id)).status).toBe('done');
+    },
+  );
 
   it('finishes a stack that someone began to delete, once its claim is refused', async () => {
     const platform = nestedPlatform({ prefix: 'p', claim: 'Background' });
