@@ -55,6 +55,7 @@ describe.for(PAGES)('%s', (page) => {
       '--teardown-script',
       '--ignore-scripts',
       '--timestamps',
+      '--watch-namespace',
       '--aws-endpoint-url',
       '--aws-identity-endpoint-url',
       '--allow-unsafe-aws-endpoint-urls',
