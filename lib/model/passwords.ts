@@ -9,10 +9,11 @@ const KEYS = [
   'passphrase',
   'pwd',
   'account_?key',
-  '(?:access|secret|api)[_-]?key',
+  '(?:access|secret|api|private)[_-]?key',
+  '(?<=_)(?:pass|secret)',
   'client[_-]?secret',
   '(?:access|api|auth|bearer|private|refresh|security|session)[_-]?token',
-  '(?<=[?&])(?:pass|token|sig|x-(?:amz|goog)-signature)',
+  '(?<=[?&])(?:pass|token|key|code|auth|sig|x-(?:amz|goog)-signature)',
 ].join('|');
 const KEY = String.raw`(?:${KEYS}) ?= ?`;
 
@@ -75,15 +76,31 @@ const maskStatements = masking(/password|identified|authorization/i, [
   // SQL's PASSWORD 'value' and IDENTIFIED BY 'value'
   String.raw`(\b(?:password|identified (?:with \w{1,64} )?by)[ (][EN]?')(?:\\.|''|[^'\\\n])+(?=')`,
   // An HTTP header, also as JSON and Go print it.
-  String.raw`(authorization[\\"':= []{1,8}(?:bearer|basic|token) )[\w.~+/=-]+`,
+  String.raw`(authorization[\\"':= []{1,8}(?:bearer|basic|token|apikey|negotiate) )[\w.~+/=-]+`,
 ]);
+
+const maskTokens = masking(/token|bearer|secret|cookie| -u |--user |PRIVATE KEY|data\W{0,2}:/i, [
+  String.raw`(token=\\?["']?)[^\s"'&\\]+`,
+  String.raw`((?:token|secret)\\?["']: ?\\?["'])[^"'\\]+`,
+  String.raw`(cookie: )[\w-]+=[^"\n]+`,
+  String.raw`( (?:-u|--user) [^\s:]+:)\S+`,
+  String.raw`(-----BEGIN [A-Z ]{0,32}PRIVATE KEY-----)(?:(?!-----END)[^])+`,
+  // The data of a Secret, in a patch or a manifest that was refused
+  String.raw`(\b(?:string)?data(?:\\*":\s?\{|:map\[string\][\w[\] ]{1,16}(?:\{\})?\{))[^{}]+`,
+]);
+
+/** After the word, but not the next word of a sentence, the next error of a chain, or the name of an object. */
+const AFTER_TOKEN =
+  /((?:[Tt]oken|TOKEN|[Bb]earer):? \\?["']?)(?![A-Z]?[a-z-]+\b(?![\d.]\w)|(?:[A-Z][a-z]+)+:|\S{1,256} not found)[\w.~+/=-]{6,}/g;
 
 /** Keys and tokens whose issuer gives them a prefix: JWT, AWS, GitHub, GitLab, Slack, Vault, Stripe and Google. */
 const ISSUED =
   /\b(?:eyJ[\w.-]{20,}|A[KS]IA[A-Z\d]{16}|(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hv[sb]\.|[rs]k_live_|AIza|ya29\.)(?=[\w.-]{0,64}[A-Z])[\w-]{16,}|(?<=hooks\.slack\.com\/services\/)[\w/]+)/g;
 
 export function maskPasswords(message: string): string {
-  return maskStatements(maskValues(maskUserInfo(message))).replace(ISSUED, MASK);
+  return maskTokens(maskStatements(maskValues(maskUserInfo(message))))
+    .replace(AFTER_TOKEN, `$1${MASK}`)
+    .replace(ISSUED, MASK);
 }
 
 /**

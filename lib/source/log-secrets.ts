@@ -1,6 +1,6 @@
 import { MASK } from '@/lib/model/passwords';
 
-/** A log is not written for others to read, so more of it is masked than of a condition, even at the cost of a name. */
+/** A log is not written for others to read, so this is masked on top of what is masked in every message, even at the cost of a name. */
 
 /** Where a controller starts to print an object, a map or bytes. Any of them may hold the data of a Secret. */
 const PRINTED_VALUE =
@@ -10,12 +10,7 @@ const PRINTED_VALUE =
 const SECRETS = [
   // Base64, and the 40 characters of an AWS secret key
   /()(?<![\w/.-])(?=[a-z\d+/]*[A-Z])(?=[A-Za-z+/]*\d)(?:[A-Za-z\d+]{32,}[\w+/]*=*|[A-Za-z\d+/]{40}(?![\w/.+-]))/g,
-  /((?:token|secret|credentials?|[?&](?:key|code|auth))=\\?["']?)[^\s"'&\\]+/gi,
-  /((?:token|secret)\\?["']: ?\\?["'])[^"'\\]+/gi,
-  // But not the next word of a sentence, or the next error of a chain.
-  /((?:[Tt]oken|TOKEN|[Bb]earer):? \\?["']?)(?![A-Z]?[a-z-]+\b(?![\d.]\w)|(?:[A-Z][a-z]+)+:)[\w.~+/=-]{6,}/g,
-  /(cookie: )[\w-]+=[^"\n]+/gi,
-  /( (?:-u|--user) [^\s:]+:)\S+/g,
+  /((?:secret|credentials?)=\\?["']?)[^\s"'&\\]+/gi,
   // A line that was cut off before the host
   /(:\/\/[^\s/:]+:)(?!\d+$)[^\s/@]+$/g,
 ];

@@ -47,8 +47,16 @@ it.each([
   "CREATE ROLE app WITH PASSWORD '‹hun''ter›' LOGIN",
   "CREATE USER 'app'@'%' IDENTIFIED BY '‹hunter2›'",
   'sent Authorization: Bearer ‹eyJh.eyJz.c2ln› and map[Authorization:[Basic ‹YTpi›]]',
+  'body {"token":"‹hunter2›","secret":"‹hunter3›"} or "{\\"id_token\\":\\"‹hunter2›\\"}"',
+  'login with token=‹hunter2› and DB_PASS=‹hunter2› and WEBHOOK_SECRET=‹hunter2› failed',
+  'sent X-Vault-Token: ‹s.Hunter22› and Bearer ‹Hunter22›',
+  'sent Cookie: ‹session=hunter2; lang=en›',
+  'curl -u admin:‹hunter2› "https://example.org/?key=‹hunter2›&page=1"',
+  'parse -----BEGIN RSA PRIVATE KEY-----‹\nMIIE\n›-----END RSA PRIVATE KEY-----: bad',
+  'cannot apply {"kind":"Secret","stringData":{‹"dsn":"hunter2"›},"metadata":{"name":"db"}}',
+  'refused &Secret{Data:map[string][]byte{‹dsn: [104 117],›},Type:Opaque}',
 ])('masks the password, and nothing else, in: %s', (marked) => {
-  const masked = marked.replace(/‹.*?›/g, 'xxxxx');
+  const masked = marked.replace(/‹.*?›/gs, 'xxxxx');
   expect(maskPasswords(marked.replace(/[‹›]/g, ''))).toBe(masked);
   expect(maskPasswords(masked)).toBe(masked);
 });
@@ -69,6 +77,8 @@ it.each([
   '{"message":"bad password:","code":"401"}',
   'may not read arn:aws:secretsmanager:eu-west-1:123456789012:secret:db-password:AWSCURRENT',
   'the --password flag is required',
+  'failed to get token: Unauthorized',
+  'AccessToken "ci2024x" not found',
 ])('leaves alone: %s', (message) => {
   expect(maskPasswords(message)).toBe(message);
 });
