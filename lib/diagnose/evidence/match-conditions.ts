@@ -25,7 +25,8 @@ export function mayMatch(
   });
   const request = new PartlyKnown({
     operation,
-    name,
+    // A namespace deletes a collection at a time, and that request has no name.
+    name: operation === 'DELETE' ? undefined : name,
     namespace,
     kind: new PartlyKnown({ group, kind }),
     resource: new PartlyKnown({ group, resource: graph.catalog.kindOf(ref)?.plural }),

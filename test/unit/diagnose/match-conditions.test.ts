@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { mayMatch } from '@/lib/diagnose/evidence/match-conditions';
 import { admission, rule } from './machinery';
 import { brief, deleted, inCluster, liveGraph, widget, withMeta } from './objects';
 
@@ -56,6 +57,14 @@ it("goes by a policy's conditions too", () => {
   ];
   expect(isSuspected(...policyIf('request.name == "w"'))).toBe(true);
   expect(isSuspected(...policyIf('request.name != "w"'))).toBe(false);
+});
+
+it('does not know the name in a delete, which may be of a whole collection', () => {
+  const graph = liveGraph([stuck]);
+  const matches = (expression: string) =>
+    mayMatch(graph, [{ expression }], 'DELETE', graph.get(stuck.metadata.uid!)!);
+  expect(matches('request.name != "w"')).toBe(true);
+  expect(matches('oldObject.metadata.name != "w"')).toBe(false);
 });
 
 it('keeps no condition that reads more than metadata', () => {
