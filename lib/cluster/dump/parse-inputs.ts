@@ -50,6 +50,7 @@ export function parseInputs(inputs: Input[]): Dump {
       parsed.flatMap(({ skipped }) => skipped),
       damaged,
       found.reduce((sum, { unread }) => sum + unread, 0),
+      inputs.flatMap(({ unreadLogs = [] }) => unreadLogs),
     ),
   };
 }
@@ -137,12 +138,14 @@ function latestOfEach(objects: KubeObject[]): KubeObject[] {
   return [...new Map(objects.map((object) => [nameKey(refOf(object)), object])).values()];
 }
 
-function notesOn(skipped: string[], damaged: Damage[], unread: number): string[] {
+function notesOn(skipped: string[], damaged: Damage[], unread: number, unreadLogs: string[]): string[] {
   const names = listOf(skipped.map((path) => basename(path).slice(0, 80)));
   return [
     skipped.length > 0 && `Skipped ${count(skipped.length, 'file')} with no Kubernetes objects: ${names}.`,
     damaged.length > 0 &&
       `Left out ${count(damaged.length, 'damaged file')}, whose objects are unknown. The first: ${damaged[0]?.problem.message}`,
     unread > 0 && `The trace names ${count(unread, 'object')} that it could not read.`,
+    unreadLogs.length > 0 &&
+      `Left out ${count(unreadLogs.length, 'log')} as too large or unreadable, so a cause may be missed: ${listOf(unreadLogs.map((path) => path.slice(-120)))}.`,
   ].filter((note) => note !== false);
 }

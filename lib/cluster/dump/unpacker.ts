@@ -19,6 +19,8 @@ export interface Input {
   /** Only a folder or an archive has this: the names of its files that were not read. */
   others?: string[];
   logs?: PodLog[];
+  /** The logs that are too large, or damaged. */
+  unreadLogs?: string[];
   isArchive?: boolean;
 }
 
@@ -72,6 +74,7 @@ export class Unpacker {
     const files: SavedFile[] = [];
     const others: string[] = [];
     const logs: PodLog[] = [];
+    const unreadLogs: string[] = [];
     let seen = 0;
     for await (const entry of entries) {
       if (++seen > LIMITS.files)
@@ -79,7 +82,8 @@ export class Unpacker {
       if (isHidden(entry.name)) continue;
       const path = prefix + entry.name.replace(/^\.\//, '');
       if (isYamlOrJson(path)) files.push(await this.take(entry, path));
-      else if (!isLog(path) || !(await this.takeLog(entry, logs))) others.push(path);
+      else if (!isLog(path) || entry.size === 0) others.push(path);
+      else if (!(await this.takeLog(entry, logs))) unreadLogs.push(path);
     }
     // The later copy of an object is used, so the order must not depend on who packed the files.
     files.sort((a, b) => a.name.localeCompare(b.name, 'en'));
@@ -87,6 +91,7 @@ export class Unpacker {
       name,
       files,
       others: others.sort(compareText),
+      unreadLogs: unreadLogs.sort(compareText),
       logs: logs.sort((a, b) => compareText(a.path ?? '', b.path ?? '')),
     };
   }

@@ -170,8 +170,8 @@ describe('a support bundle', () => {
 
   it.each([tarGzOf, zipOf])('does not count logs towards the limit: %#', async (pack) => {
     const bytes = await pack({ 'a.log': ' '.repeat(600_000), 'b.json': json(deployments('shop')) });
-    const { files, others } = await new Unpacker(100_000).file(bytes, 'b');
-    expect([files.map(({ name }) => name), others]).toEqual([['b/b.json'], ['b/a.log']]);
+    const { files, unreadLogs } = await new Unpacker(100_000).file(bytes, 'b');
+    expect([files.map(({ name }) => name), unreadLogs]).toEqual([['b/b.json'], ['b/a.log']]);
   });
 
   it.each([tarGzOf, zipOf])('is held to the limit once unpacked: %#', async (pack) => {
@@ -198,7 +198,7 @@ describe('a support bundle', () => {
     const form = new FormData();
     form.append('bundle.zip', new Blob([await zipOf(bundle)]));
     form.append('more/secret.json', new Blob([json(secret)]));
-    form.append('more/app.log', '');
+    form.append('more/app.txt', '');
     const request = new Response(form);
     const type = request.headers.get('content-type')!;
     const { source, notes } = await readUpload(Buffer.from(await request.arrayBuffer()), 'both', 1, [], type);
