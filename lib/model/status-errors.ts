@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { flag, maybe, message } from './fields';
+import { flag, maybe, message, text } from './fields';
+import { isBuiltIn } from './kind';
 import { isRecord, type KubeObject } from './kube-object';
 
 /** Text or an object. It is kept under `message`, the key that a snapshot without messages looks for. */
@@ -39,6 +40,8 @@ export const statusErrorFields = {
   message,
   ...remarkFields,
   logged: maybe(z.array(loggedSchema)),
+  /** No object has this either: see `withStopSwitch`. */
+  stoppedBy: text,
 };
 
 type Status = Partial<z.output<z.ZodObject<typeof statusErrorFields>>>;
@@ -57,6 +60,13 @@ function messagesIn(status: Status, fields: typeof errorFields | typeof remarkFi
 }
 
 const READS_AS_ERROR = /^(failed to|unable to|cannot|could not|error:?) \w+ /i;
+const NAMED_AS_ERROR = /(error|failure)s?(message|msg)?$/i;
+const FAILED_DELETE = /^(delet|deprovision|terminat)[a-z]*[ _-]?(failed|error)$/i;
+const REMOVAL = /delet|clean.?up|destroy|finaliz|deprovision|uninstall/i;
+/** These hold copies of other objects, or the record of earlier work. */
+const NOT_ITS_OWN = /^(atProvider|manifests?|data|outputs?|values|history|resources|operationState)$/;
+const DEEPEST = 3;
+const WIDEST = 50;
 /** But not a failed delete. */
 export const FAILED_STATE = /^(?!delet)(\w*failed|error)$/i;
 
@@ -64,9 +74,12 @@ export const FAILED_STATE = /^(?!delet)(\w*failed|error)$/i;
 export function withErrorOfAnyField(object: KubeObject): KubeObject {
   const { metadata, status } = object;
   if (!metadata.deletionTimestamp || !isRecord(status) || status.lastError) return object;
-  const [lastError] = Object.entries(status).flatMap(([name, value]) =>
-    name in statusErrorFields ? [] : (errorIn(value) ?? []),
-  );
+  const [lastError] = Object.entries(status).flatMap(([name, value]) => {
+    if (name in statusErrorFields || name === 'conditions' || NOT_ITS_OWN.test(name)) return [];
+    if (typeof value !== 'string') return isBuiltIn(object) ? [] : failedDeletesIn(value, name);
+    if (FAILED_DELETE.test(value) && !status.message) return `${name} is ${value}`;
+    return READS_AS_ERROR.test(value) || (NAMED_AS_ERROR.test(name) && value.includes(' ')) ? value : [];
+  });
   if (lastError) return { ...object, status: { ...status, lastError } };
   const hasFailed = [status.state, status.status].some(
     (one) => typeof one === 'string' && FAILED_STATE.test(one),
@@ -74,10 +87,25 @@ export function withErrorOfAnyField(object: KubeObject): KubeObject {
   return hasFailed ? { ...object, status: { phase: 'Failed', ...status } } : object;
 }
 
-/** Text that reads as an error, or the record of a delete that failed. */
-function errorIn(value: unknown): unknown {
-  if (typeof value === 'string') return READS_AS_ERROR.test(value) ? value : undefined;
-  const isFailedDelete =
-    isRecord(value) && value.type === 'Delete' && (value.state === 'Failed' || value.state === 'Error');
-  return isFailedDelete ? (value.message ?? value.description) : undefined;
+/** A nested record may be of an earlier run or of another object, so it counts only if it tells of a delete that failed. */
+function failedDeletesIn(value: unknown, path: string, depth = 0): string[] {
+  if (typeof value !== 'object' || !value || depth > DEEPEST) return [];
+  const { type, message, description, error, success, ...rest } = value as Record<string, unknown>;
+  const said = [error, message, description].find((one) => one && typeof one === 'string');
+  if (typeof said !== 'string')
+    return Object.entries(value)
+      .slice(0, WIDEST)
+      .flatMap(([name, child]) =>
+        NOT_ITS_OWN.test(name) ? [] : failedDeletesIn(child, `${path}.${name}`, depth + 1),
+      );
+  const hasFailed =
+    said === error ||
+    success === false ||
+    READS_AS_ERROR.test(said) ||
+    [rest.state, rest.phase, rest.status, rest.reason].some(
+      (one) => typeof one === 'string' && /^(?!no)\w*(failed|error)$/i.test(one),
+    );
+  return hasFailed && [path, type, said].some((one) => typeof one === 'string' && REMOVAL.test(one))
+    ? [said]
+    : [];
 }

@@ -4,10 +4,12 @@ import { isPodOf } from '@/lib/graph/controllers/traces';
 import type { Graph } from '@/lib/graph/graph';
 import { memoize } from '@/lib/graph/memoize';
 import { MultiMap } from '@/lib/graph/multi-map';
+import { isBuiltIn } from '@/lib/model/kind';
+import type { Ref } from '@/lib/model/ref';
 import { loggedSchema, type Logged } from '@/lib/model/status-errors';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { timeOf, troubleOf } from './log-entry';
-import { isAbout, namesItsObject, namesKind } from './log-subject';
+import { isAbout, mayNameAnObject, namesItsObject, namesKind } from './log-subject';
 
 interface Mention {
   log: PodLog;
@@ -18,6 +20,10 @@ interface Mention {
 const ONE_TRY_MS = 60_000;
 const MOST_ENTRIES = 200;
 const MOST_MESSAGES = 5;
+
+/** A controller waits for ever for the cache of a kind that it cannot list, and a panic takes all of its work down. */
+const HALTS_CONTROLLER =
+  /failed to (list|watch)\b.*(is forbidden: User|could not find the requested resource|no matches for kind)|^(\S+ )?panic: /i;
 
 /** Kinds that operators make, and that a dump may leave out. */
 const USUAL_KINDS = ['Pod', 'Secret', 'ConfigMap', 'Service', 'Deployment', 'StatefulSet', 'Job'];
@@ -36,7 +42,8 @@ export function addLogged(graph: Graph, logs: readonly PodLog[]): void {
   const known = [...USUAL_KINDS, ...graph.catalog.entries().map(({ kind }) => kind.kind)];
   const kinds = new Set(known.map((kind) => kind.toLowerCase()));
   const readers = new Map<PodLog, number>();
-  for (const log of held.flatMap(({ own }) => [...new Set(own)]))
+  const savedByHand = logs.filter(({ path }) => !path);
+  for (const log of held.flatMap(({ own }) => [...new Set([...own, ...savedByHand])]))
     readers.set(log, (readers.get(log) ?? 0) + 1);
   const lastErrors = new Map<PodLog, number>();
 
@@ -50,11 +57,16 @@ export function addLogged(graph: Graph, logs: readonly PodLog[]): void {
       .map(({ entry }) => entry)
       .slice(-MOST_ENTRIES)
       .filter((entry) => isAbout(entry, ref, kinds));
-    // A controller with one finalizer to remove can mean no other.
-    const unnamed = own
-      .filter((log) => isKnown && named.length === 0 && readers.get(log) === 1)
-      .flatMap(({ entries }) => entries.slice(-MOST_ENTRIES).filter(isUnplacedFinalizerError));
-    const logged = lastTryIn([...named, ...unnamed], start);
+    const said = lastTryIn(named, start);
+    const unnamed = (said.length > 0 ? [] : [...(isKnown ? own : []), ...savedByHand]).flatMap((log) => {
+      // A controller with one finalizer to remove can mean no other.
+      const isAlone = readers.get(log) === 1;
+      return log.entries
+        .slice(-MOST_ENTRIES)
+        .filter((entry) => (log.path || isAlone) && !namesItsObject(entry))
+        .filter((entry) => HALTS_CONTROLLER.test(entry) || (isAlone && isUnplacedCleanupError(entry, ref)));
+    });
+    const logged = [...said, ...lastTryIn(unnamed, start)];
     const isQuiet = (log: PodLog): boolean => {
       const last = lastErrors.get(log) ?? lastUnplacedError(log, start);
       lastErrors.set(log, last);
@@ -71,14 +83,18 @@ function controllersOf(
 ): { workloads: readonly Resource[]; isKnown: boolean } {
   const resolver = resolverOf(graph);
   const resolutions = finalizersOf(resource).map((one) => resolver.resolve(resource, one));
-  const isKnown = resolutions.every((one) => one.workloads.length > 0 && !one.isGuess);
+  const isKnown = resolutions.every(
+    (one) => one.workloads.length > 0 && !(one.isGuess && isBuiltIn(resource.ref)),
+  );
   const workloads = isKnown ? resolutions.flatMap((one) => one.workloads) : resolver.updatersOf(resource.ref);
   return { workloads, isKnown };
 }
 
-/** It has nothing that could be an object's name: no quotes, no path and no fields. */
-function isUnplacedFinalizerError(entry: string): boolean {
-  return /finaliz/i.test(entry) && !/["'/=]/.test(entry) && troubleOf(entry)?.isError === true;
+function isUnplacedCleanupError(entry: string, ref: Ref): boolean {
+  const { isError, message = '' } = troubleOf(entry) ?? {};
+  return (
+    isError === true && /finaliz|delet|clean.?up|deprovision/i.test(message) && !mayNameAnObject(entry, ref)
+  );
 }
 
 /** When the log last had an error that could be about any object. */

@@ -1,4 +1,5 @@
 import { STAMP } from '@/lib/cluster/dump/log-lines';
+import { isRecord } from '@/lib/model/kube-object';
 import { withoutSecrets } from './log-secrets';
 
 /** Reads an entry of a log, as zap, klog, logrus, slog and the loggers of Java and Python write one. */
@@ -47,13 +48,18 @@ export function troubleOf(whole: string): { message: string; isError: boolean } 
   return message ? { message, isError } : undefined;
 }
 
+/** Where loggers nest the fields of the entry itself. */
+const OWN_FIELDS = ['', 'context', 'fields'];
+
 /** An object that was logged may have a field called `message` or `error` too. */
 function withoutNestedFields(entry: string): string {
   return entry.replace(/(?<=^|\s)\{".*/, (json) => {
     try {
-      return JSON.stringify(JSON.parse(json), (key, value: unknown) =>
-        key && typeof value === 'object' ? undefined : value,
-      );
+      return JSON.stringify(JSON.parse(json), (key, value: unknown) => {
+        if (typeof value !== 'object' || OWN_FIELDS.includes(key)) return value;
+        const isError = /^err(or)?$/.test(key) && isRecord(value) && typeof value.message === 'string';
+        return isError ? value.message : undefined;
+      });
     } catch {
       return json;
     }

@@ -8,6 +8,21 @@ export function namesItsObject(entry: string): boolean {
   return /reconcileID|Request\.Name|reconciler ?[Kk]ind/.test(entry);
 }
 
+/** Whether the entry has anything that could be the name of an object of this kind, or has this object's name. */
+export function mayNameAnObject(entry: string, { kind, name }: Ref): boolean {
+  const path = /(?<![\w./:-])[a-z\d-]+\/[a-z\d-]+(?![\w./-])/;
+  const afterKind = new RegExp(
+    `${literal(kind)}s?(\\\\?["']?[:=] ?\\\\?["'{]|=| \\\\?["']| [a-z]*[\\d-])`,
+    'i',
+  );
+  return (
+    entry.includes(name) ||
+    path.test(entry) ||
+    afterKind.test(entry) ||
+    Boolean(field(entry, 'name|namespace|ns|request'))
+  );
+}
+
 /** Whether the entry is about this object, and not about a namesake or one that only refers to it. `kinds` are in lower case. */
 export function isAbout(entry: string, ref: Ref, kinds: ReadonlySet<string>): boolean {
   const { kind, name, namespace } = ref;

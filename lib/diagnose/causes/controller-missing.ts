@@ -6,6 +6,7 @@ import { isCloudDeleting } from '../evidence/managed';
 import { isOverdue } from '../evidence/stalling';
 import type { Controller } from '../finalizers/controller-finder';
 import { DEPLOYMENT, type ControllerState } from '../finalizers/health';
+import { likelyControllerOf } from '../finalizers/likely-controller';
 import { lookalikeOf } from '../finalizers/lookalikes';
 import { outageOf, type Outage } from '../finalizers/outage';
 import type { Remedy } from '../finding';
@@ -21,6 +22,12 @@ export const controllerDown: Cause = (resource, diagnosis) => judge(resource, di
 /** A controller that cannot be found may run elsewhere, so this counts only if nothing shows it at work. */
 export const controllerNotFound: Cause = (resource, diagnosis) =>
   isNeglected(resource, diagnosis) ? judge(resource, diagnosis, ['not-found']) : [];
+
+/** The same for a workload that is only likely to be the controller. */
+export const likelyControllerDown: Cause = (resource, diagnosis) =>
+  isNeglected(resource, diagnosis)
+    ? judge(resource, diagnosis, ['down'], (finalizer) => likelyControllerOf(resource, finalizer, diagnosis))
+    : [];
 
 /** The last guess: the program that added the finalizer left its name, and nothing like it runs in the cluster. */
 export const controllerUnseen: Cause = (resource, diagnosis) => {

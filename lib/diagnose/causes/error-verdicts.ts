@@ -29,6 +29,9 @@ const BECAUSE: Record<AdvisedError, string> = {
   'at-limit': 'its controller runs into a quota',
   unobserved: 'its controller fails to look it up',
   throttled: 'its controller is being rate-limited',
+  'gone-or-unauthorized': 'it is either gone already or its controller is not authorized to see it',
+  'means-missing': 'its controller cannot find a Secret or credentials that it needs',
+  'wrong-state': 'it is in a state that allows no delete',
   unauthorized: 'its controller is not authorized',
   unreachable: 'its controller cannot reach the server that it has to call',
   protected: 'it is protected against deletion',
@@ -58,6 +61,7 @@ export function cleanupFails(
   const step = failureOf(resource, reports)?.step;
   const error = type === 'other' && step ? ERROR_AT[step] : type;
   const isCutOff = error === 'unreachable' || (step ? step !== 'delete' : error === 'unauthorized');
+  const isAmbiguous = error === 'gone-or-unauthorized';
   const isExternal = awaitsExternalDelete(resource);
   const externalCode: FindingCode = isCutOff ? 'external-unreachable' : 'external-refused';
   const config = isCutOff ? graph.edgesFrom(ref.uid, 'configured-by')[0]?.to : undefined;
@@ -66,7 +70,7 @@ export function cleanupFails(
   const scope = config?.id ?? (isCutOff && resource.role !== 'managed' ? typeKey(ref) : undefined);
   return {
     code: isExternal ? externalCode : 'controller-error',
-    certainty: 'certain',
+    certainty: isAmbiguous ? 'likely' : 'certain',
     cause: ref,
     key: scope && `${scope} ${gistOf(message, resource)}`,
     summary: msg`${subject} cannot be deleted, because ${BECAUSE[error]}.`,
@@ -188,7 +192,7 @@ export function serviceGone(resource: Resource, message: string, diagnosis: Diag
   const { graph, absence } = diagnosis;
   const service = serviceIn(message);
   if (!service) return undefined;
-  const certainty = absence.of(graph.resolve(service));
+  const certainty = absence.of(graph.resolve(service)) ?? absence.ofNamespace(service.namespace ?? '');
   if (!certainty) return undefined;
   return {
     code: 'prerequisite-missing',

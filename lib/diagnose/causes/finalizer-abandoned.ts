@@ -1,4 +1,7 @@
+import { lookUp } from '@/lib/graph/controllers/catalogue';
 import { objectsTo } from '@/lib/graph/neighbours';
+import { isBuiltIn } from '@/lib/model/kind';
+import { managerOf } from '@/lib/model/managed-fields';
 import { FINALIZER } from '@/lib/model/marks';
 import { join, msg, type Message } from '@/lib/model/message';
 import { typeKey } from '@/lib/model/ref';
@@ -117,6 +120,33 @@ export const finalizerInSpec: Cause = (resource, diagnosis) => {
       remedies: (judged) => removeFinalizer(diagnosis.graph, judged, finalizer),
     },
   ];
+};
+
+/** It came with a manifest or a copy of another object, and nothing shows that a controller knows of it. */
+export const finalizerByHand: Cause = (resource, diagnosis) => {
+  if (!isNeglected(resource, diagnosis)) return [];
+  const { graph, reports } = diagnosis;
+  const { ref, metadata } = resource;
+  return (metadata.finalizers ?? []).flatMap((finalizer): Verdict[] => {
+    const client = /^(kubectl|oc)\b/.exec(managerOf(finalizer, metadata.managedFields) ?? '')?.[0];
+    const isMisplaced = finalizer === FINALIZER.namespace;
+    const hasController = !isBuiltIn(ref) || lookUp(graph, finalizer, ref) !== undefined;
+    if (!isMisplaced && (!client || hasController || reports.errorOf(resource))) return [];
+    const why = isMisplaced
+      ? "in its metadata, and Kubernetes removes that only from a Namespace's spec"
+      : `from ${client}, as a manifest or a copy brings one, so its controller, if it has one, likely does not know the object`;
+    return [
+      {
+        code: 'finalizer-pending',
+        certainty: 'likely',
+        cause: ref,
+        key: `${typeKey(ref)} ${finalizer}`,
+        summary: msg`${ref} has the finalizer ${finalizer} ${why}.`,
+        proof: [{ ref, note: `has the finalizer ${finalizer}, which nothing removes` }],
+        remedies: (judged) => removeFinalizer(graph, judged, finalizer),
+      },
+    ];
+  });
 };
 
 /** Some controllers add one finalizer for each dependent, and miss that one has gone. */

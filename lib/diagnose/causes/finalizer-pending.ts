@@ -1,7 +1,7 @@
 import { lookUp } from '@/lib/graph/controllers/catalogue';
 import { foldGaps } from '@/lib/graph/fold-gaps';
 import { FINALIZER } from '@/lib/model/marks';
-import { join, list, msg } from '@/lib/model/message';
+import { join, list, msg, type Message } from '@/lib/model/message';
 import { typeKey } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { remarksIn } from '@/lib/model/status-errors';
@@ -10,12 +10,16 @@ import type { Cause } from '../cause';
 import type { Diagnosis } from '../diagnosis';
 import { isCloudDeleting, saysItIsDeleting } from '../evidence/managed';
 import { CONDITION_PHRASES, PHRASES } from '../evidence/phrases';
+import type { Reports } from '../evidence/reports';
 import { isOverdue } from '../evidence/stalling';
 import type { Remedy } from '../finding';
 import { kubectl } from '../remedies/commands';
 import { orphan, removeEachFinalizer } from '../remedies/last-resorts';
 import { dryRunOfRelease, lookAt } from '../remedies/look-at';
 import { instructions } from '../remedies/remedy';
+
+export const READ_THE_LOG =
+  'If no line names the object, read the log without the filter. To have a log read, save it as controller.log and give it with --from, beside a dump.';
 
 /** The answer of last resort. It says what is known, what is not, and where to look. */
 export const finalizerPending: Cause = (resource, diagnosis) => {
@@ -25,8 +29,12 @@ export const finalizerPending: Cause = (resource, diagnosis) => {
   if (finalizers.length === 0 || isWaiting || !isOverdue(resource, diagnosis)) return [];
 
   const note = `still has the ${finalizers.length > 1 ? 'finalizers' : 'finalizer'} ${listOf(finalizers)}`;
-  const message = diagnosis.reports.complaintsAbout(resource)[0]?.message ?? remarkOf(resource);
-  const unknown = message ? 'the only clue is what its controller last said' : 'nothing here shows why';
+  const message = lastWordOf(resource, diagnosis.reports);
+  const isWait = PHRASES.waitsForDeletion.test(message ?? '');
+  const clue = isWait
+    ? 'its controller says that it is still waiting'
+    : 'the only clue is what its controller last said';
+  const unknown = message ? clue : 'nothing here shows why';
   return [
     {
       code: 'finalizer-pending',
@@ -40,7 +48,7 @@ export const finalizerPending: Cause = (resource, diagnosis) => {
       proof: [{ ref: resource.ref, note }],
       message,
       remedies: (judged) => [
-        investigate(resource, finalizers, diagnosis),
+        investigate(resource, finalizers, isWait, diagnosis),
         ...(finalizers.some((one) => one === resource.traits.external?.finalizer) ? orphan(judged) : []),
         ...removeEachFinalizer(diagnosis.graph, judged, (_, finalizer) => finalizers.includes(finalizer)),
       ],
@@ -49,7 +57,10 @@ export const finalizerPending: Cause = (resource, diagnosis) => {
 };
 
 /** Some controllers give only a reason, or tell of a wait outside their conditions. */
-function remarkOf({ status = {} }: Resource): string | undefined {
+export function lastWordOf(resource: Resource, reports: Reports): string | undefined {
+  const [complaint] = reports.complaintsAbout(resource);
+  if (complaint) return complaint.message;
+  const { status = {} } = resource;
   const waiting = status.conditions?.find(
     ({ status, reason = '' }) => status === 'False' && /^Wait|Fail|Error/.test(reason),
   );
@@ -67,7 +78,12 @@ function suspectsOf(resource: Resource): string[] {
   return others.length > 0 && !isCloudDeleting(resource) ? others : finalizers;
 }
 
-function investigate(resource: Resource, finalizers: string[], diagnosis: Diagnosis): Remedy {
+function investigate(
+  resource: Resource,
+  finalizers: string[],
+  isWait: boolean,
+  diagnosis: Diagnosis,
+): Remedy {
   const removers = finalizers.map((finalizer) => {
     const { name, state, certainty } = diagnosis.controllers.of(resource, finalizer);
     if (!name) return `Teardown does not know who removes ${finalizer}: its name is the best clue.`;
@@ -77,28 +93,32 @@ function investigate(resource: Resource, finalizers: string[], diagnosis: Diagno
         : 'Check that it is running.';
     return `${finalizer} is ${certainty === 'certain' ? '' : 'most likely '}removed by ${name}. ${advice}`;
   });
-  const caveats = [
-    'If no line names the object, read the log without the filter. To have a log read, save it as controller.log and give it with --from, beside a dump.',
+  const wording = {
+    id: 'investigate',
+    title: isWait
+      ? 'Give its controller what it waits for, or else clean up by hand and remove the finalizer'
+      : 'Find out what its controller is waiting for, or else clean up by hand and remove the finalizer',
+    consequence: join([...removers, READ_THE_LOG, ...caveatsOn(resource, diagnosis)]),
+  };
+  return instructions(wording, [
+    ...finalizers.flatMap((one) => lookAt(diagnosis, resource, one)),
+    ...(diagnosis.webhooks.askedAbout('UPDATE', resource).length > 0 ? [dryRunOfRelease(resource.ref)] : []),
+    ...listRemaining(resource),
+  ]);
+}
+
+/** What else could explain a deletion that shows no cause. */
+export function caveatsOn(resource: Resource, diagnosis: Diagnosis): Message[] {
+  const admitters = diagnosis.webhooks.askedAbout('UPDATE', resource).map(({ object }) => object.ref);
+  return [
+    ...(admitters.length > 0
+      ? [msg`Removing a finalizer also has to pass ${list(admitters)}, which the dry run tests.`]
+      : []),
     ...(diagnosis.timing.isExact
       ? []
       : ['The dump does not show how long this has lasted, so it may only be slow.']),
     ...unread(resource, diagnosis),
   ];
-  const admitters = diagnosis.webhooks.askedAbout('UPDATE', resource).map(({ object }) => object.ref);
-  const admission =
-    admitters.length > 0
-      ? [msg`Removing a finalizer also has to pass ${list(admitters)}, which the dry run tests.`]
-      : [];
-  const wording = {
-    id: 'investigate',
-    title: 'Find out what its controller is waiting for',
-    consequence: join([...removers, ...admission, ...caveats]),
-  };
-  return instructions(wording, [
-    ...finalizers.flatMap((one) => lookAt(diagnosis, resource, one)),
-    ...(admitters.length > 0 ? [dryRunOfRelease(resource.ref)] : []),
-    ...listRemaining(resource),
-  ]);
 }
 
 /** These wait for other objects, which may be there without our seeing them. */

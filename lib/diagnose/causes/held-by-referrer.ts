@@ -1,11 +1,5 @@
-import { ancestorsOf } from '@/lib/graph/family';
-import type { Graph } from '@/lib/graph/graph';
-import { objectsTo } from '@/lib/graph/neighbours';
 import { list, msg } from '@/lib/model/message';
-import { compareRefs, groupOf } from '@/lib/model/ref';
-import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
-import { isPlainCustom } from '../evidence/custom';
 import { isOverdue } from '../evidence/stalling';
 import { deleteOrTearDown } from '../remedies/delete-or-tear-down';
 import { removeEachFinalizer } from '../remedies/last-resorts';
@@ -14,9 +8,7 @@ import { referrersHolding } from '../waits/referrers';
 /** No rule says so, but a silent controller is likely keeping the object for those that still refer to it. */
 export const heldByReferrer: Cause = (resource, diagnosis) => {
   const { graph, deletions, reports } = diagnosis;
-  const holders = [
-    ...new Set([...referrersHolding(graph, resource), ...siblingsReferring(graph, resource)]),
-  ].filter((one) => !deletions.isGoing(one));
+  const holders = referrersHolding(graph, resource).filter((one) => !deletions.isGoing(one));
   const [first] = holders;
   if (!first || diagnosis.waitsOf(resource).length > 0 || !isOverdue(resource, diagnosis)) return [];
   return [
@@ -37,11 +29,3 @@ export const heldByReferrer: Cause = (resource, diagnosis) => {
     },
   ];
 };
-
-/** Within one API group, even a field that only may mean the object is worth naming. */
-function siblingsReferring(graph: Graph, resource: Resource): Resource[] {
-  if (!isPlainCustom(resource) || !isTerminating(resource)) return [];
-  return objectsTo(graph, resource, 'refers-to')
-    .filter((one) => groupOf(one) === groupOf(resource) && !ancestorsOf(graph, one).includes(resource))
-    .sort((a, b) => compareRefs(a.ref, b.ref));
-}

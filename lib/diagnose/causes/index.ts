@@ -2,13 +2,19 @@ import type { Graph } from '@/lib/graph/graph';
 import { STAGES, type Cause, type CauseKnowledge, type Causes } from '../cause';
 import { admissionRefused, admissionSuspected } from './admission-refused';
 import { cleanupPodFailed } from './cleanup-pod-failed';
-import { controllerDown, controllerNotFound, controllerUnseen } from './controller-missing';
+import {
+  controllerDown,
+  controllerNotFound,
+  controllerUnseen,
+  likelyControllerDown,
+} from './controller-missing';
 import { controllerUnable } from './controller-unable';
 import { deadlock } from './deadlock';
 import { deleteNotRetried } from './delete-not-retried';
 import { collectorIdle, dependentsRecreated } from './foreground';
 import {
   dependentForgotten,
+  finalizerByHand,
   finalizerInSpec,
   finalizerRenamed,
   namedDependentGone,
@@ -19,33 +25,40 @@ import { finalizerPending } from './finalizer-pending';
 import { heldByDependent } from './held-by-dependent';
 import { heldByReferrer } from './held-by-referrer';
 import { failedBefore } from './hopeless-cleanup';
-import { childOverlooked, deletionOverlooked } from './overlooked';
+import { childOverlooked, controllerSilent, controllerUnknown } from './overlooked';
 import { ownerGone } from './owner-gone';
 import { ownershipConflict } from './ownership-conflict';
-import { pausedByOthers } from './paused-by-others';
+import { pausedByOthers, pauseSuspected } from './paused-by-others';
 import {
+  namedReferentMissing,
   prerequisiteMissing,
   referentMissing,
   referentUnseen,
   serverMissing,
-  settingsMissing,
 } from './prerequisite-missing';
 import { providerError, reportedError, staleError } from './reported-error';
 import { serverDown } from './server-down';
-import { namedParentGone, namespaceGone, namespaceSwept, ownerWentFirst } from './surroundings-gone';
+import {
+  namedParentGone,
+  namespaceGone,
+  namespaceSwept,
+  ownerWentFirst,
+  parentSuspected,
+} from './surroundings-gone';
 
 const GENERAL: Causes = {
   pause: [pausedByOthers],
   deadlock: [deadlock],
   controller: [namespaceGone, controllerUnable, controllerDown],
   api: [admissionRefused],
-  prerequisite: [prerequisiteMissing, settingsMissing],
+  prerequisite: [prerequisiteMissing, namedReferentMissing],
   error: [providerError],
   owner: [ownershipConflict, deleteNotRetried, ownerGone],
   dependent: [dependentsRecreated, heldByDependent],
   silence: [
     serverMissing,
     controllerNotFound,
+    likelyControllerDown,
     cleanupPodFailed,
     serverDown,
     dependentForgotten,
@@ -54,8 +67,10 @@ const GENERAL: Causes = {
     referentMissing,
     finalizerRenamed,
     finalizerInSpec,
+    finalizerByHand,
     controllerUnseen,
     vendorUnseen,
+    pauseSuspected,
     namedParentGone,
     namedDependentGone,
     admissionSuspected,
@@ -66,8 +81,10 @@ const GENERAL: Causes = {
     staleError,
     vendorNotInDump,
     childOverlooked,
-    deletionOverlooked,
+    parentSuspected,
     namespaceSwept,
+    controllerSilent,
+    controllerUnknown,
     finalizerPending,
   ],
 };

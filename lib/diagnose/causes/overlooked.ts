@@ -1,16 +1,22 @@
+import { lookUp } from '@/lib/graph/controllers/catalogue';
 import { objectsFrom } from '@/lib/graph/neighbours';
 import { FINALIZER } from '@/lib/model/marks';
-import { list, msg } from '@/lib/model/message';
+import { join, list, msg } from '@/lib/model/message';
 import { compareRefs, groupOf, typeKey } from '@/lib/model/ref';
 import { finalizersOf } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import { isPlainCustom } from '../evidence/custom';
-import { restart } from '../remedies/commands';
+import { saysItIsDeleting } from '../evidence/managed';
+import { createdAt } from '../evidence/timing';
+import { DEPLOYMENT } from '../finalizers/health';
+import { likelyControllerOf, runningControllerOf } from '../finalizers/likely-controller';
+import { kubectl, restart } from '../remedies/commands';
 import { deleteOrTearDown } from '../remedies/delete-or-tear-down';
-import { letGo } from '../remedies/last-resorts';
-import { dryRunOfRelease } from '../remedies/look-at';
+import { letGo, removeEachFinalizer } from '../remedies/last-resorts';
+import { dryRunOfRelease, lookAt } from '../remedies/look-at';
 import { instructions } from '../remedies/remedy';
 import { isNeglected } from './controller-missing';
+import { caveatsOn, lastWordOf, READ_THE_LOG } from './finalizer-pending';
 
 /** The garbage collector deletes a child only after its owner, so an operator that waits for one has to delete it. */
 export const childOverlooked: Cause = (resource, diagnosis) => {
@@ -41,33 +47,95 @@ export const childOverlooked: Cause = (resource, diagnosis) => {
   ];
 };
 
-/** The controller runs, and neither the object nor the log has a complaint. */
-export const deletionOverlooked: Cause = (resource, diagnosis) => {
-  const { graph, reports, controllers } = diagnosis;
-  const { ref } = resource;
-  if (!reports.hasQuietLog(resource) || !isNeglected(resource, diagnosis)) return [];
-  const [workload] = finalizersOf(resource).flatMap((one) => {
-    const controller = controllers.of(resource, one);
-    return controller.state === 'running' ? (controller.workload ?? []) : [];
-  });
+/** Within this time, a controller has added its finalizer and done little else. */
+const NEWLY_MADE_MS = 5000;
+
+/** The controller runs, and the object has no complaint. */
+export const controllerSilent: Cause = (resource, diagnosis) => {
+  const { graph, reports } = diagnosis;
+  const { ref, role } = resource;
+  const isQuiet = reports.hasQuietLog(resource);
+  if (!isNeglected(resource, diagnosis) || (!isQuiet && role !== 'plain' && role !== 'namespace')) return [];
+  if (!isQuiet && (saysItIsDeleting(resource) || lastWordOf(resource, reports))) return [];
+  const { workload, finalizer = '' } = runningControllerOf(resource, diagnosis) ?? {};
   if (!workload) return [];
   const wording = {
     id: 'restart',
-    title: msg`Restart ${workload.ref}, and if that does not help, clean up by hand and remove the finalizer`,
-    consequence:
+    title: msg`${isQuiet ? 'Restart' : 'Read the log of'} ${workload.ref}${isQuiet ? '' : ' and restart it'}, and if that does not help, clean up by hand and remove the finalizer`,
+    consequence: join([
+      ...(isQuiet ? [] : [READ_THE_LOG]),
       'A restart has it look at every object again, and carry out each delete that is pending. If this one still stays, no retry will help. The dry run shows whether a webhook would refuse the update.',
+      ...caveatsOn(resource, diagnosis),
+    ]),
+  };
+  const why = isQuiet
+    ? msg`its log has no error or wait that names ${ref}, so it has likely overlooked the deletion, by a fault of its own`
+    : msg`reports nothing on ${ref}, which keeps the finalizer ${finalizer}. It has either missed the deletion, or tells only its log why the cleanup fails`;
+  const lifetime = Date.parse(resource.metadata.deletionTimestamp ?? '') - createdAt(resource);
+  const hint =
+    lifetime < NEWLY_MADE_MS
+      ? ' The object was deleted as soon as it was made, so what the cleanup looks for was likely never created.'
+      : '';
+  return [
+    {
+      code: 'finalizer-pending',
+      certainty: 'likely',
+      cause: ref,
+      key: `${typeKey(ref)} ${finalizer} ${isQuiet} ${hint}`,
+      summary: msg`${workload.ref} runs, and ${why}.${hint}`,
+      proof: [{ ref, note: `has the finalizer ${finalizer}, which its controller does not remove` }],
+      remedies: (judged) => [
+        instructions(wording, [
+          ...(isQuiet ? [] : lookAt(diagnosis, resource, finalizer)),
+          restart(workload.ref),
+          dryRunOfRelease(ref),
+        ]),
+        ...letGo(graph, judged),
+      ],
+    },
+  ];
+};
+
+/** No workload answers for a finalizer, and there is no sign of an uninstall. */
+export const controllerUnknown: Cause = (resource, diagnosis) => {
+  const { graph, absence, reports } = diagnosis;
+  const { ref } = resource;
+  if (
+    !isNeglected(resource, diagnosis) ||
+    lastWordOf(resource, reports) ||
+    !absence.coversCluster(DEPLOYMENT)
+  )
+    return [];
+  const finalizer = finalizersOf(resource).find((one) => {
+    const { remover, waitsForOthers } = lookUp(graph, one, ref) ?? {};
+    return !remover?.locator && !waitsForOthers && !likelyControllerOf(resource, one, diagnosis).workload;
+  });
+  if (!finalizer || saysItIsDeleting(resource)) return [];
+  const { name } = diagnosis.controllers.of(resource, finalizer);
+  const wording = {
+    id: 'investigate',
+    title: 'Get the controller of that finalizer to work, or else clean up by hand and remove the finalizer',
+    consequence: join([
+      "The finalizer's name is the best clue to whose it is. A controller that is turned off leaves its finalizers behind.",
+      READ_THE_LOG,
+      ...caveatsOn(resource, diagnosis),
+    ]),
   };
   return [
     {
       code: 'finalizer-pending',
       certainty: 'likely',
       cause: ref,
-      key: `${typeKey(ref)} overlooked`,
-      summary: msg`${workload.ref} runs, and its log has no error or wait that names ${ref}, so it has likely overlooked the deletion, by a fault of its own.`,
-      proof: [{ ref, note: 'has a finalizer that its controller does not act on' }],
+      key: `${typeKey(ref)} ${finalizer}`,
+      summary: msg`${ref} has the finalizer ${finalizer}${name ? ` of ${name}` : ''}, and no controller is seen to act on it: that may have been turned off or uninstalled, or may run out of sight.`,
+      proof: [{ ref, note: `still has the finalizer ${finalizer}` }],
       remedies: (judged) => [
-        instructions(wording, [restart(workload.ref), dryRunOfRelease(ref)]),
-        ...letGo(graph, judged),
+        instructions(wording, [
+          ...lookAt(diagnosis, resource, finalizer),
+          kubectl('get', 'deployments,statefulsets,daemonsets', '-A'),
+          dryRunOfRelease(ref),
+        ]),
+        ...removeEachFinalizer(graph, judged),
       ],
     },
   ];

@@ -1,30 +1,51 @@
-import { msg } from '@/lib/model/message';
-import { finalizersOf, isTerminating } from '@/lib/model/resource';
-import type { Cause } from '../cause';
+import { lookUp } from '@/lib/graph/controllers/catalogue';
+import type { Graph } from '@/lib/graph/graph';
+import { msg, type Message } from '@/lib/model/message';
+import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import type { Cause, Verdict } from '../cause';
+import { isPlainCustom } from '../evidence/custom';
+import type { Certainty } from '../finding';
 import { kubectl, target } from '../remedies/commands';
 import { removeEachFinalizer } from '../remedies/last-resorts';
 import { instructions } from '../remedies/remedy';
+import { isNeglected } from './controller-missing';
 
 /** A pause that Teardown can read, but has no way of its own to lift. */
 export const pausedByOthers: Cause = (resource, { graph }) => {
   const { paused, pauseSwitch } = resource.traits;
   if (!paused || pauseSwitch || !isTerminating(resource) || finalizersOf(resource).length === 0) return [];
+  return [stopped(resource, paused, 'certain', graph)];
+};
+
+/** The same for an operator that no rule describes, by the name of a switch. */
+export const pauseSuspected: Cause = (resource, diagnosis) => {
+  const { graph } = diagnosis;
+  const name = resource.status?.stoppedBy;
+  if (!name || !isPlainCustom(resource) || !isNeglected(resource, diagnosis)) return [];
+  if (finalizersOf(resource).some((one) => lookUp(graph, one, resource))) return [];
+  return [stopped(resource, { note: `has ${name} set`, toLift: `take ${name} away` }, 'likely', graph)];
+};
+
+function stopped(
+  { ref }: Resource,
+  { note, toLift }: { note: Message; toLift: string },
+  certainty: Certainty,
+  graph: Graph,
+): Verdict {
   const wording = {
     id: 'unpause',
-    title: `Find out why, then ${paused.toLift}`,
+    title: `Find out why, then ${toLift}`,
     consequence: 'Its controller then finishes deleting it. Someone may have paused it to prevent that.',
   };
-  return [
-    {
-      code: 'paused',
-      certainty: 'certain',
-      cause: resource.ref,
-      summary: msg`${resource.ref} ${paused.note}, so its controller will not finish deleting it.`,
-      proof: [{ ref: resource.ref, note: paused.note }],
-      remedies: (judged) => [
-        instructions(wording, [kubectl('edit', ...target(resource.ref))]),
-        ...removeEachFinalizer(graph, judged),
-      ],
-    },
-  ];
-};
+  return {
+    code: 'paused',
+    certainty,
+    cause: ref,
+    summary: msg`${ref} ${note}, so its controller will ${certainty === 'likely' ? 'likely ' : ''}not finish deleting it.`,
+    proof: [{ ref, note }],
+    remedies: (judged) => [
+      instructions(wording, [kubectl('edit', ...target(ref))]),
+      ...removeEachFinalizer(graph, judged),
+    ],
+  };
+}

@@ -6,9 +6,11 @@ import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause, Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
 import { isPlainCustom } from '../evidence/custom';
+import { isVague } from '../evidence/error-types';
 import { absentReferentsOf } from '../evidence/knowledge';
 import { awaitsExternalDelete, failureOf, saysItIsDeleting } from '../evidence/managed';
 import { namedIn } from '../evidence/missing-object';
+import { namesKindOf, wordsOf } from '../evidence/named-objects';
 import { PHRASES } from '../evidence/phrases';
 import { isStale } from '../evidence/reports';
 import { isOverdue } from '../evidence/stalling';
@@ -47,13 +49,19 @@ export const serverMissing: Cause = (resource, diagnosis) =>
       )
     : [];
 
-/** An error that gives no reason says less than a class or config that is gone. */
-export const settingsMissing: Cause = (resource, diagnosis) => {
+/** An error that gives no reason says less than a class or config that is gone, or one that speaks of what is gone. */
+export const namedReferentMissing: Cause = (resource, diagnosis) => {
   if (!isTerminating(resource)) return [];
-  const { error, message = '' } = diagnosis.reports.errorOf(resource) ?? {};
-  if (error !== 'other' || !PHRASES.bareFailure.test(message)) return [];
-  const absent = absentReferentsOf(resource, diagnosis.graph).filter(({ ref }) => SETTINGS.test(ref.kind));
-  return firstAbsent(resource, diagnosis, absent);
+  const { error, message = '', isOld } = diagnosis.reports.errorOf(resource) ?? {};
+  const lacksMeans = error === 'gone' && PHRASES.ownMeans.test(message);
+  if (!error || !(isVague(error) || lacksMeans)) return [];
+  const isMeant = ({ ref }: End): boolean =>
+    PHRASES.bareFailure.test(message)
+      ? SETTINGS.test(ref.kind)
+      : !isOld &&
+        (namesKindOf(message, ref) ||
+          (ref.name !== resource.ref.name && wordsOf(message).includes(ref.name)));
+  return firstAbsent(resource, diagnosis, absentReferentsOf(resource, diagnosis.graph).filter(isMeant));
 };
 
 /** Many controllers look up an object's class or parent first, and give up in silence if that is gone. */
@@ -151,7 +159,8 @@ function fromStructure(
   const agrees = failure?.step === 'connect' && PHRASES.soundsAbsent.test(failure.message);
   // A missing account or Secret shows as a refusal or as not found. Any other error outranks this guess.
   const { error = 'gone', isOld } = reports.errorOf(resource) ?? {};
-  const hasOtherError = !isOld && !['gone', 'unauthorized', 'other'].includes(error);
+  const hasOtherError =
+    !isOld && !isVague(error) && !['gone', 'gone-or-unauthorized', 'unauthorized'].includes(error);
   const isSilent =
     !failure &&
     !hasOtherError &&

@@ -1,10 +1,11 @@
-import { objectsTo } from '@/lib/graph/neighbours';
+import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
 import { FINALIZER } from '@/lib/model/marks';
 import { typeKey } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause, Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
-import type { ErrorType } from '../evidence/error-types';
+import { isPlainCustom } from '../evidence/custom';
+import { isVague, type ErrorType } from '../evidence/error-types';
 import { blamesDependents, failureOf, saysItIsDeleting } from '../evidence/managed';
 import { PHRASES } from '../evidence/phrases';
 import { isStale, type ReportedError } from '../evidence/reports';
@@ -20,9 +21,16 @@ import {
   serviceGone,
 } from './error-verdicts';
 import { hopelessCleanup } from './hopeless-cleanup';
+import { parentUnwell, sweptAway } from './surroundings-gone';
 
 /** These stop a cleanup whatever else it may be waiting for. */
-const OUTRANK_GUESSES: ErrorType[] = ['unauthorized', 'unreachable', 'protected', 'namespace-terminating'];
+const OUTRANK_GUESSES: ErrorType[] = [
+  'gone-or-unauthorized',
+  'unauthorized',
+  'unreachable',
+  'protected',
+  'namespace-terminating',
+];
 
 /** Their conditions and Events tell of their content or containers, and not of a finalizer's cleanup. */
 const NOT_BY_FINALIZER = ['Namespace', 'Pod'];
@@ -60,7 +68,7 @@ function judge(resource: Resource, diagnosis: Diagnosis, takesStale: boolean): V
   if (!error || error.isOld) {
     if (!isOverdue(resource, diagnosis)) return [];
     const obstacles = reports.obstaclesOf(resource);
-    const live = obstacles?.objects.filter((object) => !diagnosis.deletions.isGoing(object)) ?? [];
+    const live = obstacles?.objects.filter((object) => staysFor(resource, object, diagnosis)) ?? [];
     if (obstacles && live.length > 0)
       return heldByObstacles(resource, live, obstacles.message, 'likely', diagnosis);
   }
@@ -69,6 +77,13 @@ function judge(resource: Resource, diagnosis: Diagnosis, takesStale: boolean): V
   if (!timing.hasStalled(resource.metadata.deletionTimestamp) || diagnosis.isJustFreed(resource)) return [];
   const verdict = explain(resource, error, diagnosis);
   return [error.isOld ? { ...verdict, certainty: 'likely' } : verdict];
+}
+
+/** The garbage collector deletes what an object owns only after that object. */
+function staysFor(resource: Resource, obstacle: Resource, { graph, deletions }: Diagnosis): boolean {
+  if (!deletions.isGoing(obstacle)) return true;
+  const isItsOwn = isPlainCustom(resource) && objectsFrom(graph, resource, 'owns').includes(obstacle);
+  return isItsOwn && !deletions.underWay.has(obstacle);
 }
 
 /** Errors that are part of a healthy deletion, for a while. */
@@ -92,15 +107,31 @@ function explain(resource: Resource, reported: ReportedError, diagnosis: Diagnos
     case 'unauthorized':
       return roleMissing(resource, message, diagnosis) ?? cleanupFails(resource, error, message, diagnosis);
     case 'unreachable':
-      return serviceGone(resource, message, diagnosis) ?? cleanupFails(resource, error, message, diagnosis);
+      return (
+        serviceGone(resource, message, diagnosis) ??
+        serverLost(resource, message, diagnosis) ??
+        cleanupFails(resource, error, message, diagnosis)
+      );
     default:
-      return obstructed(resource, reported, diagnosis) ?? cleanupFails(resource, error, message, diagnosis);
+      return (
+        obstructed(resource, reported, diagnosis) ??
+        (isVague(error) && PHRASES.notReady.test(message)
+          ? parentUnwell(resource, diagnosis, message)
+          : undefined) ??
+        cleanupFails(resource, error, message, diagnosis)
+      );
   }
+}
+
+/** No access can be restored to a server that went with its object or its namespace. */
+function serverLost(resource: Resource, message: string, diagnosis: Diagnosis): Verdict | undefined {
+  if (!PHRASES.nobodyAnswers.test(message)) return undefined;
+  return parentUnwell(resource, diagnosis, message) ?? sweptAway(resource, diagnosis, message);
 }
 
 function notFound(resource: Resource, message: string, diagnosis: Diagnosis): Verdict {
   return PHRASES.ownMeans.test(message.replaceAll(resource.kind, ''))
-    ? cleanupFails(resource, 'other', message, diagnosis)
+    ? (sweptAway(resource, diagnosis, message) ?? cleanupFails(resource, 'means-missing', message, diagnosis))
     : alreadyGone(resource, message, diagnosis);
 }
 
@@ -110,16 +141,16 @@ function obstructed(
   { error, message }: ReportedError,
   diagnosis: Diagnosis,
 ): Verdict | undefined {
-  const { graph, reports, deletions } = diagnosis;
+  const { graph, reports } = diagnosis;
   const named = reports.obstaclesOf(resource);
   const blamesReferrers = error === 'in-use' && otherIdsIn(message, resource).length === 0;
   const suspects = named?.objects ?? (blamesReferrers ? objectsTo(graph, resource, 'refers-to') : []);
-  const live = [...new Set(suspects)].filter((object) => !deletions.isGoing(object));
+  const live = [...new Set(suspects)].filter((object) => staysFor(resource, object, diagnosis));
   return heldByObstacles(
     resource,
     live,
     named?.message ?? message,
-    named ? 'certain' : 'likely',
+    named && !named.isGuess ? 'certain' : 'likely',
     diagnosis,
   )[0];
 }

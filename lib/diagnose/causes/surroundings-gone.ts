@@ -1,14 +1,19 @@
-import { ownersOf } from '@/lib/graph/family';
-import { objectsTo } from '@/lib/graph/neighbours';
+import { sharesDomain } from '@/lib/graph/controllers/traces';
+import { ancestorsOf, ownersOf } from '@/lib/graph/family';
+import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
 import { unmatchedOf } from '@/lib/graph/unmatched';
 import { isBuiltIn } from '@/lib/model/kind';
 import { msg } from '@/lib/model/message';
-import { typeKey } from '@/lib/model/ref';
-import { finalizersOf, isTerminating } from '@/lib/model/resource';
-import type { Cause } from '../cause';
+import { compareRefs, groupOf, typeKey } from '@/lib/model/ref';
+import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { FAILED_STATE } from '@/lib/model/status-errors';
+import type { Cause, Verdict } from '../cause';
+import type { Diagnosis } from '../diagnosis';
 import { namespaceNamed } from '../evidence/absence';
 import { isPlainCustom } from '../evidence/custom';
+import { PHRASES } from '../evidence/phrases';
 import { isOverdue } from '../evidence/stalling';
+import { runningControllerOf } from '../finalizers/likely-controller';
 import { describe, kubectl } from '../remedies/commands';
 import { letGo, removeEachFinalizer } from '../remedies/last-resorts';
 import { lookAt } from '../remedies/look-at';
@@ -46,15 +51,12 @@ export const namespaceGone: Cause = (resource, diagnosis) => {
 
 /** Many controllers start from an object's owner. This is a late guess, since most dependents outlive theirs unharmed. */
 export const ownerWentFirst: Cause = (resource, diagnosis) => {
-  const { graph, absence, controllers } = diagnosis;
+  const { graph, absence } = diagnosis;
   const { ref, role, traits } = resource;
   if (role !== 'plain' || traits.external || !isNeglected(resource, diagnosis)) return [];
   const owners = ownersOf(graph, resource);
   const [owner] = owners;
-  const finalizer = finalizersOf(resource).find((one) => {
-    const { state, workload } = controllers.of(resource, one);
-    return state === 'running' && workload;
-  });
+  const { finalizer } = runningControllerOf(resource, diagnosis) ?? {};
   if (!owner || !finalizer || !owners.every((one) => absence.of(one))) return [];
   return [
     {
@@ -74,30 +76,88 @@ export const ownerWentFirst: Cause = (resource, diagnosis) => {
   ];
 };
 
-/** A namespace deletes all of its content at once, with the Secrets, accounts and servers that a cleanup needs. */
 export const namespaceSwept: Cause = (resource, diagnosis) => {
-  const { graph, controllers, reports } = diagnosis;
+  const { reports } = diagnosis;
+  if (!isNeglected(resource, diagnosis) || !runningControllerOf(resource, diagnosis)) return [];
+  if (reports.hasQuietLog(resource) || reports.complaintsAbout(resource).length > 0) return [];
+  return [sweptAway(resource, diagnosis) ?? []].flat();
+};
+
+/** A namespace deletes all of its content at once, with the Secrets, accounts and servers that a cleanup needs. */
+export function sweptAway(resource: Resource, diagnosis: Diagnosis, message?: string): Verdict | undefined {
+  const { graph } = diagnosis;
   const { ref } = resource;
   const namespace = objectsTo(graph, resource, 'contains').find(isTerminating);
-  if (!namespace || !isPlainCustom(resource) || !isNeglected(resource, diagnosis)) return [];
-  const finalizer = finalizersOf(resource).find((one) => controllers.of(resource, one).state === 'running');
-  if (!finalizer || reports.complaintsAbout(resource).length > 0) return [];
-  const why = "Nothing can be restored there. The controller's log says what it lacks.";
-  return [
-    {
-      code: 'prerequisite-missing',
-      certainty: 'likely',
-      cause: ref,
-      key: `${typeKey(ref)} swept ${namespace.ref.uid}`,
-      summary: msg`The controller of ${ref} runs, so a Secret or a server that its cleanup needs is likely gone with the rest of ${namespace.ref}.`,
-      proof: [{ ref, note: 'likely needs something that its namespace has deleted' }],
-      remedies: (judged) => [
-        { ...cleanUpByHand(judged, why), commands: lookAt(diagnosis, resource, finalizer) },
-        ...letGo(graph, judged),
-      ],
-    },
-  ];
+  // A cloud does not go with a namespace.
+  if (!namespace || !isPlainCustom(resource) || (message && resource.traits.external)) return undefined;
+  const why = `Nothing can be restored there. The ${message ? 'message' : "controller's log"} says what it lacks.`;
+  return {
+    code: 'prerequisite-missing',
+    certainty: 'likely',
+    cause: ref,
+    key: `${typeKey(ref)} swept ${namespace.ref.uid}`,
+    summary: msg`The controller of ${ref} runs, but a Secret or a server that its cleanup needs is likely gone with the rest of ${namespace.ref}.`,
+    proof: [{ ref, note: 'likely needs something that its namespace has deleted' }],
+    message,
+    remedies: (judged) => [
+      { ...cleanUpByHand(judged, why), commands: lookAt(diagnosis, resource, finalizersOf(resource)[0]) },
+      ...letGo(graph, judged),
+    ],
+  };
+}
+
+/** The same for a controller that is silent, or says only that it waits for something to be ready. */
+export const parentSuspected: Cause = (resource, diagnosis) => {
+  if (!isTerminating(resource) || diagnosis.waitsOf(resource).length > 0) return [];
+  const message = diagnosis.reports.find(resource, PHRASES.notReady)?.message;
+  if (!(message ? isOverdue(resource, diagnosis) : isNeglected(resource, diagnosis))) return [];
+  return [parentUnwell(resource, diagnosis, message) ?? []].flat();
 };
+
+/** An operator cleans up through the cluster or server that the object lives in, and many first wait for that to be ready. */
+export function parentUnwell(
+  resource: Resource,
+  diagnosis: Diagnosis,
+  message?: string,
+): Verdict | undefined {
+  const { graph } = diagnosis;
+  const { ref } = resource;
+  if (!isPlainCustom(resource) || resource.traits.external) return undefined;
+  const parent = objectsFrom(graph, resource, 'refers-to')
+    .filter((one) => sharesDomain(groupOf(ref), groupOf(one)) && !ancestorsOf(graph, one).includes(resource))
+    .sort((a, b) => compareRefs(a.ref, b.ref))
+    .find((one) => isTerminating(one) || isUnready(one));
+  if (!parent) return undefined;
+  const isGoing = isTerminating(parent);
+  const note = isGoing ? 'is being deleted too' : 'is not ready';
+  const mend = {
+    id: 'revive',
+    title: msg`Get ${parent.ref} ready, or else clean up by hand and remove the finalizer`,
+    consequence:
+      'Once it is ready, the controller finishes the cleanup. If it has never been, letting go likely loses nothing.',
+  };
+  return {
+    code: 'prerequisite-missing',
+    certainty: 'likely',
+    cause: isGoing ? ref : parent.ref,
+    key: `${typeKey(ref)} needs ${parent.ref.uid}`,
+    summary: msg`The cleanup of ${ref} likely needs ${parent.ref} to work, and that ${note}.`,
+    proof: [
+      { ref, note: isGoing ? 'likely needs an object that is being deleted too' : 'needs this to clean up' },
+      ...(isGoing ? [] : [{ ref: parent.ref, note }]),
+    ],
+    message,
+    remedies: (judged) => [
+      isGoing ? confirmGone(graph, judged) : instructions(mend, [describe(parent.ref)]),
+      ...letGo(graph, judged),
+    ],
+  };
+}
+
+function isUnready(resource: Resource): boolean {
+  const ready = conditionOf(resource, 'Ready') ?? conditionOf(resource, 'Available');
+  return ready ? ready.status === 'False' : FAILED_STATE.test(resource.status?.phase ?? '');
+}
 
 /** A field names the object's parent by a plain value, and there is no such parent. */
 export const namedParentGone: Cause = (resource, diagnosis) => {

@@ -9,12 +9,14 @@ export type ErrorType =
   | 'panic'
   | 'at-limit'
   | 'throttled'
+  | 'gone-or-unauthorized'
   | 'unauthorized'
   | 'unreachable'
   | 'protected'
   | 'not-empty'
   | 'in-use'
   | 'gone'
+  | 'wrong-state'
   | 'timed-out'
   | 'scheduled'
   | 'other';
@@ -30,6 +32,7 @@ const TYPES: [ErrorType, RegExp][] = [
   ['throttled', PHRASES.throttled],
   ['protected', PHRASES.deletionProtected],
   ['unreachable', PHRASES.networkFault],
+  ['gone-or-unauthorized', PHRASES.goneOrUnauthorized],
   ['unauthorized', PHRASES.unauthorized],
   ['unauthorized', PHRASES.noCredentials],
   ['not-empty', PHRASES.notEmpty],
@@ -37,6 +40,11 @@ const TYPES: [ErrorType, RegExp][] = [
   ['gone', PHRASES.gone],
   ['unreachable', PHRASES.noConnection],
 ];
+
+/** These do not say what is wrong, so what the object lacks or what surrounds it may say more. */
+export function isVague(error: ErrorType): boolean {
+  return error === 'other' || error === 'wrong-state';
+}
 
 const FAILED = /Fail|Err|Cannot|Unable|Invalid|Denied|Refused|Reject|Block|Timeout|TimedOut/;
 
@@ -52,6 +60,7 @@ export function errorTypeOf(reason: string, message: string, isMarkedAsError = f
   if (PHRASES.deleteUnderWay.test(message) && !PHRASES.timedOut.test(message)) return undefined;
   if (PHRASES.timedOut.test(message) && PHRASES.removal.test(message)) return 'timed-out';
   if (isMarkedAsError && PHRASES.deleteScheduled.test(message)) return 'scheduled';
+  if (PHRASES.wrongState.test(message) && !PHRASES.deleteScheduled.test(message)) return 'wrong-state';
   if (ANNOUNCES.test(reason)) return PHRASES.failure.test(message) ? 'other' : undefined;
   return isMarkedAsError || FAILED.test(reason) || PHRASES.failure.test(message) ? 'other' : undefined;
 }

@@ -2,7 +2,9 @@ import { ancestorsOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { MultiMap } from '@/lib/graph/multi-map';
 import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
+import { pluralOf } from '@/lib/model/plural';
 import type { Resource } from '@/lib/model/resource';
+import { isPlainCustom } from './custom';
 
 /** An ID that a cloud made up, such as `eni-0a1b2c3d`, which no two resources share. */
 const GENERATED_ID = /^[a-z]+(-[a-z]+)*-[\da-f]{8,}$/;
@@ -53,6 +55,14 @@ export class NamedObjects {
     return [...new Set(named)];
   }
 
+  /** For a message that names only a kind: the objects of that kind which belong to the reporter, or refer to it. */
+  ofKindsIn(message: string, reporter: Resource): Resource[] {
+    const { graph } = this;
+    if (!isPlainCustom(reporter)) return [];
+    const related = [...objectsFrom(graph, reporter, 'owns'), ...objectsTo(graph, reporter, 'refers-to')];
+    return [...new Set(related)].filter((one) => one.kind !== reporter.kind && namesKindOf(message, one));
+  }
+
   called(name: string, namespace?: string): Resource[] {
     return (this.byWord ??= this.index()).get(name).filter(({ ref }) => ref.namespace === namespace);
   }
@@ -69,8 +79,8 @@ export class NamedObjects {
   }
 }
 
-function namesKindOf(message: string, { kind }: Resource): boolean {
-  const forms = ['', 's', 'es'].map((ending) => `${kind}${ending}`.toLowerCase());
+export function namesKindOf(message: string, { kind }: { kind: string }): boolean {
+  const forms = [kind.toLowerCase(), pluralOf(kind)];
   return (message.toLowerCase().match(/[a-z\d]+/g) ?? []).some((word) => forms.includes(word));
 }
 

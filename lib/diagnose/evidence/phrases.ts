@@ -12,11 +12,15 @@ export const PHRASES = {
     /depend|in.?use|being used|not.?empty|still (has|have|exist)|attached|associated|referenc|mapped/i,
   networkFault:
     /dial tcp|no such host|connection (refused|reset|timed out)|unreachable|i\/o timeout|no route to host|TLS handshake|x509:|service ?unavailable|bad gateway|UnknownHost/i,
+  nobodyAnswers: /connection refused|no such host|no route to host|UnknownHost/i,
   /** Said of wrong credentials too. */
   noConnection:
     /(failed to|unable to|cannot|could not) (connect|reach|dial)|Client\.Timeout|TimeoutException|deadline exceeded|no endpoints available|stopped (posting|updating|reporting) (?!node)/i,
   unauthorized:
     /unauthori[sz]ed|not authori[sz]ed|unauthenticated|forbidden|(access|permission)[ _]?(is )?denied|(authori[sz]ation|authentication) ?fail|AuthFailure|login failed|(does not|doesn't) have (the )?(permission|authori[sz]ation)|insufficient ?(permission|privilege)|expired ?token|token (has |is )?expired|(invalid|bad|no valid|expired) ?(client ?)?(credential|token|api.?key|secret)|invalid_(grant|client)|(refresh|retrieve|find|load) (cached |default )?credentials|AADSTS|(status|code|error|http|failed)\W{1,3}40[13]\b/i,
+  /** Some servers give one answer for both, so as not to show a stranger what exists. */
+  goneOrUnauthorized:
+    /NotAuthorizedOrNotFound|NotFoundOr(Forbidden|Unauthorized|AccessDenied)|(not found|not exist|n't exist),? or (is |was |it is |you |(the )?(caller|user|operation) )?(are |is |does |do |may |have |has )?(not |n't |no )?(have |be )?(authori|unauthori|permission|permitted|access|lack|require|insufficient|forbidden|visible)|(denied|forbidden|authori[sz]ed|authori[sz]ation failed),? or (the |it )?(requested )?(resource )?(was |is |does )?not (found|exist)|or it (may|might) not exist/i,
   /** The SDKs of the clouds say this when they find no credentials, or when the cloud does not know them. */
   noCredentials:
     /NoCredential|(locate|acquire) (a )?(credentials|token)|no EC2 IMDS role|WebIdentityErr|SignatureDoesNotMatch|InvalidAccessKeyId|UnrecognizedClient|credentials (are|is) (missing|invalid|expired)|missing credentials/i,
@@ -29,16 +33,19 @@ export const PHRASES = {
   throttled:
     /throttl|rate.?(limit|exceeded)|too ?many ?requests|RequestLimitExceeded|quota ?(has been )?exceeded/i,
   deletionProtected:
-    /(delet(e|ion)|termination)[ _-]?protect|protected (from|against)|cannot delete protected|prevent_destroy|disableApiTermination|retain ?policy|(delet(e|ion)) (is )?(not allowed|disabled|prevented)|ScopeLocked|scope\(s\) are locked|\blien\b/i,
+    /(delet(e|ion)|termination)[ _-]?protect|protected (from|against)|cannot delete protected|prevent_destroy|disableApiTermination|retain ?policy|(delet(e|ion)) (is )?(not allowed|disabled|prevented)|ScopeLocked|scope\(s\) are locked|\blien\b|prevent.?deletion|\bis (protected|locked)\b/i,
   notEmpty: /not.?empty|non.?empty|(still )?contains (images|objects)|without .?force.?destroy/i,
   inUse:
-    /DependencyViolation|DeleteConflict|\bdependen(ts|cies)\b|dependent (object|resource)|depends? on it|(?<![a-z])in.?use(?![a-z])|[a-z]InUse|InUse[A-Z]|(being|still) (used|accessed)|(is|are) used by|(active|open) (connections|sessions)|still (has|have|exists?|contains?|present)|(still|currently|is|are) (attached|associated|referenced|referred|bound|mounted)|referenced by|nested resources|has (\w+ )?(attached|mapped)|must (detach|delete|remove) |must be (detached|deleted|removed) (before|first)|(due to|because of) (\d+ )?existing/i,
-  gone: /not.?found|(\bnot|doesn't|no longer) exists?|NoSuch[A-Z]|could not be found|there is no \w+ in |(status|code|error|http)\W{1,3}404\b|(has been|was|already) deleted/i,
+    /DependencyViolation|DeleteConflict|\bdependen(ts|cies)\b|dependent (object|resource)|depends? on it|(?<![a-z])in.?use(?![a-z])|[a-z]InUse|InUse[A-Z]|(being|still) (used|accessed)|(is|are) used by|(active|open) (connections|sessions)|still (has|have|exists?|contains?|present)|(still|currently|is|are) (attached|associated|referenced|referred|bound|mounted)|referenced by|nested resources|has (\w+ )?(attached|mapped)|must (detach|delete|remove) |must be (detached|deleted|removed) (before|first)|(due to|because of) (\d+ )?existing|referred (to )?by|foreign key|objects? depends? on|\b(has|have|owns|contains) (children|members|(one or more|active|existing|associated|child|linked|running) )|\bowns (a|an|objects)\b|(is|are|still) (linked|assigned) to|(delete|remove|detach) (them|these|those) (first|before)/i,
+  gone: /not.?found|(\bnot|doesn't|no longer) exists?|NoSuch[A-Z]|could not be found|there is no \w+ in |(?<![\w./:=-])404(?![\w/-]|\.\w)|(status|code|error|http)\W{1,3}(404|410)\b|(has been|was|already) deleted|already (been )?(removed|gone)|no such (?!host|file)[a-z]|non.?exist[ei]n|(could not|couldn't|cannot|can't|unable to|failed to) find|\bno [a-z]+ (was )?found|no rows in result|unknown ?(topic|database|user|queue|table|role)/i,
+  /** The server deletes it only from another state. */
+  wrongState:
+    /(Invalid|Incorrect)\w*Stat(e|us)|(invalid|incorrect|wrong|current) state|not in (an? |the )?\w+ state|must (first )?be (stopped|disabled|deactivated|suspended|archived|in (an? |the )?\w+ state)|another operation|OperationInProgress/i,
   /** What a controller needs in order to work. If that is not found, nothing follows about what it manages. */
   ownMeans: /credential|secret|token|kubeconfig|provider ?config|no such file|executable|plugin/i,
   failure:
     /\b(fail(ed|ure|s)|error|cannot|can't|could not|couldn't|unable to|refus(ed|es|ing)|blocked|invalid|exception)\b/i,
-  notReady: /\bnot (yet )?(ready|available)\b/i,
+  notReady: /(\bnot|n't) (yet )?(ready|available)\b|\bto (be|become) (ready|available|healthy)\b/i,
   deleteScheduled: /pending deletion|scheduled for deletion/i,
   bareFailure: /^(failed|unable) to (delete|remove|clean up) [a-z]+\.?$/i,
   certificate: /x509|certificate/i,
@@ -65,7 +72,7 @@ export const PHRASES = {
   createFailed:
     /\b(failed to|unable to|cannot|could not|error) (creat|launch|provision)|^(creating|launching|provisioning) |(create|creation|launch|provision(ing)?) ?fail/i,
   invalidName:
-    /(invalid|not a valid|malformed) (\w+ ){0,2}(name|character|ARN|ID)s?\b|\b(name|ARN|ID) (is (invalid|not valid)|must be specified)|Invalid\w*Name|I[dD]\.Malformed/i,
+    /(invalid|not a valid|malformed) (\w+ ){0,2}(name|character|ARN|ID)s?\b|\b(name|ARN|ID) (is (invalid|not valid)|must be specified)|Invalid\w*Name|I[dD]\.Malformed|\b(empty|missing|no) (resource )?ID\b|(\b|_)ID\W{0,2} (is (empty|required|missing)|(cannot|must not) be empty)/i,
   soundsAbsent: /not found|does not exist|no such|cannot (get|extract|read)/i,
   createPending: /cannot determine creation result/,
   ownershipRefused:

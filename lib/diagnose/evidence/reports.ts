@@ -6,7 +6,7 @@ import type { Condition } from '@/lib/model/kept-fields';
 import { hasFinished } from '@/lib/model/pods';
 import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
 import { errorsIn, remarksIn } from '@/lib/model/status-errors';
-import { errorTypeOf, type ErrorType } from './error-types';
+import { errorTypeOf, isVague, type ErrorType } from './error-types';
 import { NamedObjects, wordsOf } from './named-objects';
 import { PHRASES } from './phrases';
 
@@ -95,7 +95,7 @@ export class Reports {
   }
 
   /** The objects that its controller says are in the way, and its words. A plain wait is told in any kind of Event. */
-  obstaclesOf(resource: Resource): { objects: Resource[]; message: string } | undefined {
+  obstaclesOf(resource: Resource): { objects: Resource[]; message: string; isGuess?: true } | undefined {
     const isWait = (message: string): boolean =>
       PHRASES.waitsForDeletion.test(message) && PHRASES.removal.test(message);
     const messages = [
@@ -107,6 +107,11 @@ export class Reports {
     return [
       ...messages.map((message) => ({ message, objects: this.named.in(message, resource) })),
       ...this.dependentsInFinalizersOf(resource),
+      ...messages.map((message) => ({
+        message,
+        objects: this.named.ofKindsIn(message, resource),
+        isGuess: true as const,
+      })),
     ].find(({ objects }) => objects.length > 0);
   }
 
@@ -176,7 +181,7 @@ export class Reports {
 
 /** It is from before the deletion and has no word of it, like the result of a run that failed. */
 export function isStale({ isOld = false, error = 'other', message }: Complaint): boolean {
-  return isOld && (error === 'other' || error === 'at-limit') && !PHRASES.removal.test(message);
+  return isOld && (isVague(error) || error === 'at-limit') && !PHRASES.removal.test(message);
 }
 
 function complaint(reason: string, message: string, isMarkedAsError?: boolean): Complaint {
@@ -194,7 +199,9 @@ function loggedComplaint(message: string, isError?: boolean): Complaint {
 }
 
 function complaintIn(condition: Condition, { metadata, traits }: Resource): Complaint | undefined {
-  const { type, status, reason = '', message, lastTransitionTime = '' } = condition;
+  const { type, status, reason = '', lastTransitionTime = '' } = condition;
+  const hasErrorAsReason = status === 'False' && errorTypeOf(reason, '');
+  const message = condition.message || (hasErrorAsReason && `${type} is False: ${reason}`);
   if (!message) return undefined;
   const isErrorType = ERROR_WHEN_TRUE.test(type) || (status === 'True' && message === traits.error);
   const isInverted = isErrorType || PENDING_WHEN_TRUE.test(type);
@@ -228,7 +235,7 @@ function rankOf(complaint: Complaint): number {
   const { error, isOld, message } = complaint;
   if (isStale(complaint)) return error ? 5 : 6;
   if (!error) return PHRASES.waitsForDeletion.test(message) ? 4 : 6;
-  return (isOld ? 2 : 0) + (error === 'other' ? 1 : error === 'conflict' ? 1.5 : 0);
+  return (isOld ? 2 : 0) + (isVague(error) ? 1 : error === 'conflict' ? 1.5 : 0);
 }
 
 /** An Event outlives the trouble that it tells of. `Synced` has the later word, and so has a delete that began after it. */

@@ -11,7 +11,7 @@ import { atRiskFrom } from './cascade';
 import { externalNameOf, orphan } from './last-resorts';
 
 /** These get a controller going again, which then carries out the deletes that have been waiting. */
-const SETS_DELETES_FREE = ['revive', 'restore', 'restore-access'];
+const SETS_DELETES_FREE = ['revive', 'restore', 'restore-access', 'check-access'];
 const MOST_NAMED = 10;
 
 /** A verdict's remedies, each with what it destroys and what would stop it. */

@@ -49,6 +49,26 @@ const ADVICE = {
     title: 'Wait for the rate limit to ease, or raise it',
     steps: 'Look for whatever else is using up the same limit.',
   },
+  'gone-or-unauthorized': {
+    id: 'check-access',
+    title:
+      "Check whether it still exists, then let go if it is gone, or else restore the controller's access",
+    steps:
+      "The server gives the same answer for both, so look with credentials that are known to work. If it is gone, letting go loses nothing. If it is there, grant the controller the permission, and check the controller's account and region.",
+  },
+  'means-missing': {
+    id: 'restore-access',
+    title: 'Restore the Secret or the credentials that the message names',
+    steps:
+      'Apply that again from Git or a backup. If it is the very thing that the cleanup deletes, it is gone already, and letting go loses nothing.',
+  },
+  'wrong-state': {
+    id: 'clear-obstacle',
+    title:
+      'Bring it into the state that the message asks for, or else clean up by hand and remove the finalizer',
+    steps:
+      'Do that at the source, since many controllers apply no change to an object that is being deleted. If another operation is under way, it has to end first.',
+  },
   unauthorized: {
     id: 'restore-access',
     title: "Restore the controller's access",
@@ -94,7 +114,7 @@ const ADVICE = {
     steps:
       "The controller's log may say more. If what the object stands for was never created, letting go loses nothing.",
   },
-} satisfies Partial<Record<ErrorType | 'unobserved', Advice>>;
+} satisfies Partial<Record<ErrorType | 'unobserved' | 'means-missing', Advice>>;
 
 export type AdvisedError = keyof typeof ADVICE;
 

@@ -3,8 +3,8 @@ import type { Graph } from '@/lib/graph/graph';
 import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Diagnosis } from '../diagnosis';
-import { operatorNamedFor } from '../finalizers/abandoned';
 import { leasesHeldBy } from '../finalizers/leases';
+import { likelyControllerOf } from '../finalizers/likely-controller';
 import { lookalikeOf } from '../finalizers/lookalikes';
 import type { Outage } from '../finalizers/outage';
 import { describe, kubectl, quote, target } from './commands';
@@ -15,14 +15,16 @@ export function logsOf(workload: Ref): string {
 
 /** Where to read more about an object: its Events, and the log of the controller behind a finalizer. */
 export function lookAt(
-  { graph, controllers }: Diagnosis,
+  diagnosis: Diagnosis,
   resource: Resource,
   finalizer = resource.traits.external?.finalizer ?? '',
 ): string[] {
-  const workload =
-    controllers.of(resource, finalizer).workload ??
-    lookalikeOf(graph, resource, finalizer)?.workload ??
-    operatorNamedFor(graph, resource, finalizer);
+  const { graph } = diagnosis;
+  const { workload = lookalikeOf(graph, resource, finalizer)?.workload } = likelyControllerOf(
+    resource,
+    finalizer,
+    diagnosis,
+  );
   return [describe(resource.ref), ...(workload ? [logsAbout(resource, leaderOf(graph, workload))] : [])];
 }
 

@@ -5,6 +5,7 @@ import { WORKLOAD_TYPES } from '@/lib/model/kind';
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
 import { typeKey } from '@/lib/model/ref';
 import { withErrorOfAnyField } from '@/lib/model/status-errors';
+import { withStopSwitch } from '@/lib/model/stop-switch';
 import { FLOW_CONTROL_UPDATE } from './system-objects';
 import { namespacesWatchedBy, watchedNamespaces } from './watched-namespaces';
 
@@ -42,7 +43,7 @@ export const { fields, specOf, statusOf } = defineFields({
     nodeRef: maybe(z.object({ name: text })),
   },
   top: { webhooks: topFields.webhooks },
-  digest: (object) => withErrorOfAnyField(withDigests(object)),
+  digest: (object) => withStopSwitch(withErrorOfAnyField(withDigests(object))),
 });
 
 function withDigests(object: KubeObject): KubeObject {

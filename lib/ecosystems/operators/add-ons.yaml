@@ -85,6 +85,18 @@ rules:
         loss: the Secret that it wrote can be left behind
         destroysNothing: true
         certainty: likely
+      - names: [externalsecrets.external-secrets.io/ces-*]
+        removedBy:
+          name: External Secrets
+          workload: external-secrets
+        loss: the ClusterExternalSecret that it names does not clean up in this namespace, which is emptied anyway
+        destroysNothing: true
+        certainty: likely
+      - names: [helm.sdk.operatorframework.io/uninstall-release, uninstall-helm-release]
+        removedBy:
+          name: the Helm-based operator of this kind
+        loss: its Helm release is not uninstalled, so what that made outside the namespace is left behind
+        certainty: likely
       - names: [istio-finalizer.install.istio.io]
         removedBy:
           name: the Istio operator

@@ -13,6 +13,7 @@ import {
   MINUTE,
   namespace,
   object,
+  ownedBy,
   remedyIdsOf,
   saying,
   widget,
@@ -112,10 +113,52 @@ describe('an error of an unknown operator', () => {
     ['403: Rate Limit Exceeded', 'ease-rate'],
     ['the repository is not empty', 'empty'],
     ['realm does not exist', 'confirm-gone'],
-    ['credentials file not found', 'clear-obstacle'],
+    ['credentials file not found', 'restore-access'],
+    ['Broker: Unknown topic or partition', 'confirm-gone'],
+    ['could not find a dashboard with that UID', 'confirm-gone'],
+    ['DELETE /v1/alerts/7 returned 404', 'confirm-gone'],
+    ['DELETE /v1/alerts/404 went wrong', 'clear-obstacle'],
+    ['alert ID cannot be empty', 'confirm-gone'],
+    ['404, NotAuthorizedOrNotFound', 'check-access'],
+    ['Authorization failed or requested resource not found', 'check-access'],
+    ["403: Permission 'keys.get' denied on resource 'k' (or it may not exist)", 'check-access'],
+    ["Database 'SHOP' does not exist or not authorized", 'check-access'],
+    ['Cannot drop the login, because it does not exist or you do not have permission', 'check-access'],
     ['jobs.batch is forbidden: unable to create new content in namespace app', 'clean-up-by-hand'],
   ])('"%s" leads to %s', (text, id) => {
     expect(remedyIdsOf(inCluster([notReady(stuck, 'Failed', text)])[0])).toEqual([id, 'remove-finalizer']);
+  });
+
+  it('says both meanings of an answer that is ambiguous on purpose', () => {
+    const findings = inCluster([notReady(stuck, 'Failed', 'NotAuthorizedOrNotFound')]);
+    expect(brief(findings)).toEqual(['controller-error Widget/w?']);
+    expect(`${findings[0]!.summary}`).toMatch(/either gone already or its controller is not authorized/);
+  });
+
+  it.each([
+    ['violates foreign key constraint', /depends on it/],
+    ['the project has active clusters', /depends on it/],
+    ['the key must be disabled first', /state that allows no delete/],
+  ])('understands "%s"', (text, summary) => {
+    expect(`${inCluster([notReady(stuck, 'Failed', text)])[0]?.summary}`).toMatch(summary);
+  });
+
+  it.each([
+    [{ syncError: message }, message],
+    [{ state: 'DELETE_FAILED' }, 'state is DELETE_FAILED'],
+    [{ conditions: [{ type: 'Ready', status: 'False', reason: 'InUse' }] }, 'Ready is False: InUse'],
+    [{ broker: { conditions: [{ reason: 'Failed', message: 'Delete refused' }] } }, 'Delete refused'],
+    [{ kopf: { progress: { delete_fn: { success: false, message } } } }, message],
+    [{ lastOperation: { type: 'Delete', state: 'Error', description: message } }, message],
+    [{ lastBackup: { state: 'Failed', message } }, undefined],
+    [{ atProvider: { status: { error: 'cannot delete it' } } }, undefined],
+  ])('in the status %j is %s', (status, said) => {
+    expect(inCluster([{ ...stuck, status }])[0]?.message?.toString()).toBe(said);
+  });
+
+  it('is not blamed on access if nobody answers in a namespace that is being deleted', () => {
+    const objects = [notReady(stuck, 'Failed', 'connection refused'), deleted(namespace('app'))];
+    expect(remedyIdsOf(inCluster(objects)[0])).toEqual(['clean-up-by-hand', 'remove-finalizer']);
   });
 
   it('is quoted by its reason if it has no message', () => {
@@ -138,6 +181,12 @@ describe('what a message names', () => {
   it('is the cause if it lives, and is followed if it is going', () => {
     expect(brief(inCluster([waiting, gadget]))).toEqual(['held-by-dependent Gadget/first?']);
     expect(chainOf(inCluster([waiting, notReady(gadget, 'Failed', 'no')])[0])).toEqual(['w', 'first']);
+  });
+
+  it('may be only a kind, which then means what the object owns', () => {
+    const vague = notReady(stuck, 'Deleting', 'Waiting for all gadgets to be deleted');
+    expect(brief(inCluster([vague, ownedBy(stuck, gadget)]))).toEqual(['held-by-dependent Gadget/first?']);
+    expect(brief(inCluster([vague, gadget]))).toEqual(['finalizer-pending Widget/w?']);
   });
 
   it('is not a namesake of another kind or namespace', () => {
@@ -168,6 +217,24 @@ describe('a server that an object refers to, and that is gone', () => {
   it('is the likely cause of silence or of a failure to connect', () => {
     for (const one of [user, notReady(user, 'Failed', 'connection refused')])
       expect(brief(inCluster([one, other]))).toEqual(['prerequisite-missing Server/main?']);
+  });
+
+  it('is the likely cause of a vague error that speaks of it', () => {
+    const briefOf = (text: string) => brief(inCluster([notReady(user, 'Failed', text), other]));
+    expect(briefOf('cannot build a client for the server')).toEqual(['prerequisite-missing Server/main?']);
+    expect(briefOf('disk on fire')).toEqual(['controller-error Widget/w']);
+  });
+
+  it('is suspected too if it is there, but is not ready or is going', () => {
+    const server = held(object('acme.io/v1', 'Server', 'app/main'), 'other.io/hold');
+    const waiting = notReady(user, 'Pending', 'waiting for the backend to be ready');
+    for (const one of [user, waiting, notReady(user, 'Failed', 'connection refused')]) {
+      expect(brief(inCluster([one, saying(server, 'Ready', 'False')]))).toEqual([
+        'prerequisite-missing Server/main?',
+      ]);
+      expect(remedyIdsOf(inCluster([one, deleted(server, 10)], one)[0])?.[0]).toBe('confirm-gone');
+      expect(brief(inCluster([one, saying(server, 'Ready', 'True')]))[0]).toMatch(/Widget\/w/);
+    }
   });
 
   it('is outranked by any other error', () => {
@@ -220,5 +287,31 @@ describe('remedies', () => {
       core('Service', 'app/other'),
     ]);
     expect(finding!.remedies.at(-1)!.consequence).toContain('will refuse this patch');
+  });
+});
+
+describe('a silent object of an unknown operator', () => {
+  it.each([
+    [{ ...stuck, spec: { paused: true } }, 'spec.paused'],
+    [{ ...stuck, spec: { managementState: 'Unmanaged' } }, 'spec.managementState'],
+    [annotated(stuck, { 'acme.io/prevent-deletion': 'true' }), 'the annotation acme.io/prevent-deletion'],
+  ])('is likely held by a switch: %#', (one, name) => {
+    const findings = inCluster([one]);
+    expect(brief(findings)).toEqual(['paused Widget/w?']);
+    expect(`${findings[0]!.remedies[0]!.title}`).toContain(`take ${name} away`);
+    expect(inCluster([deleted(one, 10)])).toEqual([]);
+    expect(brief(inCluster([notReady(one, 'Failed', 'no')]))).toEqual(['controller-error Widget/w']);
+  });
+
+  it('is not held by a switch that is off', () => {
+    expect(brief(inCluster([{ ...stuck, spec: { paused: false } }]))).toEqual([
+      'finalizer-pending Widget/w?',
+    ]);
+  });
+
+  it("loses a Namespace's own finalizer only by hand", () => {
+    const [finding] = inCluster([deleted(held(core('Service', 'app/web'), 'kubernetes'))]);
+    expect(`${finding?.summary}`).toContain("only from a Namespace's spec");
+    expect(remedyIdsOf(finding)).toEqual(['remove-finalizer']);
   });
 });

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { uploadOf } from '@/components/dump/chosen-files';
+import { LIMITS } from '@/lib/cluster/dump/limits';
 import { readInputs } from '@/lib/cluster/dump/read-dump';
 import { Unpacker } from '@/lib/cluster/dump/unpacker';
 import { diagnose } from '@/lib/diagnose/diagnose';
@@ -48,6 +49,16 @@ describe('an entry about the stuck object', () => {
         widget: 'shop/blue',
         error: DENIED,
       }),
+      `cleanup: ${DENIED}`,
+    ],
+    [
+      'JSON with nested fields',
+      JSON.stringify({ level: 'ERROR', fields: { message: 'cleanup', widget: 'shop/blue', error: DENIED } }),
+      `cleanup: ${DENIED}`,
+    ],
+    [
+      'pino',
+      JSON.stringify({ level: 50, msg: 'cleanup', widget: 'shop/blue', err: { message: DENIED } }),
       `cleanup: ${DENIED}`,
     ],
     ['klog', klog('E', `error syncing 'shop/blue': ${DENIED}`), `error syncing 'shop/blue': ${DENIED}`],
@@ -107,6 +118,26 @@ describe('an entry about the stuck object', () => {
     expect(messageOf(withLog(log))).toBe('finalizer failed: disk on fire');
     expect(messageOf(withLog(log, [stuck, deleted(widget('shop/red')), ...manager]))).toBeUndefined();
     expect(messageOf(withLog([klog('E', 'finalizer of mall/red failed')]))).toBeUndefined();
+  });
+
+  it.each([
+    ['cannot delete the bucket "logs": disk on fire', true],
+    ['cannot delete widget "red": disk on fire', false],
+    ['cannot serve metrics: disk on fire', false],
+  ])('that names no object, such as %s, counts: %s', (text, counts) => {
+    expect(messageOf(withLog([klog('E', text)]))).toBe(counts ? text : undefined);
+  });
+
+  it('is not needed where the controller cannot fill a cache', () => {
+    const refusal =
+      'Failed to watch *v1.Job: jobs.batch is forbidden: User "system:serviceaccount:acme:manager" cannot list resource "jobs"';
+    const objects = [stuck, deleted(widget('shop/red')), ...manager];
+    expect(brief(findingsIn(withLog([klog('E', refusal)], objects)))).toEqual([
+      'prerequisite-missing ServiceAccount/manager?',
+    ]);
+    expect(messageOf(withLog([reconcilerError('Widget shop/blue', DENIED), klog('E', refusal)]))).toBe(
+      DENIED,
+    );
   });
 
   it('has to name the kind if the controller is not known', () => {
@@ -258,6 +289,21 @@ describe('a log is found', () => {
     });
     expect(messageOf(source)).toBe(DENIED);
     expect(size).toBeLessThan(5 * 1024 * 1024);
+  });
+
+  it('or is named in a note, if it is too large or damaged', async () => {
+    const files = {
+      'objects.json': objects,
+      'acme/damaged.log.gz': gzipSync(log).subarray(0, 30),
+      'acme/empty.log': '',
+      'acme/huge.log.gz': gzipSync(Buffer.alloc(LIMITS.logs.each + 1, 'a')),
+    };
+    const packed = openSaved('dump', [await new Unpacker().file(await tarGzOf(files), 'bundle')]);
+    for (const { notes } of [await dropped(files), packed])
+      expect(notes).toEqual([
+        'Skipped 1 file with no Kubernetes objects: empty.log.',
+        'Left out 2 logs as too large or unreadable, so a cause may be missed: bundle/acme/damaged.log.gz and bundle/acme/huge.log.gz.',
+      ]);
   });
 
   it.each(['a.log.gz', 'a.txt', 'a.json', 'output'])('beside a dump as %s', async (name) => {

@@ -46,11 +46,17 @@ describe('an operator that is not in a dump', () => {
   });
 
   it.each([
-    ['another namespace may have it', namespace('operators')],
-    ['a workload has its name', deployment('kube-system/acme-controller', 1, 1)],
-  ])('is not called missing if %s', (_, other) => {
-    expect(brief(inDump([...small, other]))).toEqual(['finalizer-pending Widget/w?']);
-    expect(brief(inSnapshotOf(stuck, [...small, other]))).toEqual(['finalizer-pending Widget/w?']);
+    ['another namespace may have it', namespace('operators'), 'finalizer-pending'],
+    ['a workload has its name', deployment('kube-system/acme-controller', 1, 1), 'prerequisite-missing'],
+  ])('is not called missing if %s', (_, other, code) => {
+    expect(brief(inDump([...small, other]))).toEqual([`${code} Widget/w?`]);
+    expect(brief(inSnapshotOf(stuck, [...small, other]))).toEqual([`${code} Widget/w?`]);
+  });
+
+  it('is likely the cause if a workload with its name is down', () => {
+    const objects = [...small, deployment('kube-system/acme-controller', 1, 0)];
+    for (const findings of [inDump(objects), inSnapshotOf(stuck, objects)])
+      expect(brief(findings)).toEqual(['controller-missing Deployment/acme-controller?']);
   });
 
   it('is not called missing if the dump has no list of namespaces', () => {

@@ -357,7 +357,6 @@ export const CLOUDS: Report[] = [
       ...operator('kube-system/aws-node', { 'networking.k8s.aws': ['policyendpoints'] }),
       going('networking.k8s.io/v1', 'NetworkPolicy', 'shop/deny', 'networking.k8s.aws/resources'),
     ],
-    isMissed: true,
     cause: /deny/,
     says: /turned off|uninstalled|no controller/,
     remedy: /remove the finalizer/i,

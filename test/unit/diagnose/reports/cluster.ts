@@ -12,7 +12,7 @@ export interface Report {
   objects: () => KubeObject[];
   /** What a bundle has of each workload's log, by `namespace/name`. */
   logs?: Record<string, string[]>;
-  /** Teardown does not find this cause, and must then blame nothing else. */
+  /** Teardown does not find this cause, and must then blame nothing else. Its first remedy still has to work. */
   isMissed?: true;
   /** Of the first finding, as `Kind/name`. */
   cause: RegExp;

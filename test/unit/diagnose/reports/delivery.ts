@@ -332,7 +332,6 @@ export const DELIVERY: Report[] = [
       addedBy('oc', stopped('ci/fc58-debug', 'prow.x-k8s.io/gcsk8sreporter')),
     ],
     logs: { 'ci/crier': [] },
-    isMissed: true,
     cause: /fc58-debug/,
     says: /overlooked|never|does not know/,
     remedy: /remove the finalizer/i,

@@ -154,7 +154,6 @@ export const OPERATORS: Report[] = [
   },
   {
     source: 'kserve 2119: the controller runs and has stopped working',
-    isMissed: true,
     objects: () => [
       ...operator('kserve/kserve-controller-manager', { 'serving.kserve.io': ['inferenceservices'] }),
       saying(
@@ -169,7 +168,6 @@ export const OPERATORS: Report[] = [
   },
   {
     source: 'rancher/turtles 2303: the add-on was disabled and left its finalizer',
-    isMissed: true,
     objects: () => [
       ...operator('capi-system/capi-controller-manager', { 'cluster.x-k8s.io': ['*'] }),
       ...operator('cattle-system/rancher', { '*': ['*'] }),
@@ -184,7 +182,6 @@ export const OPERATORS: Report[] = [
   },
   {
     source: 'koperator 414: the Kafka cluster of a topic is being deleted and has no brokers left',
-    isMissed: true,
     objects: () => [
       ...operator('kafka/kafka-operator', { 'kafka.banzaicloud.io': ['*'] }),
       goingNamespace('events'),

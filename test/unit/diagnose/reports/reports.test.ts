@@ -43,6 +43,8 @@ it.each(REPORTS.filter(({ isMissed }) => isMissed))('makes up no cause for $sour
   const findings = report.logs ? findingsIn(bundleOf(report)) : inCluster(wholeCluster(report.objects()));
   const codes = findings.map(({ code }) => code);
   expect([...new Set(codes)]).toEqual(['finalizer-pending']);
+  const { title, consequence } = findings[0]!.remedies[0]!;
+  expect(`${title} ${consequence}`).toMatch(report.remedy);
 });
 
 describe('a healthy cluster', () => {
