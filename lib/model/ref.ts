@@ -14,10 +14,23 @@ export function groupOf({ apiVersion }: Pick<Ref, 'apiVersion'>): string {
   return slash < 0 ? '' : apiVersion.slice(0, slash);
 }
 
+/** Uploads may name any number of kinds. */
+const MOST_TYPE_KEYS = 10_000;
+const typeKeys = new Map<string, Map<string, string>>();
+let typeKeyCount = 0;
+
 /** `Kind.group`. The version is left out, because all versions are views of the same objects. */
 export function typeKey(type: TypeRef): string {
-  const group = groupOf(type);
-  return group ? `${type.kind}.${group}` : type.kind;
+  // Nearly every lookup starts here, and a string that is used again need not be joined and hashed again.
+  return typeKeys.get(type.apiVersion)?.get(type.kind) ?? newTypeKey(type);
+}
+
+function newTypeKey({ apiVersion, kind }: TypeRef): string {
+  if (typeKeyCount++ % MOST_TYPE_KEYS === 0) typeKeys.clear();
+  const group = groupOf({ apiVersion });
+  const key = group ? `${kind}.${group}` : kind;
+  typeKeys.set(apiVersion, (typeKeys.get(apiVersion) ?? new Map<string, string>()).set(kind, key));
+  return key;
 }
 
 /** The same for every object that has had this name, whatever its UID. */

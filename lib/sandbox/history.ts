@@ -1,6 +1,7 @@
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
-import { nameKey, type Ref } from '@/lib/model/ref';
+import type { Ref } from '@/lib/model/ref';
 import { isTerminating, nameRefOf } from './objects';
+import { NameMap } from './runtime/name-map';
 import type { Change } from './runtime/object-index';
 
 interface HistoryEntry {
@@ -17,14 +18,14 @@ export type Subject = Ref | KubeObject;
 
 /** When each object came, began to go and left. */
 export class History {
-  private readonly byName = new Map<string, HistoryEntry[]>();
+  private readonly byName = new NameMap<HistoryEntry[]>();
 
   record({ before, after, object }: Change, at: number): void {
     const note = (event: HistoryEntry['event']): void => {
       const ref = refOf(object);
-      const entries = this.byName.get(nameKey(ref)) ?? [];
+      const entries = this.byName.get(ref) ?? [];
       entries.push({ event, ref, at, order: Number(object.metadata.resourceVersion) });
-      this.byName.set(nameKey(ref), entries);
+      this.byName.set(ref, entries);
     };
     if (!before) note('created');
     if (!after) note('gone');
@@ -38,7 +39,7 @@ export class History {
   /** The entries of one life of an object. */
   of(subject: Subject): HistoryEntry[] {
     const ref = 'metadata' in subject ? refOf(subject) : subject;
-    const entries = this.byName.get(nameKey(ref)) ?? [];
+    const entries = this.byName.get(ref) ?? [];
     const uid = ref.uid ?? entries[0]?.ref.uid;
     return entries.filter((entry) => entry.ref.uid === uid);
   }
@@ -59,7 +60,7 @@ export class History {
   }
 
   wasRecreated(subject: Subject): boolean {
-    const entries = this.byName.get(nameKey('metadata' in subject ? nameRefOf(subject) : subject)) ?? [];
+    const entries = this.byName.get('metadata' in subject ? nameRefOf(subject) : subject) ?? [];
     return entries.filter(({ event }) => event === 'created').length > 1;
   }
 }

@@ -7,6 +7,7 @@ import { GITOPS } from '../gitops/kinds';
 import { mergePatch } from '../json';
 import { BUILT_IN, defineKind, isOfKind } from '../kinds';
 import { isTerminating, nameRefOf, uidOf } from '../objects';
+import { NameMap } from '../runtime/name-map';
 import type { Operator } from '../operators/operator';
 import type { ObjectIndex } from '../runtime/object-index';
 
@@ -65,12 +66,13 @@ const MARKS_OF_A_LIFE = {
 };
 
 export function originalOf({ objects, missing = [] }: Copy): Original {
-  const copied = new Map(objects.map((object) => [nameKey(nameRefOf(object)), object]));
+  const copied = new NameMap<KubeObject>();
+  for (const object of objects) copied.set(nameRefOf(object), object);
   const gone = new Set(missing.map(nameKey));
   return {
-    wasLeftOut: (ref) => !copied.has(nameKey(ref)) && !gone.has(nameKey(ref)),
+    wasLeftOut: (ref) => !copied.get(ref) && !gone.has(nameKey(ref)),
     templateOf(ref) {
-      const object = copied.get(nameKey(ref));
+      const object = copied.get(ref);
       return object && (mergePatch(object, MARKS_OF_A_LIFE) as KubeObject);
     },
   };

@@ -1,6 +1,7 @@
 import type { KubeObject } from '@/lib/model/kube-object';
-import { nameKey, typeKey, type Ref, type TypeRef } from '@/lib/model/ref';
-import { uidOf } from '../objects';
+import { typeKey, type Ref, type TypeRef } from '@/lib/model/ref';
+import { nameRefOf, uidOf } from '../objects';
+import { NameMap } from './name-map';
 
 /** One step in the life of one UID. `object` is its latest state, even when it has left. */
 export interface Change {
@@ -11,20 +12,16 @@ export interface Change {
 
 export type Lookup = (key: string) => KubeObject[];
 
-function keyOf({ apiVersion, kind, metadata }: KubeObject): string {
-  return nameKey({ apiVersion, kind, name: metadata.name, namespace: metadata.namespace });
-}
-
 /** Objects by name, UID, type and any further key. They are shared, so nobody may change one in place. */
 export class ObjectIndex {
-  private readonly named = new Map<string, KubeObject>();
+  private readonly named = new NameMap<KubeObject>();
   private readonly uids = new Map<string, KubeObject>();
   private readonly indexers: ((change: Change) => void)[] = [];
   private readonly listeners: ((change: Change) => void)[] = [];
   private readonly ofType = this.indexBy((object) => [typeKey(object)]);
 
   get(ref: Ref): KubeObject | undefined {
-    return this.named.get(nameKey(ref));
+    return this.named.get(ref);
   }
 
   byUid(uid: string): KubeObject | undefined {
@@ -42,20 +39,22 @@ export class ObjectIndex {
 
   /** Adds an index. Call it before any object is put. */
   indexBy(keysOf: (object: KubeObject) => string[]): Lookup {
-    const buckets = new Map<string, Map<string, KubeObject>>();
+    const buckets = new Map<string, Set<string>>();
     this.indexers.push(({ before, after, object }) => {
       const uid = uidOf(object);
       const keys = after ? keysOf(after) : [];
-      for (const key of before ? keysOf(before) : []) {
+      const earlier = before ? keysOf(before) : [];
+      for (const key of earlier) {
         if (keys.includes(key)) continue;
         const bucket = buckets.get(key);
         if (bucket?.delete(uid) && bucket.size === 0) buckets.delete(key);
       }
       for (const key of keys) {
-        buckets.set(key, (buckets.get(key) ?? new Map<string, KubeObject>()).set(uid, object));
+        if (!earlier.includes(key) && !buckets.get(key)?.add(uid)) buckets.set(key, new Set([uid]));
       }
     });
-    return (key) => [...(buckets.get(key)?.values() ?? [])];
+    return (key) =>
+      [...(buckets.get(key) ?? [])].map((uid) => this.uids.get(uid)).filter((one) => one !== undefined);
   }
 
   /** As `indexBy`, for when only the number of objects under a key matters. */
@@ -74,7 +73,7 @@ export class ObjectIndex {
   }
 
   put(object: KubeObject): void {
-    const key = keyOf(object);
+    const key = nameRefOf(object);
     const namesake = this.named.get(key);
     if (namesake && uidOf(namesake) !== uidOf(object)) this.remove(namesake);
     const before = this.uids.get(uidOf(object));
@@ -86,7 +85,7 @@ export class ObjectIndex {
   remove(object: KubeObject): void {
     const before = this.uids.get(uidOf(object));
     if (!before) return;
-    this.named.delete(keyOf(object));
+    this.named.delete(nameRefOf(object));
     this.uids.delete(uidOf(object));
     this.announce({ before, object });
   }
