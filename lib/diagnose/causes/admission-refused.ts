@@ -66,7 +66,7 @@ export const admissionSuspected: Cause = (resource, diagnosis) => {
   // A controller that fails on every pass never gets as far as the update.
   if (!diagnosis.reports.isSilent(resource) || earlier?.isOfReconcile) return [];
   // It would have logged the refusal.
-  if (diagnosis.reports.hasQuietLog(resource)) return [];
+  if (resource.status?.logged) return [];
   const suspects = suspectsFor(resource, finalizers, diagnosis);
   const [first, ...others] = suspects.map(({ object, webhook }) => nameOf(object.ref, webhook));
   const refs = suspects.map(({ object }) => object.ref);
@@ -153,7 +153,7 @@ function tryUpdate(resource: Resource, finalizers: string[], diagnosis: Diagnosi
     id: 'investigate',
     title: 'Try the update as a dry run, to see who refuses it and why',
     consequence:
-      'This changes nothing. If the dry run passes, the controller is likely waiting for something else, and its log says what.',
+      'This changes nothing. If the dry run passes, no webhook is to blame. Read the log of the controller then, and restart it. If that does not help, clean up by hand and remove the finalizer.',
   };
   return instructions(wording, [
     dryRunOfRelease(resource.ref),

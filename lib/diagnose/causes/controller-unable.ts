@@ -2,6 +2,7 @@ import { holdsIn } from '@/lib/graph/controllers/rbac';
 import { resolverOf } from '@/lib/graph/controllers/resolver';
 import { by } from '@/lib/graph/index-keys';
 import { objectsTo } from '@/lib/graph/neighbours';
+import { isBuiltIn } from '@/lib/model/kind';
 import { msg, type Message } from '@/lib/model/message';
 import { accountOf } from '@/lib/model/pods';
 import { typeKey, type Ref } from '@/lib/model/ref';
@@ -42,7 +43,7 @@ export const controllerUnable: Cause = (resource, diagnosis) => {
     // One that has lost its rights is no longer found by them.
     const workload =
       controller.workload ??
-      (diagnosis.absence.coversCluster({ apiVersion: RBAC, kind: 'RoleBinding' })
+      (!isBuiltIn(resource.ref) && diagnosis.absence.coversCluster({ apiVersion: RBAC, kind: 'RoleBinding' })
         ? operatorNamedFor(diagnosis.graph, resource, finalizer)
         : undefined);
     if (!workload || workload.spec?.replicas === 0) return [];

@@ -31,6 +31,8 @@ const BECAUSE: Record<AdvisedError, string> = {
   throttled: 'its controller is being rate-limited',
   'gone-or-unauthorized': 'it is either gone already or its controller is not authorized to see it',
   'means-missing': 'its controller cannot find a Secret or credentials that it needs',
+  'api-missing': 'its controller calls an API that is not served',
+  'not-ready': 'its controller waits for something that is not ready',
   'wrong-state': 'it is in a state that allows no delete',
   unauthorized: 'its controller is not authorized',
   unreachable: 'its controller cannot reach the server that it has to call',
@@ -59,7 +61,7 @@ export function cleanupFails(
   const { graph, reports } = diagnosis;
   const { ref } = resource;
   const step = failureOf(resource, reports)?.step;
-  const error = type === 'other' && step ? ERROR_AT[step] : type;
+  const error = (type === 'other' || type === 'not-ready') && step ? ERROR_AT[step] : type;
   const isCutOff = error === 'unreachable' || (step ? step !== 'delete' : error === 'unauthorized');
   const isAmbiguous = error === 'gone-or-unauthorized';
   const isExternal = awaitsExternalDelete(resource);

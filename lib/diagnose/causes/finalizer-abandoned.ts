@@ -48,6 +48,12 @@ export const finalizerRenamed: Cause = (resource, diagnosis) => {
 export const vendorUnseen: Cause = (resource, diagnosis) =>
   diagnosis.absence.coversCluster(BINDING) ? uninstalled(resource, diagnosis, true) : [];
 
+/** An error from before the deletion stays on the object after its controller has gone. */
+export const errorOutlivedController: Cause = (resource, diagnosis) => {
+  const { isOld, message } = diagnosis.reports.errorOf(resource) ?? {};
+  return isOld ? vendorUnseen(resource, diagnosis).map((verdict) => ({ ...verdict, message })) : [];
+};
+
 /** Few dumps have role bindings. The names of workloads alone show less, so this is asked after every other sign. */
 export const vendorNotInDump: Cause = (resource, diagnosis) =>
   diagnosis.graph.catalog.isComplete ? [] : uninstalled(resource, diagnosis, false);

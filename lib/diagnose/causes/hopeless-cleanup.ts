@@ -92,8 +92,7 @@ function neverCreated(resource: Resource, error: ReportedError, { graph }: Diagn
   const { ref, role, traits } = resource;
   const { message, reason, isOld } = error;
   if (role !== 'plain' || traits.external?.id) return undefined;
-  const failedAtFirst =
-    isOld && traits.external && [message, reason].some((text) => PHRASES.createFailed.test(text));
+  const failedAtFirst = isOld && [message, reason].some((text) => PHRASES.createFailed.test(text));
   if (!failedAtFirst && !PHRASES.invalidName.test(message)) return undefined;
   return {
     code: 'already-gone',

@@ -14,6 +14,7 @@ import { deleteNotRetried } from './delete-not-retried';
 import { collectorIdle, dependentsRecreated } from './foreground';
 import {
   dependentForgotten,
+  errorOutlivedController,
   finalizerByHand,
   finalizerInSpec,
   finalizerRenamed,
@@ -62,6 +63,7 @@ const GENERAL: Causes = {
     cleanupPodFailed,
     serverDown,
     dependentForgotten,
+    errorOutlivedController,
     reportedError,
     heldByReferrer,
     referentMissing,

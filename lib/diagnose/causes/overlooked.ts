@@ -1,15 +1,16 @@
 import { lookUp } from '@/lib/graph/controllers/catalogue';
+import type { Graph } from '@/lib/graph/graph';
 import { objectsFrom } from '@/lib/graph/neighbours';
 import { FINALIZER } from '@/lib/model/marks';
 import { join, list, msg } from '@/lib/model/message';
 import { compareRefs, groupOf, typeKey } from '@/lib/model/ref';
-import { finalizersOf } from '@/lib/model/resource';
+import { finalizersOf, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import { isPlainCustom } from '../evidence/custom';
 import { saysItIsDeleting } from '../evidence/managed';
 import { createdAt } from '../evidence/timing';
 import { DEPLOYMENT } from '../finalizers/health';
-import { likelyControllerOf, runningControllerOf } from '../finalizers/likely-controller';
+import { isForeign, likelyControllerOf, runningControllerOf } from '../finalizers/likely-controller';
 import { kubectl, restart } from '../remedies/commands';
 import { deleteOrTearDown } from '../remedies/delete-or-tear-down';
 import { letGo, removeEachFinalizer } from '../remedies/last-resorts';
@@ -71,11 +72,7 @@ export const controllerSilent: Cause = (resource, diagnosis) => {
   const why = isQuiet
     ? msg`its log has no error or wait that names ${ref}, so it has likely overlooked the deletion, by a fault of its own`
     : msg`reports nothing on ${ref}, which keeps the finalizer ${finalizer}. It has either missed the deletion, or tells only its log why the cleanup fails`;
-  const lifetime = Date.parse(resource.metadata.deletionTimestamp ?? '') - createdAt(resource);
-  const hint =
-    lifetime < NEWLY_MADE_MS
-      ? ' The object was deleted as soon as it was made, so what the cleanup looks for was likely never created.'
-      : '';
+  const hint = hintOn(resource, finalizer, graph);
   return [
     {
       code: 'finalizer-pending',
@@ -95,6 +92,14 @@ export const controllerSilent: Cause = (resource, diagnosis) => {
     },
   ];
 };
+
+function hintOn(resource: Resource, finalizer: string, graph: Graph): string {
+  if (Date.parse(resource.metadata.deletionTimestamp ?? '') - createdAt(resource) < NEWLY_MADE_MS)
+    return ' The object was deleted as soon as it was made, so what the cleanup looks for was likely never created.';
+  return isPlainCustom(resource) && isForeign(graph, resource, finalizer)
+    ? ' The finalizer has another domain than the kind, so it may instead be that of an add-on that was uninstalled.'
+    : '';
+}
 
 /** No workload answers for a finalizer, and there is no sign of an uninstall. */
 export const controllerUnknown: Cause = (resource, diagnosis) => {

@@ -5,7 +5,7 @@ import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource
 import type { Cause, Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
 import { isPlainCustom } from '../evidence/custom';
-import { isVague, type ErrorType } from '../evidence/error-types';
+import type { ErrorType } from '../evidence/error-types';
 import { blamesDependents, failureOf, saysItIsDeleting } from '../evidence/managed';
 import { PHRASES } from '../evidence/phrases';
 import { isStale, type ReportedError } from '../evidence/reports';
@@ -115,9 +115,7 @@ function explain(resource: Resource, reported: ReportedError, diagnosis: Diagnos
     default:
       return (
         obstructed(resource, reported, diagnosis) ??
-        (isVague(error) && PHRASES.notReady.test(message)
-          ? parentUnwell(resource, diagnosis, message)
-          : undefined) ??
+        (error === 'not-ready' ? parentUnwell(resource, diagnosis, message) : undefined) ??
         cleanupFails(resource, error, message, diagnosis)
       );
   }

@@ -15,7 +15,9 @@ export type ErrorType =
   | 'protected'
   | 'not-empty'
   | 'in-use'
+  | 'api-missing'
   | 'gone'
+  | 'not-ready'
   | 'wrong-state'
   | 'timed-out'
   | 'scheduled'
@@ -37,13 +39,14 @@ const TYPES: [ErrorType, RegExp][] = [
   ['unauthorized', PHRASES.noCredentials],
   ['not-empty', PHRASES.notEmpty],
   ['in-use', PHRASES.inUse],
+  ['api-missing', PHRASES.apiMissing],
   ['gone', PHRASES.gone],
   ['unreachable', PHRASES.noConnection],
 ];
 
 /** These do not say what is wrong, so what the object lacks or what surrounds it may say more. */
 export function isVague(error: ErrorType): boolean {
-  return error === 'other' || error === 'wrong-state';
+  return error === 'other' || error === 'wrong-state' || error === 'not-ready';
 }
 
 const FAILED = /Fail|Err|Cannot|Unable|Invalid|Denied|Refused|Reject|Block|Timeout|TimedOut/;
@@ -62,5 +65,6 @@ export function errorTypeOf(reason: string, message: string, isMarkedAsError = f
   if (isMarkedAsError && PHRASES.deleteScheduled.test(message)) return 'scheduled';
   if (PHRASES.wrongState.test(message) && !PHRASES.deleteScheduled.test(message)) return 'wrong-state';
   if (ANNOUNCES.test(reason)) return PHRASES.failure.test(message) ? 'other' : undefined;
-  return isMarkedAsError || FAILED.test(reason) || PHRASES.failure.test(message) ? 'other' : undefined;
+  if (!isMarkedAsError && !FAILED.test(reason) && !PHRASES.failure.test(message)) return undefined;
+  return PHRASES.notReady.test(message) ? 'not-ready' : 'other';
 }

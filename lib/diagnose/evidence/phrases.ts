@@ -45,7 +45,8 @@ export const PHRASES = {
   ownMeans: /credential|secret|token|kubeconfig|provider ?config|no such file|executable|plugin/i,
   failure:
     /\b(fail(ed|ure|s)|error|cannot|can't|could not|couldn't|unable to|refus(ed|es|ing)|blocked|invalid|exception)\b/i,
-  notReady: /(\bnot|n't) (yet )?(ready|available)\b|\bto (be|become) (ready|available|healthy)\b/i,
+  notReady:
+    /(\bnot|n't) (yet )?(ready|available|healthy|running)\b|\bto (be|become) (ready|available|healthy)\b/i,
   deleteScheduled: /pending deletion|scheduled for deletion/i,
   bareFailure: /^(failed|unable) to (delete|remove|clean up) [a-z]+\.?$/i,
   certificate: /x509|certificate/i,
@@ -62,6 +63,9 @@ export const PHRASES = {
   kindUnknown: /no matches for kind \\*"(\w+)\\*" in (?:version|group) \\*"([a-z\d.-]+)/,
   /** The same from a client with no discovery, for a list of a kind that is not served. */
   resourceUnknown: /could not find the requested resource \(get ([a-z\d]+\.[a-z\d.-]+\.[a-z]+)\)/,
+  /** Of a whole API group, or of a cloud's service. */
+  apiMissing:
+    /unable to retrieve the complete list of server APIs|no matches for|SERVICE_DISABLED|has not been used in project|MissingSubscriptionRegistration/,
   /** The API server's own validation. */
   invalidObject: /" is invalid: /,
   conflict: /the object has been modified/,
@@ -70,7 +74,7 @@ export const PHRASES = {
   releaseFailed: /(remov|delet|clear)(e|ing)? (the |a |\w+ )?finalizers?\b|finalizer removal/i,
   finalizerAdded: /no new finalizers can be added/,
   createFailed:
-    /\b(failed to|unable to|cannot|could not|error) (creat|launch|provision)|^(creating|launching|provisioning) |(create|creation|launch|provision(ing)?) ?fail/i,
+    /\b(failed to|unable to|cannot|could not|error) (creat|launch|provision)(?!\w* ([\w-]+ ){0,2}(client|session|connection))|^(creating|launching|provisioning) |(create|creation|launch|provision(ing)?) ?fail/i,
   invalidName:
     /(invalid|not a valid|malformed) (\w+ ){0,2}(name|character|ARN|ID)s?\b|\b(name|ARN|ID) (is (invalid|not valid)|must be specified)|Invalid\w*Name|I[dD]\.Malformed|\b(empty|missing|no) (resource )?ID\b|(\b|_)ID\W{0,2} (is (empty|required|missing)|(cannot|must not) be empty)/i,
   soundsAbsent: /not found|does not exist|no such|cannot (get|extract|read)/i,

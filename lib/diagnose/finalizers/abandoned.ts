@@ -77,6 +77,6 @@ export function vendorOf(
 
 /** The workload with a word of that domain, if its name also says that it is an operator. */
 export function operatorNamedFor(graph: Graph, resource: Resource, finalizer: string): Resource | undefined {
-  const { workload } = (!isBuiltIn(resource.ref) && vendorOf(graph, resource, finalizer)) || {};
+  const { workload } = vendorOf(graph, resource, finalizer) ?? {};
   return workload && /operator|controller/.test(workload.ref.name) ? workload : undefined;
 }

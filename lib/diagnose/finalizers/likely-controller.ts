@@ -1,5 +1,7 @@
+import { lookUp } from '@/lib/graph/controllers/catalogue';
 import { resolverOf } from '@/lib/graph/controllers/resolver';
 import { sharesDomain } from '@/lib/graph/controllers/traces';
+import type { Graph } from '@/lib/graph/graph';
 import { isBuiltIn } from '@/lib/model/kind';
 import { groupOf } from '@/lib/model/ref';
 import { finalizersOf, type Resource } from '@/lib/model/resource';
@@ -15,15 +17,18 @@ export function likelyControllerOf(
   { graph, controllers }: Evidence,
 ): Controller {
   const controller = controllers.of(resource, finalizer);
-  if (controller.state !== 'unknown' || controller.workload || isBuiltIn(resource.ref)) return controller;
-  const { entry, workloads } = resolverOf(graph).resolve(resource, finalizer);
+  if (controller.state !== 'unknown' || controller.workload) return controller;
+  const { workloads } = resolverOf(graph).resolve(resource, finalizer);
   const named = operatorNamedFor(graph, resource, finalizer);
-  const guess = [!entry && isForeign(resource, finalizer) ? [] : workloads, named ?? []].flat();
+  // Many operators may update a built-in kind.
+  const isOthers = isBuiltIn(resource.ref) || isForeign(graph, resource, finalizer);
+  const guess = [isOthers ? [] : workloads, named ?? []].flat();
   return { ...controller, ...healthOfWorkloads(guess), certainty: 'likely' };
 }
 
-/** It has the domain of another product than the object's kind, so the kind's own controller does not remove it. */
-function isForeign(resource: Resource, finalizer: string): boolean {
+/** It has the domain of another product than the object's kind, so the kind's own controller may not be the one to remove it. */
+export function isForeign(graph: Graph, resource: Resource, finalizer: string): boolean {
+  if (lookUp(graph, finalizer, resource)) return false;
   const hasDomain = /\.(io|com|org|dev|net|sh)(\/|$)/.test(finalizer);
   return hasDomain && !sharesDomain(finalizer, groupOf(resource));
 }

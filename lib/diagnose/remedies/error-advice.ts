@@ -62,6 +62,16 @@ const ADVICE = {
     steps:
       'Apply that again from Git or a backup. If it is the very thing that the cleanup deletes, it is gone already, and letting go loses nothing.',
   },
+  'api-missing': {
+    id: 'restore',
+    title: 'Restore the API that the message names, or else clean up by hand and remove the finalizer',
+    steps: 'That may be a CRD, an aggregated API, or a service of the cloud that is turned off.',
+  },
+  'not-ready': {
+    id: 'clear-obstacle',
+    title: 'Get what the message names ready, or else clean up by hand and remove the finalizer',
+    steps: 'If that has never been ready, letting go likely loses nothing.',
+  },
   'wrong-state': {
     id: 'clear-obstacle',
     title:
@@ -77,9 +87,9 @@ const ADVICE = {
   },
   unreachable: {
     id: 'restore-access',
-    title: "Restore the controller's access",
+    title: "Restore the controller's access, or let go if the server is gone for good",
     steps:
-      'Check the address, the certificate and the network path that the message points to. If the server is gone for good, only letting go helps.',
+      'Check the address, the certificate and the network path that the message points to. If the server is gone, orphan the resource or remove the finalizer.',
   },
   protected: {
     id: 'lift-protection',

@@ -137,6 +137,8 @@ describe('an error of an unknown operator', () => {
 
   it.each([
     ['violates foreign key constraint', /depends on it/],
+    ['no matches for route.example.org/v1, Resource=', /API that is not served/],
+    ['the broker is not healthy', /waits for something that is not ready/],
     ['the project has active clusters', /depends on it/],
     ['the key must be disabled first', /state that allows no delete/],
   ])('understands "%s"', (text, summary) => {

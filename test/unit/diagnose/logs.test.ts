@@ -14,7 +14,16 @@ import { tarGzOf, writeFolder, zipOf } from '@/test/support/bundles';
 import { scratchFolder } from '@/test/support/cli';
 import { inputOf } from '@/test/support/parse-dump';
 import { ago, brief, deleted, inCluster, object, ownedBy, widget } from './objects';
-import { bundleOf, HOUR, klog, logged, operator, reconcilerError, wholeCluster } from './reports/cluster';
+import {
+  bundleOf,
+  HOUR,
+  klog,
+  logged,
+  operator,
+  reconcilerError,
+  webhook,
+  wholeCluster,
+} from './reports/cluster';
 
 const stuck = deleted(widget('shop/blue'));
 const manager = operator('acme/manager', { 'acme.io': ['widgets'] });
@@ -186,6 +195,13 @@ it('blames the controller only if its log has nothing that could be about the ob
   expect(isBlamed(klog('E', 'Failed to watch *v1.Gadget: forbidden'))).toBe(false);
   expect(isBlamed(logged('Widget shop/blue', 'Skipping, as it is not ours'))).toBe(false);
   expect(`${inCluster([stuck, ...manager])[0]?.summary}`).not.toContain('overlooked');
+});
+
+it('suspects no webhook if the log tells of the object, and of no refusal', () => {
+  const objects = [stuck, ...manager, webhook('check.acme.io', 'acme/manager', 'acme.io', ['widgets'])];
+  const [finding] = findingsIn(withLog([logged('Widget shop/blue', 'Skipping, as it is not ours')], objects));
+  expect(finding).toMatchObject({ code: 'finalizer-pending', message: 'Skipping, as it is not ours' });
+  expect(inCluster(objects)[0]?.code).toBe('admission-refused');
 });
 
 it('reports no healthy deletion for what it logs', () => {
