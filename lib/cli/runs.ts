@@ -71,9 +71,10 @@ async function list(state: State, options: Options): Promise<void> {
   const { filter, limit, allClusters, messages = true } = options;
   const scope = await scopeOf(options);
   const activity = new Activity(new History(state.runs, scope.id), state, realClock);
-  assertReadable(await activity.read());
+  const stored = await activity.read();
+  assertReadable(stored);
   const marked = await markAsAsked(activity, scope.user, options);
-  const content = await activity.read();
+  const content = marked ? await activity.read() : stored;
   for (const caveat of content.unreadable) tell(safe(`warning: ${caveat}`));
 
   const isOnlyLeftBehind = marked !== undefined || options.leftBehind;
@@ -110,7 +111,7 @@ async function list(state: State, options: Options): Promise<void> {
 function assertReadable({ runs, remedies, unreadable }: ActivityContent): void {
   const [first] = unreadable;
   if (first === undefined || runs.length > 0 || remedies.length > 0) return;
-  const lead = unreadable.length > 1 ? `None of the ${unreadable.length} stored records can be read. ` : '';
+  const lead = unreadable.length > 1 ? `${unreadable.length} stored records cannot be read. ` : '';
   throw new Problem(
     'storage',
     lead + first,

@@ -64,9 +64,10 @@ export function describeClusterState(plane: ControlPlane) {
     it('is not listed as empty with another secret', async ({ expect }) => {
       await kubectl(plane, 'create', 'namespace', 'signed');
       const state = await open('signed');
-      await state.dealtWith.append({ seq: 1, at: '', actor: 'alice', ids: [], isDealtWith: true });
+      const at = new Date().toISOString();
+      await state.dealtWith.append({ seq: 1, at, actor: 'alice', ids: [], isDealtWith: true });
       const writer = await state.runs.open('one');
-      await writer.append([{ seq: 1, at: '', type: 'status', status: 'done' }]);
+      await writer.append([{ seq: 1, at, type: 'status', status: 'done' }]);
       await writer.close();
       state.close();
       const listWith = (secret: string) =>
@@ -75,7 +76,7 @@ export function describeClusterState(plane: ControlPlane) {
       expect(await listWith('x'.repeat(32))).toEqual({
         code: 1,
         stdout: '',
-        stderr: expect.stringMatching(/^error: None of the 2 stored records.*another TEARDOWN_SECRET/),
+        stderr: expect.stringMatching(/^error: 2 stored records cannot be read.*another TEARDOWN_SECRET/),
       });
     });
 
