@@ -28,6 +28,20 @@ export function* those<Item>(items: Iterable<Item>, test: (item: Item) => boolea
   return passing;
 }
 
+/** As `flatMap` does. */
+export function* gathered<Item, Found>(
+  items: Iterable<Item>,
+  findIn: (item: Item) => Found | Found[],
+): Work<Found[]> {
+  const all: Found[] = [];
+  yield* each(items, (item) => {
+    const found = findIn(item);
+    if (Array.isArray(found)) for (const one of found) all.push(one);
+    else all.push(found);
+  });
+  return all;
+}
+
 export function* grouped<Item, Key>(
   items: Iterable<Item>,
   keyOf: (item: Item) => Key,

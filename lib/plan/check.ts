@@ -1,6 +1,7 @@
 import type { Graph } from '@/lib/graph/graph';
 import type { Knowledge } from '@/lib/model/ecosystems';
 import type { Ref } from '@/lib/model/ref';
+import type { Work } from '@/lib/model/work';
 import type { Consent } from './consent';
 import type { Blocker, Warning } from './plan';
 import type { Reach } from './reach';
@@ -13,7 +14,8 @@ export interface Scope {
 }
 
 /** Runs at the review, and again all through the run. */
-export type BlockerCheck = (scope: Scope) => Blocker[];
+/** One that is costly for each member pauses, since a run repeats it. */
+export type BlockerCheck = (scope: Scope) => Blocker[] | Work<Blocker[]>;
 
 export type WarningCheck = (graph: Graph, reach: Reach) => Warning[];
 

@@ -5,7 +5,8 @@ import { needsOn } from '@/lib/graph/needs';
 import { about, msg, type Message } from '@/lib/model/message';
 import { typeKey, type Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
-import { findBlockers } from './blockers';
+import { each, gathered, type Work } from '@/lib/model/work';
+import { findingBlockers } from './blockers';
 import { LISTING_HINT } from './blockers/unread';
 import { COLLECTOR_FINALIZERS, hasCleanupToDo, isRemadeFromOutside, topOf } from './cleanup';
 import { consentOfSteps } from './consent';
@@ -23,27 +24,31 @@ export interface Drift {
 }
 
 /** How the cluster now differs from what was approved. */
-export function driftOf(graph: Graph, targets: readonly Ref[], steps: ReadonlyMap<string, Step>): Drift {
+export function* driftOf(
+  graph: Graph,
+  targets: readonly Ref[],
+  steps: ReadonlyMap<string, Step>,
+): Work<Drift> {
   const remaining: Resource[] = [];
   const goneUids: string[] = [];
   const unseenSteps: Step[] = [];
-  for (const step of steps.values()) {
+  yield* each(steps.values(), (step) => {
     const resource = graph.get(step.ref.uid);
     if (resource) remaining.push(resource);
     else if (graph.isGone(step.ref)) goneUids.push(step.ref.uid);
     else unseenSteps.push(step);
-  }
+  });
   const orphaning = [...steps.values()].filter(({ orphans }) => orphans).map(({ ref }) => ref.uid);
-  const reach = new Reach(graph, remaining, goneUids, orphaning);
+  const reach = yield* Reach.ofRest(graph, remaining, goneUids, orphaning);
   const newcomers = reach.members.filter(({ ref }) => !steps.has(ref.uid));
   const unapproved = newcomers.filter((newcomer) => !isIncidental(graph, newcomer));
   const blockers = [
     ...unapproved.map(({ ref }) => grown(ref, msg`${ref} would go too, but was not in the review.`)),
     ...unseenSteps.map(unseen),
-    ...orphanedSinceReview(graph, targets, steps),
+    ...(yield* orphanedSinceReview(graph, targets, steps)),
     ...nodesNowNeeded(graph, steps),
-    ...remaining.flatMap((member) => changesTo(graph, member, reach, steps)),
-    ...findBlockers({ graph, reach, targets, consent: consentOfSteps(steps) }),
+    ...(yield* gathered(remaining, (member) => changesTo(graph, member, reach, steps))),
+    ...(yield* findingBlockers({ graph, reach, targets, consent: consentOfSteps(steps) })),
   ];
   return {
     blockers,
@@ -55,8 +60,8 @@ export function driftOf(graph: Graph, targets: readonly Ref[], steps: ReadonlyMa
  * The fates that differ from those in the review, in either direction. It is asked only before a start: to orphan
  * something during a run is a person's own act, which the run records.
  */
-export function changedFates(graph: Graph, steps: readonly Step[]): Blocker[] {
-  return steps.flatMap((step) => {
+export function changedFates(graph: Graph, steps: readonly Step[]): Work<Blocker[]> {
+  return gathered(steps, (step) => {
     const resource = graph.get(step.ref.uid);
     const external = resource && externalOf(graph, resource);
     if (!resource || external?.fate === step.external?.fate) return [];

@@ -2,6 +2,7 @@ import { ancestorsOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { MultiMap } from '@/lib/graph/multi-map';
 import type { Ref } from '@/lib/model/ref';
+import type { Work } from '@/lib/model/work';
 import { driftOf, type Drift } from './drift';
 import type { Blocker, Step } from './plan';
 
@@ -109,12 +110,12 @@ export class HeldBack {
 }
 
 /** The drift of a run that keeps going: what has changed holds back only the stacks that it touches. */
-export function driftByStack(
+export function* driftByStack(
   graph: Graph,
   targets: readonly Ref[],
   steps: ReadonlyMap<string, Step>,
-): Drift & { isHeld: (uid: string) => boolean } {
-  let drift = driftOf(graph, targets, steps);
+): Work<Drift & { isHeld: (uid: string) => boolean }> {
+  let drift = yield* driftOf(graph, targets, steps);
   const { blockers } = drift;
   if (blockers.length === 0) return { ...drift, isHeld: () => false };
   const held = new HeldBack(graph, targets, steps);
@@ -123,7 +124,7 @@ export function driftByStack(
     const { size } = held;
     for (const blocker of drift.blockers) held.block(blocker);
     if (held.size === size) return { blockers, added: [], isHeld: () => true };
-    drift = driftOf(graph, targets, new Map([...steps].filter(([uid]) => !held.of(uid))));
+    drift = yield* driftOf(graph, targets, new Map([...steps].filter(([uid]) => !held.of(uid))));
   }
   const added = drift.added.filter(({ ref }) => !steps.has(ref.uid));
   return { blockers, added, isHeld: (uid) => held.of(uid) !== undefined };

@@ -3,6 +3,7 @@ import type { Graph } from '@/lib/graph/graph';
 import { msg } from '@/lib/model/message';
 import { nameKey, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
+import { gathered, type Work } from '@/lib/model/work';
 import type { Blocker, Step } from './plan';
 
 /** It was planned as a dependent, and someone has taken its owner references off since, so as to keep it. */
@@ -20,7 +21,7 @@ export function orphanedSinceReview(
   graph: Graph,
   targets: readonly Ref[],
   steps: ReadonlyMap<string, Step>,
-): Blocker[] {
+): Work<Blocker[]> {
   const named = new Set(targets.map(nameKey));
   const goesAnyway = ({ ref }: Step): boolean =>
     named.has(nameKey(ref)) ||
@@ -31,7 +32,7 @@ export function orphanedSinceReview(
       const owner = graph.get(uid);
       return owner !== undefined && orphansDependents(owner) && !steps.get(uid)?.orphans;
     });
-  return [...steps.values()].flatMap((step): Blocker[] => {
+  return gathered(steps.values(), (step): Blocker[] => {
     const resource = graph.get(step.ref.uid);
     if (
       !resource ||

@@ -3,7 +3,8 @@ import type { Graph } from '@/lib/graph/graph';
 import { textOf, type Message } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
-import { findBlockers } from './blockers';
+import { atOnce } from '@/lib/model/work';
+import { findingBlockers } from './blockers';
 import { consentOfOptions, withConsent } from './consent';
 import { reachOf, withUsersOffered } from './joining';
 import type { Outline, PlanOptions } from './plan';
@@ -37,7 +38,8 @@ export function outline(
     ({ override }) => !override || !options.override?.includes(override),
   );
   const consent = consentOfOptions(options, reach, release);
-  const blockers = withoutRepeats([...findBlockers({ graph, reach, targets, consent }), ...standing]);
+  const found = atOnce(findingBlockers({ graph, reach, targets, consent }));
+  const blockers = withoutRepeats([...found, ...standing]);
   return {
     targets,
     removes: withConsent(graph, reach, withToolStep(ordered.removes, release, targets), consent),

@@ -9,6 +9,7 @@ import { needsAmong } from '@/lib/graph/needs';
 import type { Relation } from '@/lib/graph/relations';
 import { managerKindOf } from '@/lib/model/manager';
 import { destroysExternalResource, isDeletingInForeground, type Resource } from '@/lib/model/resource';
+import { atOnce, each, type Work } from '@/lib/model/work';
 import { planKnowledgeOf } from './knowledge';
 
 /**
@@ -27,30 +28,39 @@ export class Reach {
   private visited = 0;
   /** What a member owns or composes, and was not taken along when that member was met. */
   private readonly passedOver: Edge[] = [];
-  private readonly orphaning: Set<string>;
+  private readonly orphaning = new Set<string>();
   private readonly places = new Map<string, number>();
   private readonly incoming: Partial<Record<Relation, Edge[]>> = {};
 
-  /** `goneUids` are objects of the same teardown that have already left, and `orphaningUids` those that orphan. */
   constructor(
     private readonly graph: Graph,
     seeds: readonly Resource[],
-    goneUids: readonly string[] = [],
-    orphaningUids: readonly string[] = [],
   ) {
-    this.orphaning = new Set(orphaningUids);
-    this.addAll(seeds);
-    for (const uid of goneUids)
-      this.addAll(graph.all(by.owner(uid)).filter((one) => this.losesAllOwners(one)));
-    this.include([]);
+    this.include(seeds);
+  }
+
+  /** Of a teardown under way. `goneUids` are its objects that have already left, and `orphaningUids` those that orphan. */
+  static *ofRest(
+    graph: Graph,
+    remaining: readonly Resource[],
+    goneUids: readonly string[],
+    orphaningUids: readonly string[],
+  ): Work<Reach> {
+    const reach = new Reach(graph, []);
+    for (const uid of orphaningUids) reach.orphaning.add(uid);
+    reach.addAll(remaining);
+    yield* each(goneUids, (uid) =>
+      reach.addAll(graph.all(by.owner(uid)).filter((one) => reach.losesAllOwners(one))),
+    );
+    yield* reach.visitingNewMembers();
+    return reach;
   }
 
   /** Adds more seeds, at a cost that grows only with what they bring. Returns that. */
   include(seeds: readonly Resource[]): { members: Resource[]; needs: Need[] } {
     const [firstMember, firstNeed] = [this.visited, this.needs.length];
     this.addAll(seeds);
-    for (let member; (member = this.members[this.visited]); this.visited += 1) this.visit(member);
-    this.outside = undefined;
+    atOnce(this.visitingNewMembers());
     return { members: this.members.slice(firstMember), needs: this.needs.slice(firstNeed) };
   }
 
@@ -92,6 +102,15 @@ export class Reach {
   membersUnder(relation: 'manages' | 'protects'): Resource[] {
     const uids = new Set(this.edgesTo(relation).map(({ to }) => to.id));
     return [...uids].flatMap((uid) => this.get(uid) ?? []);
+  }
+
+  private *visitingNewMembers(): Work {
+    while (this.visited < this.members.length) {
+      const unvisited = this.members.slice(this.visited);
+      this.visited = this.members.length;
+      yield* each(unvisited, (member) => this.visit(member));
+    }
+    this.outside = undefined;
   }
 
   private visit(member: Resource): void {

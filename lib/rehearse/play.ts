@@ -51,7 +51,7 @@ export async function playPlan(stage: Stage, plan: Plan, ecosystems: Ecosystems)
   const execution = execute(source, journal, {
     // No controller falls behind in virtual time, so a narrow start would only cost more looks.
     inFlightLimit: new InFlightLimit(MOST_IN_FLIGHT),
-    quickLooks: Math.floor(plan.removes.length / STEPS_PER_QUICK_LOOK),
+    rehearsal: { quickLooks: Math.floor(plan.removes.length / STEPS_PER_QUICK_LOOK) },
   });
   await untilQuiet(stage, () => journal.run.status !== 'running');
   await clock.runUntil(execution.stop({ status: 'timed-out' }));

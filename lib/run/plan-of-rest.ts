@@ -1,4 +1,5 @@
 import type { Graph } from '@/lib/graph/graph';
+import { atOnce } from '@/lib/model/work';
 import { indexSteps } from '@/lib/plan/describe';
 import { driftOf } from '@/lib/plan/drift';
 import { externalOf } from '@/lib/plan/external';
@@ -8,7 +9,7 @@ import { isOver, type Run } from './run';
 /** What a stopped run has left to do, in the cluster as it is now. Drift blocks it. */
 export function planOfRest(graph: Graph, run: Run): Plan {
   const { id, targets, select, selection, steps } = run;
-  const { blockers, added } = driftOf(graph, targets, indexSteps(steps));
+  const { blockers, added } = atOnce(driftOf(graph, targets, indexSteps(steps)));
   const rest = [...steps.filter((step) => !isOver(step)), ...added];
   const present = rest.filter(({ ref }) => graph.get(ref.uid));
   const uids = new Set(present.map(({ ref }) => ref.uid));

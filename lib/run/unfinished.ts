@@ -2,6 +2,7 @@ import type { Graph } from '@/lib/graph/graph';
 import { groupBy } from '@/lib/model/group-by';
 import { nameKey, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
+import { atOnce } from '@/lib/model/work';
 import { indexSteps } from '@/lib/plan/describe';
 import { changedFates, driftOf } from '@/lib/plan/drift';
 import { wasOrphanedSince } from '@/lib/plan/orphaned';
@@ -43,7 +44,7 @@ export function resumableFor(graph: Graph, runs: readonly Run[], targets: readon
       const known = [...run.targets, ...run.steps.map(({ ref }) => ref)];
       const coversRequest = wanted.every((target) => known.some((ref) => isSame(ref, target)));
       const rest = remainingSteps(graph, run);
-      if (!coversRequest || rest.length === 0 || changedFates(graph, rest).length > 0) return false;
+      if (!coversRequest || rest.length === 0 || atOnce(changedFates(graph, rest)).length > 0) return false;
       // Resuming must not delete more than was asked for this time.
       const isAllWanted = targetsWithWorkLeft(graph, run).every((ref) =>
         wanted.some((target) => isSame(ref, target)),
@@ -51,7 +52,9 @@ export function resumableFor(graph: Graph, runs: readonly Run[], targets: readon
       // What has changed needs a fresh plan. What cannot be seen would only be missing from one.
       return (
         isAllWanted &&
-        driftOf(graph, run.targets, indexSteps(run.steps)).blockers.every(({ code }) => code === 'unread')
+        atOnce(driftOf(graph, run.targets, indexSteps(run.steps))).blockers.every(
+          ({ code }) => code === 'unread',
+        )
       );
     });
 }

@@ -5,7 +5,7 @@ import { atOneMoment } from '@/lib/graph/at-one-moment';
 import { blockingPauseOf } from '@/lib/plan/lift-pause';
 import { withoutPausesOfLiveRuns } from '@/lib/run/lock/own-pauses';
 import type { Source } from '@/lib/source/source';
-import { resultOf } from './handlers/in-slices';
+import { resultOf } from '@/lib/cluster/in-slices';
 import type { OpenSource } from './opened';
 
 /** However many pages ask, diagnosing a whole source takes at most about a tenth of the server's time. */
@@ -53,5 +53,5 @@ async function diagnoseNow(
     const targets = uids?.flatMap((uid) => graph.get(uid) ?? []);
     return diagnosing(graph, { now: source.clock.now(), targets, context, kubeconfig, rules, memory });
   });
-  return withoutPausesOfLiveRuns(await resultOf(work, FIRST_SLICE_MS), source);
+  return withoutPausesOfLiveRuns(await resultOf(work, { firstSliceMs: FIRST_SLICE_MS }), source);
 }

@@ -1,13 +1,18 @@
 // Does one of the server's larger jobs on about the given number of objects, and prints the longest that anything else waited.
 import { readFileSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { realClock } from '@/lib/cluster/clock';
 import { diagnose } from '@/lib/diagnose/diagnose';
 import { by } from '@/lib/graph/index-keys';
 import { atOnce } from '@/lib/model/work';
 import { selectedBy } from '@/lib/plan/select';
 import { rehearse } from '@/lib/rehearse/rehearse';
+import { JOURNAL_FORMAT } from '@/lib/run/events';
+import { execute } from '@/lib/run/execution';
+import { Journal } from '@/lib/run/journal/journal';
+import { MemoryStore } from '@/lib/run/store';
 import { findingsOf } from '@/lib/server/findings';
-import { resultOf } from '@/lib/server/handlers/in-slices';
+import { resultOf } from '@/lib/cluster/in-slices';
 import { openSource } from '@/lib/server/open-source';
 import { Planner } from '@/lib/server/planning/planner';
 import { readUpload } from '@/lib/server/uploads/read-upload';
@@ -20,6 +25,7 @@ import { LENSES } from '@/lib/view/view';
 import { DELETED_AT, estateGraph } from './estate-graph';
 
 const UPLOAD_MIB = 256;
+const REQUESTS = 300;
 const [job = '', objects, manner] = process.argv.slice(2);
 /** The baseline does the same work on the server's own thread, with no pause. */
 const isAtOnce = manner === 'at-once';
@@ -44,6 +50,22 @@ const JOBS: Record<string, () => Promise<() => unknown>> = {
   async rehearsal() {
     const planned = await plan();
     return () => planner?.rehearse(source, planned) ?? rehearse(graph, planned, now);
+  },
+  async run() {
+    const planned = await plan();
+    const journal = new Journal(await new MemoryStore().open(planned.id), realClock);
+    await journal.append([{ type: 'started', format: JOURNAL_FORMAT, actor: '', plan: planned }]);
+    return async () => {
+      let sent = 0;
+      // The cluster has no controllers, and only accepts each request.
+      async function accept({ uid }: { uid: string }) {
+        graph.upsert(graph.get(uid)!);
+        if (++sent === REQUESTS) void execution.stop({ status: 'interrupted' });
+      }
+      const live = { ...source, cluster: { patch: accept, delete: accept }, clock: realClock };
+      const execution = execute(live as never, journal, isAtOnce ? { rehearsal: { quickLooks: 0 } } : {});
+      await execution.ended;
+    };
   },
   async upload() {
     const bytes = Buffer.from(`{"apiVersion":"v1","kind":"List","items":[${lines.splice(0).join()}]}`);

@@ -8,6 +8,7 @@ const JOBS = [
   { job: 'selection', work: 'Finding the targets of a whole cluster' },
   { job: 'plan', work: 'A plan of every stack' },
   { job: 'rehearsal', work: 'Its rehearsal, both futures' },
+  { job: 'run', work: 'The first 300 requests of its run' },
   { job: 'upload', work: 'An upload' },
   { job: 'lenses', work: 'Every lens of the whole cluster' },
   { job: 'details', work: "A namespace's details" },

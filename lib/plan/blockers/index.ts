@@ -1,3 +1,4 @@
+import type { Work } from '@/lib/model/work';
 import type { BlockerCheck, CheckKnowledge, Scope } from '../check';
 import type { Blocker } from '../plan';
 import { deadWebhook } from './dead-webhook';
@@ -42,11 +43,14 @@ const CHECKS: BlockerCheck[] = [
   hiddenTie,
 ];
 
-export function findBlockers(scope: Scope): Blocker[] {
+export function* findingBlockers(scope: Scope): Work<Blocker[]> {
   const ecosystems: readonly CheckKnowledge[] = scope.graph.ecosystems.list;
-  const found = [...ecosystems.flatMap(({ blockers = [] }) => blockers), ...CHECKS].flatMap((check) =>
-    check(scope),
-  );
+  let found: Blocker[] = [];
+  for (const check of [...ecosystems.flatMap(({ blockers = [] }) => blockers), ...CHECKS]) {
+    yield;
+    const answer = check(scope);
+    found = found.concat(Array.isArray(answer) ? answer : yield* answer);
+  }
   // An override could not help with what the cluster refuses to everyone.
   const hopeless = new Set(
     found.flatMap(({ code, override, subject }) => (code === 'guard-rail' && !override ? subject?.uid : [])),

@@ -1,13 +1,14 @@
 import { parentOf, rootOf } from '@/lib/graph/family';
 import { msg } from '@/lib/model/message';
 import { isTerminating, type Resource } from '@/lib/model/resource';
+import { gathered } from '@/lib/model/work';
 import type { BlockerCheck, Scope } from '../check';
 import type { Blocker } from '../plan';
 import { partsOf } from '../stack';
 
 /** Deleting a child under a live parent only gets it made again. */
 export const liveParent: BlockerCheck = (scope) =>
-  scope.reach.members.map((member) => blockerFor(scope, member)).filter((blocker) => blocker !== undefined);
+  gathered(scope.reach.members, (member) => blockerFor(scope, member) ?? []);
 
 function blockerFor({ graph, reach }: Scope, child: Resource): Blocker | undefined {
   const end = parentOf(graph, child);

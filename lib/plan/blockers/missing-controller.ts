@@ -1,6 +1,7 @@
 import { ControllerFinder } from '@/lib/diagnose/finalizers/controller-finder';
 import { msg } from '@/lib/model/message';
 import { isTerminating } from '@/lib/model/resource';
+import { gathered } from '@/lib/model/work';
 import type { BlockerCheck } from '../check';
 import type { Blocker } from '../plan';
 import { uninstalledControllerOf } from '../uninstalled-controller';
@@ -8,7 +9,7 @@ import { uninstalledControllerOf } from '../uninstalled-controller';
 /** A deletion cannot be taken back, so it must not begin where nothing is left to finish it. */
 export const missingController: BlockerCheck = ({ graph, reach, consent }) => {
   const controllers = new ControllerFinder(graph);
-  return reach.members.flatMap((member): Blocker[] => {
+  return gathered(reach.members, (member): Blocker[] => {
     if (isTerminating(member) || consent.overrides(member, 'missing-controller')) return [];
     const { ref: cause, note = 'is gone' } = uninstalledControllerOf(controllers, member) ?? {};
     if (!cause) return [];

@@ -1,5 +1,6 @@
 import type { Graph } from '@/lib/graph/graph';
 import type { Ref } from '@/lib/model/ref';
+import type { Work } from '@/lib/model/work';
 import { driftOf, type Drift } from '@/lib/plan/drift';
 import { driftByStack } from '@/lib/plan/held-back';
 import type { Step } from '@/lib/plan/plan';
@@ -18,7 +19,6 @@ export class DriftWatch {
   private blocked?: { since: number; blockers: Drift['blockers'] };
 
   constructor(
-    private readonly graph: Graph,
     private readonly targets: readonly Ref[],
     private readonly keepsGoing = false,
   ) {}
@@ -27,10 +27,10 @@ export class DriftWatch {
     return this.blocked !== undefined;
   }
 
-  check(steps: ReadonlyMap<string, Step>, now: number, isDeciding: boolean): DriftCheck {
+  *check(graph: Graph, steps: ReadonlyMap<string, Step>, now: number, isDeciding: boolean): Work<DriftCheck> {
     this.isBehind = !isDeciding && !this.blocked && now < this.checkedAt + IDLE_CHECK_MS;
     if (this.isBehind) return { blockers: [], added: [], isHeld: () => false };
-    const drift = (this.keepsGoing ? driftByStack : driftOf)(this.graph, this.targets, steps);
+    const drift = yield* (this.keepsGoing ? driftByStack : driftOf)(graph, this.targets, steps);
     const { blockers } = drift;
     this.checkedAt = now;
     this.blocked = blockers.length > 0 ? { since: this.blocked?.since ?? now, blockers } : undefined;

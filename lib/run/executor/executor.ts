@@ -1,9 +1,12 @@
 import { sleep } from '@/lib/cluster/clock';
 import { Waker } from '@/lib/cluster/waker';
+import type { Graph } from '@/lib/graph/graph';
 import { textOf } from '@/lib/model/message';
+import { atOnce, type Work } from '@/lib/model/work';
 import { indexSteps } from '@/lib/plan/describe';
 import type { ClusterSource } from '@/lib/source/source';
 import type { RunEntry } from '../events';
+import { withGraphNow } from '../graph-now';
 import type { Journal } from '../journal/journal';
 import { nextActions, stepUidOf, type Action } from './actions';
 import { DriftWatch, type DriftCheck } from './drift-watch';
@@ -30,8 +33,16 @@ export interface ExecutorOptions {
   /** Drift stops only the stacks that it touches. */
   keepGoing?: boolean;
   inFlightLimit?: InFlightLimit;
-  /** How many quick looks may follow each full one. Never for a live cluster. */
-  quickLooks?: number;
+  /** Only on a copy, which nobody else changes or waits for. So many quick looks may follow each full one. */
+  rehearsal?: { quickLooks: number };
+}
+
+/** What one look has found in the graph of one moment. */
+interface Decision {
+  /** For the journal, before anything is sent. */
+  entries: RunEntry[];
+  /** Absent if the entries change the steps themselves, which calls for another look. */
+  next?: { sending: Action[]; wanted: Scheduled[]; drift: DriftCheck; hasWork: boolean; isStale: boolean };
 }
 
 /** The small loop around `nextActions`: look at the graph, write the intents, send them, and wait for a change. */
@@ -41,19 +52,21 @@ export class Executor {
   private readonly drift: DriftWatch;
   private readonly limit: InFlightLimit;
   private readonly quickLooks: QuickLooks;
+  private readonly isRehearsal: boolean;
   private stopping?: Ending;
 
   constructor(
     private readonly source: ClusterSource,
     private readonly journal: Journal,
     private readonly fates: Fates,
-    { keepGoing, inFlightLimit = new InFlightLimit(), quickLooks = 0 }: ExecutorOptions,
+    { keepGoing, inFlightLimit = new InFlightLimit(), rehearsal }: ExecutorOptions,
   ) {
     this.limit = inFlightLimit;
-    this.quickLooks = new QuickLooks(quickLooks);
+    this.quickLooks = new QuickLooks(rehearsal?.quickLooks ?? 0);
+    this.isRehearsal = rehearsal !== undefined;
     this.waker = new Waker(source.clock);
     this.sender = new Sender(source, journal.run, inFlightLimit, () => this.waker.wake());
-    this.drift = new DriftWatch(source.graph, journal.run.targets, keepGoing);
+    this.drift = new DriftWatch(journal.run.targets, keepGoing);
   }
 
   /** Resolves with how the run ended, once every step's last state is in the journal. */
@@ -86,35 +99,11 @@ export class Executor {
     const { journal, sender } = this;
     const { graph, clock } = this.source;
     const now = clock.now();
-    const spared = sparedByTool(journal.run, sender.attempts);
-    if (spared.length > 0) {
-      await journal.append(spared);
-      return now;
-    }
-    const progress = this.progress();
-    const stale = staleKindsOf(graph, journal.run);
-    const isStale = stale.length > 0;
-    const wanted = isStale ? [] : sender.schedule(nextActions(progress), now);
-
-    const isAllGone = [...progress.steps.keys()].every((uid) => !graph.get(uid));
-    const due = dueOf(wanted, now);
-    const isDeciding = isAllGone || sender.admit(due, now).length > 0;
-    const drift = this.drift.check(progress.steps, now, isDeciding);
-    if (drift.added.length > 0) {
-      await journal.append(drift.added.map((step) => ({ type: 'added', step })));
-      return now;
-    }
-    const isFree = (action: Action): boolean => !drift.isHeld(stepUidOf(action));
-    const hasWork =
-      isStale || sender.isBusy || wanted.some(({ action, dueAt }) => isFree(action) && dueAt < Infinity);
-    const sending = sender.admit(due.filter(isFree), now);
-
     const wasWatching = now < watchedUntil(journal.run);
-    await journal.append([
-      ...this.stateChanges(progress),
-      ...this.messageChange(stalenessOf(stale) ?? (wasWatching ? WATCHING : undefined)),
-      ...sending.flatMap((action) => intentOf(action) ?? []),
-    ]);
+    const { entries, next } = await this.withGraphNow((seen) => this.decide(seen, wasWatching, now));
+    await journal.append(entries);
+    if (!next) return now;
+    const { sending, wanted, drift, hasWork, isStale } = next;
     // The journal takes time, in which sight can be lost.
     const isBlind = staleKindsOf(graph, journal.run).length > 0;
     if (!this.stopping && !isBlind) for (const action of sending) sender.send(action);
@@ -125,10 +114,41 @@ export class Executor {
     return this.nextLookAt(wanted, wasWatching, now);
   }
 
+  private *decide(graph: Graph, isWatching: boolean, now: number): Work<Decision> {
+    const { journal, sender } = this;
+    const spared = sparedByTool(journal.run, sender.attempts);
+    if (spared.length > 0) return { entries: spared };
+    const progress = this.progress(graph);
+    const stale = staleKindsOf(graph, journal.run);
+    const isStale = stale.length > 0;
+    const actions = isStale ? [] : nextActions(progress);
+    yield;
+    const wanted = sender.schedule(actions, now);
+    // A request that is answered during a pause is not among the wanted ones, and may have to be sent again.
+    const wasBusy = sender.isBusy;
+
+    const isAllGone = [...progress.steps.keys()].every((uid) => !graph.get(uid));
+    const due = dueOf(wanted, now);
+    const isDeciding = isAllGone || sender.admit(due, now).length > 0;
+    const drift = yield* this.drift.check(graph, progress.steps, now, isDeciding);
+    if (drift.added.length > 0) return { entries: drift.added.map((step) => ({ type: 'added', step })) };
+    const isFree = (action: Action): boolean => !drift.isHeld(stepUidOf(action));
+    const hasWork =
+      isStale || wasBusy || wanted.some(({ action, dueAt }) => isFree(action) && dueAt < Infinity);
+    const changes = yield* this.stateChanges(progress);
+    const sending = sender.admit(due.filter(isFree), now);
+    const entries = [
+      ...changes,
+      ...this.messageChange(stalenessOf(stale) ?? (isWatching ? WATCHING : undefined)),
+      ...sending.flatMap((action) => intentOf(action) ?? []),
+    ];
+    return { entries, next: { sending, wanted, drift, hasWork, isStale } };
+  }
+
   private async lookQuickly(): Promise<number> {
     const { journal, sender } = this;
     const now = this.source.clock.now();
-    const wanted = sender.schedule(nextActions(this.progress()), now);
+    const wanted = sender.schedule(nextActions(this.progress(this.source.graph)), now);
     const sending = sender.admit(dueOf(wanted, now), now);
     await journal.append(sending.flatMap((action) => intentOf(action) ?? []));
     for (const action of sending) sender.send(action);
@@ -160,16 +180,23 @@ export class Executor {
     ]);
   }
 
-  private progress(): Progress {
-    return new Progress(this.source.graph, indexSteps(this.journal.run.steps), this.sender.accountedFor);
+  private withGraphNow<Result>(check: (graph: Graph) => Work<Result>): Result | Promise<Result> {
+    const { source, journal } = this;
+    return this.isRehearsal
+      ? atOnce(check(source.graph))
+      : withGraphNow(source, journal.run.steps.length, check);
   }
 
-  private stateChanges(progress: Progress): RunEntry[] {
+  private progress(graph: Graph): Progress {
+    return new Progress(graph, indexSteps(this.journal.run.steps), this.sender.accountedFor);
+  }
+
+  private *stateChanges(progress: Progress): Work<RunEntry[]> {
     const { run } = this.journal;
     const { attempts } = this.sender;
     return [
       ...suspensionChanges(progress.graph, run, attempts, this.source.cluster.kubeconfig),
-      ...stepChanges(progress, run, this.sender, this.fates, this.source.clock.now()),
+      ...(yield* stepChanges(progress, run, this.sender, this.fates, this.source.clock.now())),
     ];
   }
 
@@ -186,7 +213,7 @@ export class Executor {
     await this.sender.answered(status === 'cancelled' ? Infinity : WIND_DOWN_MS);
     // A finished run is not looked at again: what it saw last is what it reports.
     if (status !== 'done' && status !== 'recreated')
-      await this.journal.append(this.stateChanges(this.progress()));
+      await this.journal.append(await this.withGraphNow((graph) => this.stateChanges(this.progress(graph))));
     await this.journal.append(this.sender.uninstalls.leftovers(this.journal.run));
     // It should still say why it stood still.
     return status === 'timed-out' ? { message: this.journal.run.message, ...ending } : ending;

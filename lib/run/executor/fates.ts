@@ -76,12 +76,12 @@ export class Fates {
   }
 
   /** For a step whose object is still there. A change towards destruction is drift, and is never adopted. */
-  newlyKept({ external }: Step, resource: Resource): External | undefined {
+  newlyKept(graph: Graph, { external }: Step, resource: Resource): External | undefined {
     if (external?.fate !== 'destroyed') return undefined;
     // Neither an operator nor a provider with its own switch says whether it had already asked for the deletion.
     const isSilent = isOfOperator(resource) || resource.traits.external?.isKeptByProvider;
     if (isSilent && isTerminating(resource)) return undefined;
-    const now = externalOf(this.graph, resource);
+    const now = externalOf(graph, resource);
     return now?.fate === 'kept' ? now : undefined;
   }
 

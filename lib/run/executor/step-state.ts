@@ -5,6 +5,7 @@ import type { Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { isActive, pendingWorkOf } from '@/lib/model/suspension';
 import { listOf } from '@/lib/model/wording';
+import { gathered, type Work } from '@/lib/model/work';
 import { mostTellingFirst } from '@/lib/plan/describe';
 import { nameOfRelease } from '@/lib/plan/tool-steps';
 import type { RunEntry } from '../events';
@@ -26,14 +27,16 @@ export function stepChanges(
   { attempts, uninstalls }: Pick<Sender, 'attempts' | 'uninstalls'>,
   fates: Fates,
   now: number,
-): RunEntry[] {
-  return steps.flatMap((step): RunEntry[] => {
+): Work<RunEntry[]> {
+  return gathered(steps, (step): RunEntry[] => {
     const { uid } = step.ref;
     const { state, detail, paused, refused, command } =
       uninstalls.standingOf(step) ?? standingOf(progress, step, attempts, now);
     const resource = progress.graph.get(uid);
     const hasJustGone = isOver({ state }) && !isOver(step);
-    const external = hasJustGone ? fates.final(step) : resource && fates.newlyKept(step, resource);
+    const external = hasJustGone
+      ? fates.final(step)
+      : resource && fates.newlyKept(progress.graph, step, resource);
     const isSame = state === step.state && textOf(detail) === textOf(step.detail) && paused === step.paused;
     return isSame && !external
       ? []

@@ -3,15 +3,18 @@ import { about, aside, msg, refsOf } from '@/lib/model/message';
 import { Problem } from '@/lib/model/problem';
 import type { Ref } from '@/lib/model/ref';
 import { indexSteps } from '@/lib/plan/describe';
-import { driftOf } from '@/lib/plan/drift';
+import { changedFates, driftOf } from '@/lib/plan/drift';
 import type { Blocker, Plan, Step } from '@/lib/plan/plan';
 import type { ClusterSource } from '@/lib/source/source';
+import { withGraphNow } from '../graph-now';
 import { missingPermissions } from '../permissions';
 import { isUnfinished, type Run } from '../run';
 import { underWay } from '../under-way';
 import { remainingSteps } from '../unfinished';
 
 /** What has to hold before a run starts, goes on or is cancelled. */
+
+const CHANGED = 'The cluster has changed since the review';
 
 /** One person may hand another a plan, and it is the starter's rights that count. */
 export async function withRightsOf({ cluster, identity }: ClusterSource, plan: Plan): Promise<Plan> {
@@ -26,9 +29,19 @@ export function refuseIfBlocked([first, ...others]: readonly Blocker[], heading:
   throw new Problem('blocked', msg`${heading}: ${first.message}${more}`, first.hint);
 }
 
-export function refuseIfDrifted(graph: Graph, targets: readonly Ref[], steps: readonly Step[]): void {
-  const { blockers } = driftOf(graph, targets, indexSteps(steps));
-  refuseIfBlocked(blockers, 'The cluster has changed since the review');
+export async function refuseIfDrifted(
+  source: ClusterSource,
+  targets: readonly Ref[],
+  steps: readonly Step[],
+): Promise<void> {
+  const { blockers } = await withGraphNow(source, steps.length, (graph) =>
+    driftOf(graph, targets, indexSteps(steps)),
+  );
+  refuseIfBlocked(blockers, CHANGED);
+}
+
+export async function refuseIfFatesChanged(source: ClusterSource, steps: readonly Step[]): Promise<void> {
+  refuseIfBlocked(await withGraphNow(source, steps.length, (graph) => changedFates(graph, steps)), CHANGED);
 }
 
 /** Two runs must not work on one object at once. */

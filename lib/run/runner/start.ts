@@ -1,6 +1,5 @@
 import type { Message } from '@/lib/model/message';
 import { Problem, wordingOf } from '@/lib/model/problem';
-import { changedFates } from '@/lib/plan/drift';
 import type { Plan } from '@/lib/plan/plan';
 import { JOURNAL_FORMAT } from '../events';
 import type { RunOptions } from '../execution';
@@ -8,7 +7,14 @@ import { Journal } from '../journal/journal';
 import type { Lock } from '../lock/lock';
 import { applyEvents, isUnfinished, type Run } from '../run';
 import { isUnderWay } from '../under-way';
-import { refuseIfBlocked, refuseIfDrifted, refuseIfShared, supersededBy, withRightsOf } from './admission';
+import {
+  refuseIfBlocked,
+  refuseIfDrifted,
+  refuseIfFatesChanged,
+  refuseIfShared,
+  supersededBy,
+  withRightsOf,
+} from './admission';
 import { withLock, type LockOptions } from './locking';
 import type { Runner } from './runner';
 
@@ -29,8 +35,8 @@ export async function startRun(runner: Runner, reviewed: Plan, options: StartOpt
     const runs = await history.openRunsAfresh();
     refuseIfShared(graph, runs, removes);
     const lock = await takeLock(removes);
-    refuseIfDrifted(graph, targets, removes);
-    refuseIfBlocked(changedFates(graph, removes), 'The cluster has changed since the review');
+    await refuseIfDrifted(source, targets, removes);
+    await refuseIfFatesChanged(source, removes);
     const superseded = supersededBy(graph, runs, removes);
     const by = runner.executedBy(source, options);
     const journal = await runner.open(id, { type: 'started', format: JOURNAL_FORMAT, ...by, plan });
@@ -53,7 +59,7 @@ export async function resumeRun(runner: Runner, id: string, options: StartOption
     await executions.get(id)?.ended.catch(() => undefined);
     refuseIfShared(source.graph, await runner.othersThan(id), run.steps);
     const lock = await takeLock(run.steps);
-    refuseIfDrifted(source.graph, run.targets, run.steps);
+    await refuseIfDrifted(source, run.targets, run.steps);
     const by = runner.executedBy(source, options);
     const journal = await runner.open(id, { type: 'status', status: 'running', ...by });
     executions.begin(source, journal, options, lock);

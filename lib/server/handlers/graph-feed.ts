@@ -7,7 +7,7 @@ import { KeptView } from '@/lib/view/kept-view';
 import type { View, ViewQuery } from '@/lib/view/view';
 import type { ServerEvent } from '../event-stream';
 import { log } from '../log';
-import { inSlices } from './in-slices';
+import { inSlices } from '@/lib/cluster/in-slices';
 import { Pace } from './pace';
 import { StatusFeed } from './status-feed';
 

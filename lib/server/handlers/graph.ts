@@ -7,7 +7,7 @@ import type { Call } from '../route';
 import { recheck } from '../visibility/recheck';
 import type { VisibleSource } from '../visibility/visible-source';
 import { followView } from './graph-feed';
-import { resultOf } from './in-slices';
+import { resultOf } from '@/lib/cluster/in-slices';
 import { followTopic } from './topics';
 
 export async function getGraph({ opened, query }: Call<'getGraph'>): Promise<View> {

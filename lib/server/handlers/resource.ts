@@ -4,7 +4,7 @@ import { impactOf } from '@/lib/view/impact';
 import { stuckIn } from '@/lib/view/question';
 import type { Call } from '../route';
 import { findingsSoFar } from './graph';
-import { resultOf } from './in-slices';
+import { resultOf } from '@/lib/cluster/in-slices';
 
 export async function getResource({ opened, query }: Call<'getResource'>): Promise<ResourceDetails> {
   const { uid, limit } = query;

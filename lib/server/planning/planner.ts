@@ -12,7 +12,7 @@ import type { PlanRequest } from '@/lib/run/draft-plan';
 import type { LargePlanner } from '@/lib/run/plans';
 import type { Run } from '@/lib/run/run';
 import type { Source } from '@/lib/source/source';
-import { resultOf } from '../handlers/in-slices';
+import { resultOf } from '@/lib/cluster/in-slices';
 import { sendGraph } from './graph-transfer';
 import { involvesMoreThan } from './involves-more';
 import type { Answer, Tasks } from './job';

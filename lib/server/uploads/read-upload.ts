@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { Problem } from '@/lib/model/problem';
 import type { Source } from '@/lib/source/source';
-import { resultOf } from '../handlers/in-slices';
+import { resultOf } from '@/lib/cluster/in-slices';
 import { allowanceFor, NEEDS_MORE_MEMORY, tooMuch } from './allowance';
 import { sourceFrom, type Answer, type Heading, type Question } from './transfer';
 

@@ -1,5 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import type { KubeObject } from '@/lib/model/kube-object';
+import { atOnce } from '@/lib/model/work';
 import { indexSteps } from '@/lib/plan/describe';
 import { driftByStack } from '@/lib/plan/held-back';
 import { leftByRun } from '@/lib/run/left';
@@ -146,7 +147,7 @@ describe('--keep-going, when the cluster changes during the run', () => {
     const steps = indexSteps([...plan.removes, ...(await call(world, world, [free])).plan.removes]);
     world.graph.remove(world.uidOf(user));
     vi.spyOn(world.graph, 'isGone').mockReturnValue(false);
-    const { isHeld } = driftByStack(world.graph, [], steps);
+    const { isHeld } = atOnce(driftByStack(world.graph, [], steps));
     expect([needed, free].map((object) => isHeld(world.uidOf(object)))).toEqual([true, false]);
   });
 

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { diagnose } from '@/lib/diagnose/diagnose';
 import { withCarriedRules } from '@/lib/ecosystems';
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
+import { atOnce } from '@/lib/model/work';
 import { describeFates, indexSteps } from '@/lib/plan/describe';
 import { changedFates, driftOf } from '@/lib/plan/drift';
 import { outline } from '@/lib/plan/outline';
@@ -240,14 +241,14 @@ describe('after the review', () => {
 
   it.for([[[]], [[service('ClusterIP')]]])('a new load balancer stops the run (%#)', ([before]) => {
     const steps = indexSteps(planOf(home, ...before!).removes);
-    const { blockers } = driftOf(graphOf(home, service('LoadBalancer')), [refOf(home)], steps);
+    const { blockers } = atOnce(driftOf(graphOf(home, service('LoadBalancer')), [refOf(home)], steps));
     expect(blockers).toMatchObject([{ code: 'grown', subject: { name: 'front' } }]);
   });
 
   it('a new unexplained finalizer is a changed fate, and one that has gone is not', () => {
     const [held, free] = [widget('example.com/cleanup'), widget()];
-    expect(changedFates(graphOf(held), planOf(free).removes)).toMatchObject([{ code: 'grown' }]);
-    expect(changedFates(graphOf(free), planOf(held).removes)).toEqual([]);
+    expect(atOnce(changedFates(graphOf(held), planOf(free).removes))).toMatchObject([{ code: 'grown' }]);
+    expect(atOnce(changedFates(graphOf(free), planOf(held).removes))).toEqual([]);
   });
 });
 

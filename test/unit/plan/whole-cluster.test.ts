@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import type { Kind } from '@/lib/model/kind';
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
 import { textOf } from '@/lib/model/message';
+import { atOnce } from '@/lib/model/work';
 import { indexSteps, lastingSuspensionsOf } from '@/lib/plan/describe';
 import { driftOf } from '@/lib/plan/drift';
 import { withNodesMarked } from '@/lib/plan/emptying/idle-nodes';
@@ -351,7 +352,7 @@ describe('the nodes of a cluster that is emptied', () => {
     const driftAmong = (now: KubeObject[], gone: string[]) => {
       const { graph } = sourceOf(now);
       for (const { ref } of steps.values()) if (gone.includes(ref.name)) graph.remove(ref.uid);
-      return driftOf(graph, [], steps).blockers.map(({ message }) => textOf(message));
+      return atOnce(driftOf(graph, [], steps)).blockers.map(({ message }) => textOf(message));
     };
     const moved = [
       ...objects,

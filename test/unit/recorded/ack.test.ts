@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { diagnose } from '@/lib/diagnose/diagnose';
 import { refOf, type KubeObject } from '@/lib/model/kube-object';
+import { atOnce } from '@/lib/model/work';
 import { changedFates } from '@/lib/plan/drift';
 import { outline } from '@/lib/plan/outline';
 import { mergePatch } from '@/lib/sandbox/json';
@@ -121,7 +122,7 @@ describe('a read-only VPC that has its finalizer', () => {
   it('needs a new review if it was retained in the last one', () => {
     const reviewed = recorded('read-only', { vpc: withPolicy('retain') });
     const { removes } = outline(graphOf(reviewed), reviewed.map(refOf));
-    const [blocker] = changedFates(graphOf(recorded('read-only')), removes);
+    const [blocker] = atOnce(changedFates(graphOf(recorded('read-only')), removes));
     expect(`${blocker?.message}`).toMatch(/was to be kept, but .* is unknown/);
   });
 });

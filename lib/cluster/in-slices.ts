@@ -1,6 +1,13 @@
 import type { Work } from '@/lib/model/work';
+import type { Clock } from './clock';
 
 const SLICE_MS = 10;
+
+interface Pace {
+  firstSliceMs?: number;
+  /** For work that takes part in a simulation, whose time must not run on during a pause. */
+  clock?: Clock;
+}
 
 /**
  * Does work between other people's requests, and calls back with its result and what it cost. Work that fits in one
@@ -10,9 +17,9 @@ export function inSlices<Result>(
   work: Work<Result>,
   onDone: (result: Result, costMs: number) => void,
   onError: (error: unknown) => void,
-  firstSliceMs = SLICE_MS,
+  { firstSliceMs = SLICE_MS, clock }: Pace = {},
 ): () => void {
-  let next: NodeJS.Immediate | undefined;
+  let cancel: (() => void) | undefined;
   let costMs = 0;
   function slice(sliceMs = SLICE_MS): void {
     const startedAt = performance.now();
@@ -26,12 +33,17 @@ export function inSlices<Result>(
     }
     costMs += performance.now() - startedAt;
     if (step.done) onDone(step.value, costMs);
-    else next = setImmediate(slice);
+    else cancel = clock ? clock.after(0, slice) : inNextTurn(slice);
   }
   slice(firstSliceMs);
-  return () => clearImmediate(next);
+  return () => cancel?.();
 }
 
-export function resultOf<Result>(work: Work<Result>, firstSliceMs?: number): Promise<Result> {
-  return new Promise((resolve, reject) => void inSlices(work, resolve, reject, firstSliceMs));
+export function resultOf<Result>(work: Work<Result>, pace?: Pace): Promise<Result> {
+  return new Promise((resolve, reject) => void inSlices(work, resolve, reject, pace));
+}
+
+function inNextTurn(callback: () => void): () => void {
+  const immediate = setImmediate(callback);
+  return () => clearImmediate(immediate);
 }
