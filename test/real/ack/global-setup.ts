@@ -3,7 +3,7 @@ import type { TestProject } from 'vitest/node';
 import type { Cluster } from '@/lib/cluster/cluster';
 import { eventually } from '../../support/control-plane/eventually';
 import { servedBy, warnOfSkips } from '../support/presence';
-import { connectTo, HOME, PREFIX, settings } from '../support/settings';
+import { connectTo, HOME, PREFIX, setting, settings } from '../support/settings';
 import { endpoints } from './support/endpoints';
 import { ADOPTED_RESOURCE, VPC } from './support/kinds';
 import { REGION, resetMoto } from './support/moto';
@@ -13,11 +13,14 @@ import { calls, serveProxy } from './support/proxy';
 const WHEN_ABSENT = {
   controller: "The cluster lacks the kinds of ACK's EC2 controller, so its scenarios are skipped.",
   moto: "ACK's scenarios need TEARDOWN_CONFORMANCE_MOTO and TEARDOWN_CONFORMANCE_MOTO_PROXY, and are skipped.",
+  watchers:
+    "The scenarios of ACK's --watch-namespace need TEARDOWN_CONFORMANCE_ACK_WATCHERS, and are skipped.",
 };
 
 declare module 'vitest' {
   export interface ProvidedContext {
     hasAck: boolean;
+    hasAckWatchers: boolean;
   }
 }
 
@@ -25,9 +28,14 @@ export default async function setUp(project: TestProject) {
   const { moto, proxy } = endpoints();
   const cluster = connectTo(settings.kubeconfig);
   const has = await servedBy(cluster);
-  const features = { controller: has(VPC) && has(ADOPTED_RESOURCE), moto: Boolean(moto && proxy) };
+  const features = {
+    controller: has(VPC) && has(ADOPTED_RESOURCE),
+    moto: Boolean(moto && proxy),
+    watchers: setting('ACK_WATCHERS') !== undefined,
+  };
   const hasAck = features.controller && features.moto;
   project.provide('hasAck', hasAck);
+  project.provide('hasAckWatchers', hasAck && features.watchers);
   if (!hasAck) {
     cluster.close();
     return () => warnOfSkips(features, WHEN_ABSENT);
@@ -39,6 +47,7 @@ export default async function setUp(project: TestProject) {
     cleanUp().finally(() => {
       stopProxy();
       cluster.close();
+      warnOfSkips(features, WHEN_ABSENT);
     });
   try {
     // An earlier run may have been killed.

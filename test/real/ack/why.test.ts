@@ -6,9 +6,8 @@ import { eventually } from '../../support/control-plane/eventually';
 import { run } from '../../support/control-plane/processes';
 import { targetsOf } from '../../support/on-plane';
 import { annotate, plainDelete, until, untilGone } from '../support/cluster';
-import { VPC } from './support/kinds';
-import { ec2, textsOf } from './support/moto';
-import { createNetwork, createSite, idOf, RETAIN, STYLES } from './support/network';
+import { ec2 } from './support/moto';
+import { createNetwork, idOf, RETAIN, STYLES, vpcWithForeignSubnet } from './support/network';
 import { ask, expectDelete, isolateScenarios, leftInMoto, record } from './support/world';
 
 isolateScenarios();
@@ -25,14 +24,6 @@ async function findingAfterRefusalOf(vpc: KubeObject) {
   expect(findings).toHaveLength(1);
   expect(findings[0]!.message).toContain('DependencyViolation');
   return findings[0]!;
-}
-
-/** A VPC with a subnet that someone made in the console. */
-async function vpcWithForeignSubnet(scenario: string) {
-  const { namespace, create } = await createSite(scenario);
-  const vpc = await create(VPC, 'vpc', { cidrBlocks: ['10.0.0.0/16'] });
-  const made = await ec2('CreateSubnet', { VpcId: idOf(vpc), CidrBlock: '10.0.9.0/24' });
-  return { namespace, vpc, subnetId: textsOf('subnetId', made)[0]! };
 }
 
 describe.runIf(inject('hasAck'))('teardown why, on a DependencyViolation', () => {

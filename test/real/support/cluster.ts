@@ -18,7 +18,8 @@ export const teardown = teardownOn({ kubeconfig: settings.kubeconfig! });
 
 const stopping = new AbortController();
 setMaxListeners(0, stopping.signal);
-export const { history } = await recordHistory(admin, stopping.signal);
+const recording = await recordHistory(admin, stopping.signal);
+export const { history } = recording;
 
 afterAll(() => {
   stopping.abort();
@@ -26,6 +27,12 @@ afterAll(() => {
 });
 
 export const get = (object: KubeObject) => admin.get(nameRefOf(object));
+
+/** As the watch last saw it, even if it is gone. */
+export async function lastStateOf({ metadata }: KubeObject) {
+  await history();
+  return recording.everyObject().find((one) => one.metadata.uid === metadata.uid)!;
+}
 
 export const annotate = (object: KubeObject, annotations: Record<string, string | null>) =>
   admin.patch(nameRefOf(object), { metadata: { annotations } });

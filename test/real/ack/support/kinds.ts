@@ -9,3 +9,5 @@ export const NETWORK_KINDS = [VPC, SUBNET, GATEWAY, ROUTE_TABLE, SECURITY_GROUP]
 
 export const ADOPTED_RESOURCE = { apiVersion: 'services.k8s.aws/v1alpha1', kind: 'AdoptedResource' };
 export const NAMESPACE = { apiVersion: 'v1', kind: 'Namespace' };
+export const CLUSTER_ROLE = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole' };
+export const CLUSTER_ROLE_BINDING = { ...CLUSTER_ROLE, kind: 'ClusterRoleBinding' };

@@ -4,7 +4,7 @@ import { conditionOf } from '@/lib/sandbox/objects';
 import { admin, until } from '../../support/cluster';
 import { PREFIX } from '../../support/settings';
 import { GATEWAY, NAMESPACE, ROUTE_TABLE, SECURITY_GROUP, SUBNET, VPC } from './kinds';
-import { REGION } from './moto';
+import { ec2, REGION, textsOf } from './moto';
 
 export const STYLES = ['references', 'ids'] as const;
 type Style = (typeof STYLES)[number];
@@ -27,14 +27,18 @@ export const admitting = (group: object) => ({
 });
 
 /** Creates a namespace, and gives a function that creates an object in it and waits until that is in the cloud. */
-export async function createSite(scenario: string, annotations: Annotations = {}) {
+export async function createSite(
+  scenario: string,
+  annotations: Annotations = {},
+  labels?: Record<string, string>,
+) {
   const home = `${PREFIX}-ack-${scenario}`;
   const namespace = await admin.create({
     ...NAMESPACE,
     metadata: { name: home, annotations: { 'services.k8s.aws/default-region': REGION, ...annotations } },
   });
   async function create(type: TypeRef, name: string, spec: object, annotations?: Annotations) {
-    const metadata = { name: `${home}-${name}`, namespace: home, annotations };
+    const metadata = { name: `${home}-${name}`, namespace: home, annotations, labels };
     const object = await admin.create({ ...type, metadata, spec });
     return until(
       object,
@@ -78,4 +82,12 @@ export async function createNetwork(
   });
   const parts = { vpc, gateway, routes, a, b, web, db };
   return { ...parts, namespace: site.namespace, all: Object.values(parts) };
+}
+
+/** A VPC with a subnet that someone made in the console. */
+export async function vpcWithForeignSubnet(scenario: string) {
+  const { namespace, create } = await createSite(scenario);
+  const vpc = await create(VPC, 'vpc', { cidrBlocks: ['10.0.0.0/16'] });
+  const made = await ec2('CreateSubnet', { VpcId: idOf(vpc), CidrBlock: '10.0.9.0/24' });
+  return { namespace, vpc, subnetId: textsOf('subnetId', made)[0]! };
 }

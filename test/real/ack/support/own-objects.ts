@@ -2,11 +2,13 @@ import type { Cluster } from '@/lib/cluster/cluster';
 import { refOf } from '@/lib/model/kube-object';
 import { eventually } from '../../../support/control-plane/eventually';
 import { PREFIX } from '../../support/settings';
-import { ADOPTED_RESOURCE, NAMESPACE, NETWORK_KINDS } from './kinds';
+import { ADOPTED_RESOURCE, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, NAMESPACE, NETWORK_KINDS } from './kinds';
 
 export async function ownObjects(cluster: Cluster) {
   const lists = await Promise.all(
-    [NAMESPACE, ADOPTED_RESOURCE, ...NETWORK_KINDS].map((type) => cluster.list(type)),
+    [NAMESPACE, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, ADOPTED_RESOURCE, ...NETWORK_KINDS].map((type) =>
+      cluster.list(type),
+    ),
   );
   return lists.flat().filter(({ metadata }) => metadata.name.startsWith(`${PREFIX}-ack-`));
 }
