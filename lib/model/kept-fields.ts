@@ -47,8 +47,9 @@ const storageSpec = {
 
 const namespaceSpec = { finalizers: texts };
 
-/** Whether a controller is running: a workload, a Pod's node, a Lease, and the Service behind an API. */
+/** Whether a controller is running: a workload, a Pod's node, a Lease, the Service behind an API, and whose a class is. */
 const healthSpec = {
+  controllerName: text,
   replicas: amount,
   nodeName: text,
   renewTime: text,

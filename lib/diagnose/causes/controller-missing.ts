@@ -1,4 +1,4 @@
-import { msg } from '@/lib/model/message';
+import { join, msg, type Message } from '@/lib/model/message';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Cause, Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
@@ -11,7 +11,7 @@ import { lookalikeOf } from '../finalizers/lookalikes';
 import { outageOf, type Outage } from '../finalizers/outage';
 import type { Remedy } from '../finding';
 import { describe, kubectl } from '../remedies/commands';
-import { ifRestorable } from '../remedies/if-restorable';
+import { ifRestorable, INSTALL_OR_LET_GO, noRoomFor } from '../remedies/if-restorable';
 import { removeEachFinalizer } from '../remedies/last-resorts';
 import { logsOf, lookAtOutage } from '../remedies/look-at';
 import { instructions, offer } from '../remedies/remedy';
@@ -79,7 +79,12 @@ function judge(
         reporter: outage?.message ? outage.pod.ref : reporter?.ref,
         message: outage?.message ?? (reporter && diagnosis.reports.complaintsAbout(reporter)[0]?.message),
         remedies: (judged) => [
-          ifRestorable(diagnosis.graph, ref, judged, revive(controller, outage)),
+          ifRestorable(
+            diagnosis.graph,
+            ref,
+            judged,
+            revive(controller, outage, controller.installedAs ? [] : noRoomFor(diagnosis.graph, resource)),
+          ),
           ...removeEachFinalizer(diagnosis.graph, judged, isItsOwn),
         ],
       },
@@ -87,7 +92,11 @@ function judge(
   });
 }
 
-function revive({ state, ref, workload, installedAs }: Controller, outage?: Outage): Remedy {
+function revive(
+  { state, ref, workload, installedAs }: Controller,
+  outage: Outage | undefined,
+  caveats: Message[],
+): Remedy {
   const consequence =
     'Once it runs, it carries out every delete that is pending, with all the cleanup that goes with it.';
   if (workload?.spec?.replicas === 0) {
@@ -105,5 +114,6 @@ function revive({ state, ref, workload, installedAs }: Controller, outage?: Outa
   const search = installedAs
     ? kubectl('get', installedAs)
     : kubectl('get', 'deployments,statefulsets,daemonsets', '-A');
-  return instructions({ id: 'revive', title: 'Install the controller again', consequence }, [search]);
+  const title = caveats.length > 0 ? INSTALL_OR_LET_GO : 'Install the controller again';
+  return instructions({ id: 'revive', title, consequence: join([consequence, ...caveats]) }, [search]);
 }

@@ -27,6 +27,9 @@ const BECAUSE: Record<AdvisedError, string> = {
   conflict: "its controller's update of it meets a conflict with another writer",
   panic: 'its controller panics on it',
   'at-limit': 'its controller runs into a quota',
+  misconfigured: 'its controller rejects what its spec asks for',
+  'server-fault':
+    'a server answers its controller with an internal error, as some do for what is gone already',
   unobserved: 'its controller fails to look it up',
   throttled: 'its controller is being rate-limited',
   'gone-or-unauthorized': 'it is either gone already or its controller is not authorized to see it',
@@ -61,8 +64,12 @@ export function cleanupFails(
   const { graph, reports } = diagnosis;
   const { ref } = resource;
   const step = failureOf(resource, reports)?.step;
-  const error = (type === 'other' || type === 'not-ready') && step ? ERROR_AT[step] : type;
-  const isCutOff = error === 'unreachable' || (step ? step !== 'delete' : error === 'unauthorized');
+  const saysLittle =
+    type === 'other' || type === 'not-ready' || (type === 'server-fault' && step === 'connect');
+  const error = saysLittle && step ? ERROR_AT[step] : type;
+  const isOwnFault = error === 'misconfigured';
+  const isCutOff =
+    !isOwnFault && (error === 'unreachable' || (step ? step !== 'delete' : error === 'unauthorized'));
   const isAmbiguous = error === 'gone-or-unauthorized';
   const isExternal = awaitsExternalDelete(resource);
   const externalCode: FindingCode = isCutOff ? 'external-unreachable' : 'external-refused';
@@ -71,7 +78,7 @@ export function cleanupFails(
   // One expired credential fails every resource of its config in the same words.
   const scope = config?.id ?? (isCutOff && resource.role !== 'managed' ? typeKey(ref) : undefined);
   return {
-    code: isExternal ? externalCode : 'controller-error',
+    code: isExternal && !isOwnFault ? externalCode : 'controller-error',
     certainty: isAmbiguous ? 'likely' : 'certain',
     cause: ref,
     key: scope && `${scope} ${gistOf(message, resource)}`,
@@ -83,7 +90,7 @@ export function cleanupFails(
         ...(config ? [describe(config.ref)] : []),
         ...lookAtCleanup(diagnosis, resource),
       ]),
-      ...(!isCutOff && ['in-use', 'timed-out', 'other'].includes(error)
+      ...(!isCutOff && ['in-use', 'timed-out', 'server-fault', 'other'].includes(error)
         ? removeReferrers(resource, diagnosis)
         : []),
       ...letGo(graph, judged),

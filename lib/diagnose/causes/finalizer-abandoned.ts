@@ -1,5 +1,4 @@
 import { lookUp } from '@/lib/graph/controllers/catalogue';
-import { objectsTo } from '@/lib/graph/neighbours';
 import { isBuiltIn } from '@/lib/model/kind';
 import { managerOf } from '@/lib/model/managed-fields';
 import { FINALIZER } from '@/lib/model/marks';
@@ -12,6 +11,7 @@ import { isOverdue } from '../evidence/stalling';
 import { dependentNamedBy, successorOf, vendorOf } from '../finalizers/abandoned';
 import { DEPLOYMENT } from '../finalizers/health';
 import { kubectl } from '../remedies/commands';
+import { INSTALL_OR_LET_GO, noRoomFor } from '../remedies/if-restorable';
 import { removeEachFinalizer, removeFinalizer } from '../remedies/last-resorts';
 import { cleanUpByHand } from '../remedies/past-restoring';
 import { instructions } from '../remedies/remedy';
@@ -62,20 +62,15 @@ function uninstalled(resource: Resource, diagnosis: Diagnosis, knowsRights: bool
   const { graph, absence, controllers } = diagnosis;
   if (!isNeglected(resource, diagnosis) || !absence.coversCluster(DEPLOYMENT)) return [];
   const { ref } = resource;
-  const swept = objectsTo(graph, resource, 'contains').find(isTerminating);
   return finalizersOf(resource).flatMap((finalizer): Verdict[] => {
     const { domain, workload } = vendorOf(graph, resource, finalizer) ?? {};
     if (!domain || workload || controllers.of(resource, finalizer).state !== 'unknown') return [];
     const wording = {
       id: 'revive',
-      title: 'Install the controller again, or remove the finalizer if it is gone for good',
+      title: INSTALL_OR_LET_GO,
       consequence: join([
         'Once it runs, it carries out every delete that is pending. If it runs outside the cluster, read its log there.',
-        ...(swept
-          ? [
-              msg`Nothing can be installed in ${swept.ref} any more, so run it elsewhere, watching that namespace.`,
-            ]
-          : []),
+        ...noRoomFor(graph, resource),
         ...(knowsRights
           ? []
           : ['A dump with roles and bindings would show whether it runs under another name.']),

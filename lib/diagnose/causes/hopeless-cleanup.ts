@@ -10,8 +10,9 @@ import { CRD } from '../evidence/absence';
 import { isPlainCustom } from '../evidence/custom';
 import { PHRASES } from '../evidence/phrases';
 import { isStale, type ReportedError } from '../evidence/reports';
+import { runningControllerOf } from '../finalizers/likely-controller';
 import { ifRestorable } from '../remedies/if-restorable';
-import { letGo, removeEachFinalizer } from '../remedies/last-resorts';
+import { letGo, removeEachFinalizer, removeFinalizer } from '../remedies/last-resorts';
 import { lookAt } from '../remedies/look-at';
 import { cleanUpByHand, confirmGone } from '../remedies/past-restoring';
 import { instructions } from '../remedies/remedy';
@@ -123,6 +124,30 @@ export const failedBefore: Cause = (resource, diagnosis) => {
       remedies: (judged) => [
         { ...confirmGone(graph, judged), commands: lookAt(diagnosis, resource, finalizersOf(resource)[0]) },
         ...removeEachFinalizer(graph, judged),
+      ],
+    },
+  ];
+};
+
+/** Many controllers remove their finalizer only after they have deleted something. */
+export const neverStarted: Cause = (resource, diagnosis) => {
+  const { graph, reports } = diagnosis;
+  const { ref, status, traits } = resource;
+  if (status?.phase !== 'Pending' || typeKey(ref) === 'Pod' || traits.external?.id) return [];
+  if (!isNeglected(resource, diagnosis) || !reports.isSilent(resource)) return [];
+  const { finalizer } = runningControllerOf(resource, diagnosis) ?? {};
+  if (!finalizer) return [];
+  return [
+    {
+      code: 'already-gone',
+      certainty: 'likely',
+      cause: ref,
+      key: `${typeKey(ref)} pending ${finalizer}`,
+      summary: msg`${ref} is still Pending, so what it stands for was likely never created. Its controller runs, but likely cannot finish without something to delete.`,
+      proof: [{ ref, note: `never got past Pending, and has the finalizer ${finalizer}` }],
+      remedies: (judged) => [
+        { ...confirmGone(graph, judged), commands: lookAt(diagnosis, resource, finalizer) },
+        ...removeFinalizer(graph, judged, finalizer),
       ],
     },
   ];

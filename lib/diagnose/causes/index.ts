@@ -25,7 +25,7 @@ import {
 import { finalizerPending } from './finalizer-pending';
 import { heldByDependent } from './held-by-dependent';
 import { heldByReferrer } from './held-by-referrer';
-import { failedBefore } from './hopeless-cleanup';
+import { failedBefore, neverStarted } from './hopeless-cleanup';
 import { childOverlooked, controllerSilent, controllerUnknown } from './overlooked';
 import { ownerGone } from './owner-gone';
 import { ownershipConflict } from './ownership-conflict';
@@ -85,6 +85,7 @@ const GENERAL: Causes = {
     childOverlooked,
     parentSuspected,
     namespaceSwept,
+    neverStarted,
     controllerSilent,
     controllerUnknown,
     finalizerPending,

@@ -53,23 +53,31 @@ export const namespaceGone: Cause = (resource, diagnosis) => {
 export const ownerWentFirst: Cause = (resource, diagnosis) => {
   const { graph, absence } = diagnosis;
   const { ref, role, traits } = resource;
-  if (role !== 'plain' || traits.external || !isNeglected(resource, diagnosis)) return [];
+  if (role !== 'plain' || !isNeglected(resource, diagnosis)) return [];
   const owners = ownersOf(graph, resource);
   const [owner] = owners;
   const { finalizer } = runningControllerOf(resource, diagnosis) ?? {};
-  if (!owner || !finalizer || !owners.every((one) => absence.of(one))) return [];
+  if (!owner || !finalizer || !owners.every((one) => absence.of(one) ?? absence.isUnseen(one.ref))) return [];
+  // A cloud's operator knows nothing of another tool's objects.
+  if (traits.external && !sharesDomain(groupOf(ref), groupOf(owner.ref))) return [];
+  const state = absence.of(owner) ? 'is gone' : 'seems to be gone';
   return [
     {
       code: 'prerequisite-missing',
       certainty: 'likely',
       cause: owner.ref,
-      summary: msg`${owner.ref} is gone, and the controller of ${ref} runs but is silent, so it likely needs that owner in order to finish.`,
+      summary: msg`${owner.ref} ${state}, and the controller of ${ref} runs but is silent, so it likely needs that owner in order to finish.`,
       proof: [
         { ref, note: `has the finalizer ${finalizer}` },
-        { ref: owner.ref, note: 'owned it, and is gone' },
+        { ref: owner.ref, note: `owned it, and ${state}` },
       ],
       remedies: (judged) => [
-        { ...confirmGone(graph, judged), commands: lookAt(diagnosis, resource, finalizer) },
+        {
+          ...(traits.external
+            ? cleanUpByHand(judged, 'The controller has likely deleted nothing.')
+            : confirmGone(graph, judged)),
+          commands: lookAt(diagnosis, resource, finalizer),
+        },
         ...removeEachFinalizer(graph, judged),
       ],
     },

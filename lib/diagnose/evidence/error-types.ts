@@ -17,6 +17,8 @@ export type ErrorType =
   | 'in-use'
   | 'api-missing'
   | 'gone'
+  | 'misconfigured'
+  | 'server-fault'
   | 'not-ready'
   | 'wrong-state'
   | 'timed-out'
@@ -42,11 +44,12 @@ const TYPES: [ErrorType, RegExp][] = [
   ['api-missing', PHRASES.apiMissing],
   ['gone', PHRASES.gone],
   ['unreachable', PHRASES.noConnection],
+  ['misconfigured', PHRASES.misconfigured],
 ];
 
 /** These do not say what is wrong, so what the object lacks or what surrounds it may say more. */
 export function isVague(error: ErrorType): boolean {
-  return error === 'other' || error === 'wrong-state' || error === 'not-ready';
+  return ['other', 'wrong-state', 'not-ready', 'server-fault'].includes(error);
 }
 
 const FAILED = /Fail|Err|Cannot|Unable|Invalid|Denied|Refused|Reject|Block|Timeout|TimedOut/;
@@ -64,6 +67,7 @@ export function errorTypeOf(reason: string, message: string, isMarkedAsError = f
   if (PHRASES.timedOut.test(message) && PHRASES.removal.test(message)) return 'timed-out';
   if (isMarkedAsError && PHRASES.deleteScheduled.test(message)) return 'scheduled';
   if (PHRASES.wrongState.test(message) && !PHRASES.deleteScheduled.test(message)) return 'wrong-state';
+  if (PHRASES.serverFault.test(message)) return 'server-fault';
   if (ANNOUNCES.test(reason)) return PHRASES.failure.test(message) ? 'other' : undefined;
   if (!isMarkedAsError && !FAILED.test(reason) && !PHRASES.failure.test(message)) return undefined;
   return PHRASES.notReady.test(message) ? 'not-ready' : 'other';

@@ -181,7 +181,11 @@ export class Reports {
 
 /** It is from before the deletion and has no word of it, like the result of a run that failed. */
 export function isStale({ isOld = false, error = 'other', message }: Complaint): boolean {
-  return isOld && (isVague(error) || error === 'at-limit') && !PHRASES.removal.test(message);
+  return (
+    isOld &&
+    (isVague(error) || error === 'at-limit' || error === 'misconfigured') &&
+    !PHRASES.removal.test(message)
+  );
 }
 
 function complaint(reason: string, message: string, isMarkedAsError?: boolean): Complaint {

@@ -68,7 +68,8 @@ export function vendorOf(
   finalizer: string,
 ): { domain: string; workload?: Resource } | undefined {
   const { entry, manager = '', workloads } = resolverOf(graph).resolve(resource, finalizer);
-  const [prefix = ''] = finalizer.split('/');
+  // The finalizer of a class is the same for every product that implements it.
+  const [prefix = ''] = (resource.spec?.controllerName ?? finalizer).split('/');
   const group = isBuiltIn(resource.ref) ? '' : groupOf(resource);
   const domain = prefix.includes('.') ? prefix.replace(/^finalizers?\.(?=.+\.)/, '') : group;
   if (entry?.remover.locator || workloads.length > 0 || !domain || HOSTED.test(domain)) return undefined;

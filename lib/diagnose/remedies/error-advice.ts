@@ -44,6 +44,17 @@ const ADVICE = {
     steps:
       "A provider sends no delete until it has looked the resource up, and some fail on one that was deleted by hand. If it is gone, letting go loses nothing. Otherwise the provider's log has the reason.",
   },
+  misconfigured: {
+    id: 'correct-field',
+    title: 'Correct the fields that the message names, or else clean up by hand and let go',
+    steps:
+      'A controller checks the spec before it deletes anything. Correct whatever writes the spec too. If the resource was never created, letting go loses nothing.',
+  },
+  'server-fault': {
+    id: 'check-exists',
+    title: 'Check whether what it has to delete still exists, and let go if that is gone',
+    steps: "If it is still there, the server's own log or status page has the reason.",
+  },
   throttled: {
     id: 'ease-rate',
     title: 'Wait for the rate limit to ease, or raise it',

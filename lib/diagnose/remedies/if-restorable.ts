@@ -1,7 +1,8 @@
 import type { Graph } from '@/lib/graph/graph';
-import { join } from '@/lib/model/message';
+import { objectsTo } from '@/lib/graph/neighbours';
+import { join, msg, type Message } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';
-import type { Resource } from '@/lib/model/resource';
+import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { Remedy } from '../finding';
 import { cleanUpByHand, whyNotRestorable } from './past-restoring';
 
@@ -9,6 +10,19 @@ import { cleanUpByHand, whyNotRestorable } from './past-restoring';
 export function ifRestorable(graph: Graph, ref: Ref, judged: Resource[], remedy: Remedy): Remedy {
   const why = graph.find(ref) ? undefined : whyNotRestorable(graph, ref);
   return why ? cleanUpByHand(judged, why) : remedy;
+}
+
+export const INSTALL_OR_LET_GO =
+  'Install the controller again, or remove the finalizer if it is gone for good';
+
+/** A controller that is gone often ran in the same terminating namespace as its object. */
+export function noRoomFor(graph: Graph, resource: Resource): Message[] {
+  return objectsTo(graph, resource, 'contains')
+    .filter(isTerminating)
+    .map(
+      ({ ref }) =>
+        msg`Nothing can be installed in ${ref} any more, so run it elsewhere, watching that namespace.`,
+    );
 }
 
 /** The way back comes before the way round, unless the server's namespace is being deleted. */

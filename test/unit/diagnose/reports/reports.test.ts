@@ -8,10 +8,14 @@ import { CLOUDS } from './clouds';
 import { bundleOf, wholeCluster } from './cluster';
 import { DELIVERY } from './delivery';
 import { MACHINES } from './machines';
+import { NETWORKING } from './networking';
 import { OPERATORS } from './operators';
 import { PLATFORM } from './platform';
+import { PROVIDERS } from './providers';
 import { SERVICES } from './services';
 import { STORAGE } from './storage';
+import { STREAMS } from './streams';
+import { WORKLOADS } from './workloads';
 
 // Model-written and model-labelled, after the public report that each names.
 const REPORTS = [
@@ -19,10 +23,14 @@ const REPORTS = [
   ...CLOUDS,
   ...DELIVERY,
   ...MACHINES,
+  ...NETWORKING,
   ...OPERATORS,
   ...PLATFORM,
+  ...PROVIDERS,
   ...SERVICES,
   ...STORAGE,
+  ...STREAMS,
+  ...WORKLOADS,
 ];
 
 const findingsIn = ({ graph, clock }) => diagnose(graph, { now: clock.now() });
@@ -80,6 +88,10 @@ describe('a healthy cluster', () => {
     ['multi-nic-cni 74', 20],
     ['Twingate/kubernetes-operator 403', 20],
     ['kubernetes 111251', 20],
+    ['vsphere-csi-driver 4128', 20],
+    ['envoyproxy/gateway 7287', 20],
+    ['cluster-api-provider-hetzner 832', 20],
+    ['cluster-api-provider-hetzner 2276', 20],
     ['karpenter 2169', 5 * MINUTE],
     ['cluster-api 10661', 5 * MINUTE],
     ['external-provisioner 414', 30 * MINUTE],
