@@ -42,6 +42,7 @@ const storageSpec = {
   volumeName: text,
   claimRef: maybe(pointer),
   persistentVolumeReclaimPolicy: text,
+  driver: text,
   csi: maybe(z.object({ driver: text, volumeHandle: text })),
 };
 

@@ -9,6 +9,7 @@ import type { Ref } from '@/lib/model/ref';
 import { loggedSchema, type Logged } from '@/lib/model/status-errors';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { timeOf, troubleOf } from './log-entry';
+import { withoutSpans } from './log-spans';
 import { isAbout, mayNameAnObject, namesItsObject, namesKind } from './log-subject';
 
 interface Mention {
@@ -29,8 +30,9 @@ const HALTS_CONTROLLER =
 const USUAL_KINDS = ['Pod', 'Secret', 'ConfigMap', 'Service', 'Deployment', 'StatefulSet', 'Job'];
 
 /** Gives each terminating object what its controller last logged about it. Nothing else of a log is kept. */
-export function addLogged(graph: Graph, logs: readonly PodLog[]): void {
-  if (logs.length === 0) return;
+export function addLogged(graph: Graph, saved: readonly PodLog[]): void {
+  if (saved.length === 0) return;
+  const logs = saved.map((log) => ({ ...log, entries: log.entries.map(withoutSpans) }));
   const logsOf = memoize((_, name) => logs.filter(({ path }) => isLogOf(name, path)));
   const held = [...graph.resources()]
     .filter((one) => isTerminating(one) && one.metadata.finalizers?.length)

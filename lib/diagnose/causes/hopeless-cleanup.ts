@@ -94,7 +94,8 @@ function neverCreated(resource: Resource, error: ReportedError, { graph }: Diagn
   const { message, reason, isOld } = error;
   if (role !== 'plain' || traits.external?.id) return undefined;
   const failedAtFirst = isOld && [message, reason].some((text) => PHRASES.createFailed.test(text));
-  if (!failedAtFirst && !PHRASES.invalidName.test(message)) return undefined;
+  const isUnborn = error.error === 'other' && resource.status?.phase === 'Pending';
+  if (!failedAtFirst && !isUnborn && !PHRASES.invalidName.test(message)) return undefined;
   return {
     code: 'already-gone',
     certainty: 'likely',
@@ -133,7 +134,7 @@ export const failedBefore: Cause = (resource, diagnosis) => {
 export const neverStarted: Cause = (resource, diagnosis) => {
   const { graph, reports } = diagnosis;
   const { ref, status, traits } = resource;
-  if (status?.phase !== 'Pending' || typeKey(ref) === 'Pod' || traits.external?.id) return [];
+  if (status?.phase !== 'Pending' || traits.external?.id) return [];
   if (!isNeglected(resource, diagnosis) || !reports.isSilent(resource)) return [];
   const { finalizer } = runningControllerOf(resource, diagnosis) ?? {};
   if (!finalizer) return [];

@@ -40,6 +40,7 @@ import {
 import { providerError, reportedError, staleError } from './reported-error';
 import { serverDown } from './server-down';
 import {
+  countedForNobody,
   namedParentGone,
   namespaceGone,
   namespaceSwept,
@@ -78,6 +79,7 @@ const GENERAL: Causes = {
     admissionSuspected,
     referentUnseen,
     ownerWentFirst,
+    countedForNobody,
     collectorIdle,
     failedBefore,
     staleError,

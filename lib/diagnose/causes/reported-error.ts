@@ -21,6 +21,7 @@ import {
   serviceGone,
 } from './error-verdicts';
 import { hopelessCleanup } from './hopeless-cleanup';
+import { notRetried } from './not-retried';
 import { parentUnwell, sweptAway } from './surroundings-gone';
 
 /** These stop a cleanup whatever else it may be waiting for. */
@@ -115,6 +116,7 @@ function explain(resource: Resource, reported: ReportedError, diagnosis: Diagnos
     default:
       return (
         obstructed(resource, reported, diagnosis) ??
+        notRetried(resource, reported, diagnosis) ??
         (error === 'not-ready' ? parentUnwell(resource, diagnosis, message) : undefined) ??
         cleanupFails(resource, error, message, diagnosis)
       );

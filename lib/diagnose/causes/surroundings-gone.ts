@@ -1,9 +1,11 @@
+import { lookUp } from '@/lib/graph/controllers/catalogue';
 import { sharesDomain } from '@/lib/graph/controllers/traces';
 import { ancestorsOf, ownersOf } from '@/lib/graph/family';
 import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
 import { unmatchedOf } from '@/lib/graph/unmatched';
 import { isBuiltIn } from '@/lib/model/kind';
 import { msg } from '@/lib/model/message';
+import { hasFinished } from '@/lib/model/pods';
 import { compareRefs, groupOf, typeKey } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { FAILED_STATE } from '@/lib/model/status-errors';
@@ -80,6 +82,28 @@ export const ownerWentFirst: Cause = (resource, diagnosis) => {
         },
         ...removeEachFinalizer(graph, judged),
       ],
+    },
+  ];
+};
+
+/** A finalizer that only lets an owner count its Pods has no purpose once that owner is gone. */
+export const countedForNobody: Cause = (resource, diagnosis) => {
+  const { graph, absence } = diagnosis;
+  const { ref } = resource;
+  if (typeKey(ref) !== 'Pod' || !hasFinished(resource) || !isNeglected(resource, diagnosis)) return [];
+  const [owner, another] = ownersOf(graph, resource);
+  const [finalizer, second] = finalizersOf(resource);
+  if (!owner || another || !absence.of(owner) || !finalizer || second) return [];
+  if (!lookUp(graph, finalizer, ref)?.destroysNothing) return [];
+  return [
+    {
+      code: 'finalizer-pending',
+      certainty: 'likely',
+      cause: ref,
+      key: `ownerless ${finalizer}`,
+      summary: msg`${ref} has finished and ${owner.ref} is gone, so its controller has likely overlooked the finalizer ${finalizer}.`,
+      proof: [{ ref, note: `has the finalizer ${finalizer}, and its owner is gone` }],
+      remedies: (judged) => removeEachFinalizer(graph, judged),
     },
   ];
 };

@@ -71,7 +71,8 @@ export const PHRASES = {
   /** A provider's or a cloud's validation of what the spec asks for. */
   misconfigured:
     /conflicting (configuration|arguments|parameters)|mutually exclusive|(missing required|unsupported|invalid combination of) (argument|attribute|parameter|field)|only one of .{1,120} can be (specified|set)|is required (when|unless|if)\b/i,
-  serverFault: /internal ?server ?error|(status|code|error|http)\W{1,3}500\b/i,
+  /** With no reason after it, since some servers answer every refusal with 500. */
+  serverFault: /(internal ?server ?error|(status|code|error|http)\W{1,3}500)(?=\W{0,9}(text left out|$))/i,
   conflict: /the object has been modified/,
   panic: /\bpanic\b|nil pointer dereference|index out of range|NullPointerException/,
   /** The last step, so all of the cleanup has been done. */

@@ -21,6 +21,8 @@ export interface Complaint {
   isOfReconcile?: boolean;
   /** It is from the controller's log. */
   isLogged?: boolean;
+  /** When its Event was last repeated. */
+  lastSeen?: string;
 }
 
 interface NamingFinalizer {
@@ -143,8 +145,8 @@ export class Reports {
       ...remarksIn(status)
         .map((message) => ({ ...complaint('', message), isOld: tellsOfRun(message) }))
         .filter(({ error }) => error),
-      ...events.flatMap(({ type, reason = '', message }) =>
-        type === 'Warning' && message ? complaint(reason, message, true) : [],
+      ...events.flatMap(({ type, reason = '', message, lastTimestamp: lastSeen }) =>
+        type === 'Warning' && message ? { ...complaint(reason, message, true), lastSeen } : [],
       ),
     ];
     return ranked(complaints, resource);

@@ -21,6 +21,8 @@ export const PATIENCE = {
   hook: 5 * MINUTE,
   /** For a node's Pods to move, one after another as their budgets allow. */
   drain: 10 * MINUTE,
+  /** For a controller that keeps trying to repeat its Event. Its longest backoff is under 17 minutes. */
+  backoff: 30 * MINUTE,
   /** For the cloud to carry out a delete that it has accepted. */
   cloud: 60 * MINUTE,
   /** For a leader to renew its Lease, with room for clocks that disagree. */

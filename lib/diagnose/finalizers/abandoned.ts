@@ -1,3 +1,4 @@
+import { isUpdating } from '@/lib/graph/controllers/rbac';
 import { resolverOf } from '@/lib/graph/controllers/resolver';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
@@ -73,11 +74,17 @@ export function vendorOf(
   const group = isBuiltIn(resource.ref) ? '' : groupOf(resource);
   const domain = prefix.includes('.') ? prefix.replace(/^finalizers?\.(?=.+\.)/, '') : group;
   if (entry?.remover.locator || workloads.length > 0 || !domain || HOSTED.test(domain)) return undefined;
-  return { domain, workload: workloadLike(graph, resource, finalizer, `${domain} ${group} ${manager}`) };
+  const workload = workloadLike(graph, resource, finalizer, `${domain} ${group} ${manager}`);
+  // A name such as `realm.cleanup` has a dot, and is no domain.
+  return { domain: group && !/\.([a-z]{2,3}|cloud)$/.test(domain) ? group : domain, workload };
 }
 
 /** The workload with a word of that domain, if its name also says that it is an operator. */
 export function operatorNamedFor(graph: Graph, resource: Resource, finalizer: string): Resource | undefined {
   const { workload } = vendorOf(graph, resource, finalizer) ?? {};
-  return workload && /operator|controller/.test(workload.ref.name) ? workload : undefined;
+  if (!workload || !/operator|controller/.test(workload.ref.name)) return undefined;
+  // A vendor has several operators, and the rights of this one may show that it is for other kinds.
+  const resolver = resolverOf(graph);
+  const hasRights = resolver.rbac.grantsOf(workload).some(({ rules }) => rules.some(isUpdating));
+  return hasRights && !resolver.updatersOf(resource.ref).includes(workload) ? undefined : workload;
 }

@@ -2,13 +2,16 @@ import { isKeptByNamespace } from '@/lib/graph/keep-switches';
 import { objectsFrom } from '@/lib/graph/neighbours';
 import { pendingDeleteOf } from '@/lib/graph/pending-delete';
 import { about, join, list, msg, type Message } from '@/lib/model/message';
+import { podSpecOf } from '@/lib/model/pods';
 import { nameKey } from '@/lib/model/ref';
 import { destroysExternalResource, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
 import type { Remedy } from '../finding';
 import { atRiskFrom } from './cascade';
+import { kubectl, target } from './commands';
 import { externalNameOf, orphan } from './last-resorts';
+import { instructions } from './remedy';
 
 /** These get a controller going again, which then carries out the deletes that have been waiting. */
 const SETS_DELETES_FREE = ['revive', 'restore', 'restore-access', 'check-access'];
@@ -25,7 +28,10 @@ export function withCaveats(
   const doomed = remedies.some(({ id }) => SETS_DELETES_FREE.includes(id))
     ? pendingDeletes(verdict, judged, diagnosis)
     : [];
-  const rescue = orphanFirst(doomed, diagnosis);
+  const rescue = [
+    ...orphanFirst(doomed, diagnosis),
+    ...(verdict.code === 'controller-missing' ? backUpFirst(judged, diagnosis) : []),
+  ];
   const aftermath = aftermathOf(heldUp, diagnosis);
   return [...rescue, ...remedies].map((remedy) => {
     const caveats = [
@@ -79,6 +85,31 @@ function orphanFirst(doomed: Resource[], { graph }: Diagnosis): Remedy[] {
       'The objects still go, so save their manifests if you want to import the resources again.',
     ]),
   }));
+}
+
+/** The same for an operator that runs a server for each object: no switch keeps that, and letting go takes it too. */
+function backUpFirst(judged: Resource[], { graph }: Diagnosis): Remedy[] {
+  const runFor = (object: Resource): Resource[] =>
+    objectsFrom(graph, object, 'owns').filter((one) => podSpecOf(one) && !isTerminating(one));
+  const swept = judged.filter(
+    (object) => objectsFrom(graph, object, 'defined-by').some(isTerminating) && runFor(object).length > 0,
+  );
+  if (swept.length === 0) return [];
+  const servers = swept.flatMap(runFor).map(({ ref }) => ref);
+  const wording = {
+    id: 'back-up-first',
+    title: 'Back up the objects and their data first, unless you mean to destroy them',
+    consequence: join([
+      'Their CRD is being deleted and takes them with it, so the delete may be an accident.',
+      msg`Once the controller runs again or the finalizer is removed, that deletes ${list(servers, MOST_NAMED)}, and the controller may delete their volumes too.`,
+    ]),
+  };
+  return [
+    instructions(
+      wording,
+      swept.map(({ ref }) => kubectl('get', ...target(ref), '-o', 'yaml')),
+    ),
+  ];
 }
 
 /** Removing a finalizer or orphaning is an update, which has to pass the same webhooks as the controller's own. */

@@ -11,6 +11,7 @@ import { holdsLease } from './traces';
 const CONTAINERS = {
   provisioner: /provisioner$/,
   attacher: /attacher$/,
+  snapshotter: /snapshotter$/,
   node: /registrar$/,
 };
 
@@ -28,6 +29,7 @@ export interface DriverWorkloads {
 }
 
 const PROVISIONER = 'external-provisioner.volume.kubernetes.io/finalizer';
+const SNAPSHOTTER = 'snapshot.storage.kubernetes.io/volumesnapshotcontent-bound-protection';
 const ATTACHER = 'external-attacher/';
 
 const dashed = (driver: string): string => driver.replaceAll(/[^a-z\d-]/gi, '-');
@@ -35,6 +37,7 @@ const dashed = (driver: string): string => driver.replaceAll(/[^a-z\d-]/gi, '-')
 /** The sidecar that removes this finalizer, if one does. */
 export function sidecarFor({ spec }: Resource, finalizer: string): DriverPart | undefined {
   if (finalizer.startsWith(ATTACHER)) return { driver: finalizer.slice(ATTACHER.length), part: 'attacher' };
+  if (finalizer === SNAPSHOTTER && spec?.driver) return { driver: dashed(spec.driver), part: 'snapshotter' };
   const driver = finalizer === PROVISIONER ? spec?.csi?.driver : undefined;
   return driver ? { driver: dashed(driver), part: 'provisioner' } : undefined;
 }

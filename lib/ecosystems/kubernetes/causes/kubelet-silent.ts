@@ -12,6 +12,7 @@ import { msg } from '@/lib/model/message';
 import { hasFinished } from '@/lib/model/pods';
 import { typeKey, type Ref } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
+import { listOf } from '@/lib/model/wording';
 import { nodeNamed } from '../nodes';
 
 /** A Pod that has not stopped waits for a dead kubelet, whatever its finalizers or its last Event say. */
@@ -71,12 +72,17 @@ function judge(pod: Resource, diagnosis: Diagnosis): Verdict[] {
   const ready = node && conditionOf(node, 'Ready');
   const isDown = node ? isNodeDown(name, diagnosis) : absence.of(end) !== undefined;
   const note = isDown ? (node ? 'is not ready' : 'is gone') : 'has not confirmed that the Pod has stopped';
+  const finalizers = isDown && !node ? finalizersOf(pod) : [];
+  const hold =
+    finalizers.length > 0
+      ? ` Kubernetes removes such a Pod by itself, so it stays only because nothing removes ${listOf(finalizers)}.`
+      : '';
   return [
     {
       code: 'controller-missing',
       certainty: isDown && node ? 'certain' : 'likely',
       cause: end.ref,
-      summary: msg`${pod.ref} is past its grace period, and ${end.ref} ${note}.`,
+      summary: msg`${pod.ref} is past its grace period, and ${end.ref} ${note}.${hold}`,
       proof: [
         { ref: pod.ref, note: 'waits for its kubelet' },
         { ref: end.ref, note },

@@ -1,4 +1,5 @@
 import { troubleIn } from '@/lib/cluster/dump/pod-logs';
+import type { FindingCode } from '@/lib/diagnose/finding';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { pluralOf } from '@/lib/model/plural';
 import { dumpSource } from '@/lib/source/dump-source';
@@ -14,6 +15,8 @@ export interface Report {
   logs?: Record<string, string[]>;
   /** Teardown does not find this cause, and must then blame nothing else. Its first remedy still has to work. */
   isMissed?: true;
+  /** What it says instead of `finalizer-pending`, where a message misleads. */
+  missedAs?: FindingCode;
   /** Of the first finding, as `Kind/name`. */
   cause: RegExp;
   /** In its summary or message. */

@@ -1,5 +1,15 @@
-import { event, object, saying } from '../objects';
-import { definition, going, goingNamespace, logged, operator, webhook, type Report } from './cluster';
+import { ago, deleted, event, held, object, saying } from '../objects';
+import {
+  definition,
+  going,
+  goingNamespace,
+  HOUR,
+  logged,
+  operator,
+  pod,
+  webhook,
+  type Report,
+} from './cluster';
 
 const balancer = (path: string) =>
   going('v1', 'Service', path, 'service.kubernetes.io/load-balancer-cleanup', {
@@ -151,5 +161,40 @@ export const NETWORKING: Report[] = [
     cause: /GatewayClass\/eg/,
     says: /envoyproxy.*uninstalled/,
     remedy: /Install the controller/,
+  },
+  {
+    source: 'sriov-network-operator 132: the operator was uninstalled before a network',
+    objects: () => [
+      going(
+        'sriovnetwork.openshift.io/v1',
+        'SriovNetwork',
+        'sriov-network-operator/fast',
+        'netattdef.finalizers.sriovnetwork.openshift.io',
+      ),
+    ],
+    cause: /fast/,
+    says: /uninstalled/,
+    remedy: /Install the controller/,
+  },
+  {
+    source: 'k8s-eip-operator 236: the cleanup of a Pod that never started wants its address',
+    objects: () => [
+      ...operator('eip/cilium-eip-no-masquerade-agent', { '': ['pods'] }),
+      deleted(
+        held(
+          pod('shop/environmentd-0', { phase: 'Pending' }),
+          'eip.materialize.cloud/cilium-no-masquerade-rule',
+        ),
+        2 * HOUR,
+      ),
+    ],
+    logs: {
+      'eip/cilium-eip-no-masquerade-agent': [
+        `${ago(60)} ERROR reconciling object{object.ref=Pod.v1./environmentd-0.shop object.reason=error policy requested retry}:reconcile_pod:cleanup_pod: cilium_eip_no_masquerade_agent: error=Pod does not have an IP address.`,
+      ],
+    },
+    cause: /environmentd-0/,
+    says: /never created.*does not have an IP/,
+    remedy: /then remove the finalizer/,
   },
 ];

@@ -1,8 +1,27 @@
-import { event, object, ownedBy } from '../objects';
+import { event, held, object, ownedBy } from '../objects';
 import { definition, going, HOUR, operator, unready, type Report } from './cluster';
 
 const INFRA = 'infrastructure.cluster.x-k8s.io/v1beta1';
 const MANAGED = 'finalizer.managedresource.crossplane.io';
+const connected = (apiVersion: string, kind: string, path: string, message: string) =>
+  unready(
+    held(
+      going(apiVersion, kind, path, 'cnrm.cloud.google.com/finalizer'),
+      'cnrm.cloud.google.com/deletion-defender',
+    ),
+    'DeleteFailed',
+    message,
+  );
+const connector = () => [
+  ...operator('cnrm-system/cnrm-controller-manager', {
+    'container.cnrm.cloud.google.com': ['*'],
+    'sql.cnrm.cloud.google.com': ['*'],
+  }),
+  ...operator('cnrm-system/cnrm-deletiondefender', {
+    'container.cnrm.cloud.google.com': ['*'],
+    'sql.cnrm.cloud.google.com': ['*'],
+  }),
+];
 
 export const PROVIDERS: Report[] = [
   {
@@ -86,7 +105,7 @@ export const PROVIDERS: Report[] = [
       ),
     ],
     cause: /Cluster\/edge/,
-    says: /seems to be gone/,
+    says: /gone.*needs that owner/,
     remedy: /then remove the finalizer/,
   },
   {
@@ -108,5 +127,37 @@ export const PROVIDERS: Report[] = [
     cause: /^Machine\/edge-a/,
     says: /is gone/,
     remedy: /Clean up by hand.*hcloud:\/\/4711/,
+  },
+  {
+    source: 'k8s-config-connector 92: the project of a cluster was deleted',
+    objects: () => [
+      ...connector(),
+      connected(
+        'container.cnrm.cloud.google.com/v1beta1',
+        'ContainerCluster',
+        'infra/cluster-b',
+        'Delete call failed: error fetching live state: error reading underlying resource: Cluster "cluster-b" has status "ERROR" with message "(1) Google Compute Engine: Project #1234 has been deleted (2) Google Compute Engine: Project 1234 has been scheduled for deletion and cannot be used for API calls."',
+      ),
+    ],
+    cause: /cluster-b/,
+    says: /gone already/,
+    remedy: /nothing is left to delete/,
+  },
+  {
+    source: 'k8s-config-connector 6863: the cloud answers 403 for an instance that it has deleted',
+    isMissed: true,
+    missedAs: 'external-refused',
+    objects: () => [
+      ...connector(),
+      connected(
+        'sql.cnrm.cloud.google.com/v1beta1',
+        'SQLInstance',
+        'infra/replica',
+        'Delete call failed: deleting SQLInstance replica failed: googleapi: Error 403: The caller does not have permission, forbidden',
+      ),
+    ],
+    cause: /replica/,
+    says: /gone already/,
+    remedy: /already gone, and then letting go/,
   },
 ];

@@ -6,13 +6,16 @@ import { ago, brief, deleted, inCluster, inDump, MINUTE, withMeta } from '../obj
 import { CLEANUPS } from './cleanups';
 import { CLOUDS } from './clouds';
 import { bundleOf, wholeCluster } from './cluster';
+import { DATABASES } from './databases';
 import { DELIVERY } from './delivery';
+import { GITOPS } from './gitops';
 import { MACHINES } from './machines';
 import { NETWORKING } from './networking';
 import { OPERATORS } from './operators';
 import { PLATFORM } from './platform';
 import { PROVIDERS } from './providers';
 import { SERVICES } from './services';
+import { SNAPSHOTS } from './snapshots';
 import { STORAGE } from './storage';
 import { STREAMS } from './streams';
 import { WORKLOADS } from './workloads';
@@ -21,13 +24,16 @@ import { WORKLOADS } from './workloads';
 const REPORTS = [
   ...CLEANUPS,
   ...CLOUDS,
+  ...DATABASES,
   ...DELIVERY,
+  ...GITOPS,
   ...MACHINES,
   ...NETWORKING,
   ...OPERATORS,
   ...PLATFORM,
   ...PROVIDERS,
   ...SERVICES,
+  ...SNAPSHOTS,
   ...STORAGE,
   ...STREAMS,
   ...WORKLOADS,
@@ -50,7 +56,7 @@ it.each(REPORTS.filter(({ isMissed }) => !isMissed))('$source', (report) => {
 it.each(REPORTS.filter(({ isMissed }) => isMissed))('makes up no cause for $source', (report) => {
   const findings = report.logs ? findingsIn(bundleOf(report)) : inCluster(wholeCluster(report.objects()));
   const codes = findings.map(({ code }) => code);
-  expect([...new Set(codes)]).toEqual(['finalizer-pending']);
+  expect([...new Set(codes)]).toEqual([report.missedAs ?? 'finalizer-pending']);
   const { title, consequence } = findings[0]!.remedies[0]!;
   expect(`${title} ${consequence}`).toMatch(report.remedy);
 });
@@ -92,6 +98,9 @@ describe('a healthy cluster', () => {
     ['envoyproxy/gateway 7287', 20],
     ['cluster-api-provider-hetzner 832', 20],
     ['cluster-api-provider-hetzner 2276', 20],
+    ['kubernetes 109429', 20],
+    ['external-snapshotter 1388', 20],
+    ['k8s-eip-operator 236', 20],
     ['karpenter 2169', 5 * MINUTE],
     ['cluster-api 10661', 5 * MINUTE],
     ['external-provisioner 414', 30 * MINUTE],

@@ -1,5 +1,29 @@
-import { deleted, event, namespace, object, ownedBy, saying } from '../objects';
-import { definition, going, goingNamespace, HOUR, operator, pod, webhook, type Report } from './cluster';
+import {
+  ago,
+  deleted,
+  event,
+  held,
+  inForeground,
+  namespace,
+  object,
+  ownedBy,
+  saying,
+  withMeta,
+} from '../objects';
+import {
+  definition,
+  going,
+  goingNamespace,
+  HOUR,
+  logged,
+  operator,
+  pod,
+  webhook,
+  type Report,
+} from './cluster';
+
+const goingDefinition = (apiVersion: string, kind: string, spec?: object) =>
+  deleted(held(definition(apiVersion, kind, spec), 'customresourcecleanup.apiextensions.k8s.io'), 2 * HOUR);
 
 export const WORKLOADS: Report[] = [
   {
@@ -107,5 +131,124 @@ export const WORKLOADS: Report[] = [
     cause: /APIService/,
     says: /does not answer/,
     remedy: /Remove the APIService/,
+  },
+  {
+    source: 'argo-cd 8813: a Pod outlives its node and the operator that has a finalizer on it',
+    objects: () => [
+      deleted(
+        held(
+          pod('ci/runner-x7k2p', { phase: 'Running' }, { nodeName: 'node-b' }),
+          'garo.tietoevry.com/runner-registration',
+        ),
+        2 * HOUR,
+      ),
+    ],
+    cause: /node-b/,
+    says: /nothing removes garo/,
+    remedy: /^Remove the finalizer/,
+  },
+  {
+    source: 'kubernetes 109429: the deletion of a Job races with the finalizer of its Pod',
+    objects: () => [
+      object('batch/v1', 'Job', 'shop/other'),
+      ownedBy(
+        object('batch/v1', 'Job', 'shop/import'),
+        deleted(
+          held(pod('shop/import-h6tn7', { phase: 'Succeeded' }), 'batch.kubernetes.io/job-tracking'),
+          2 * HOUR,
+        ),
+      ),
+    ],
+    cause: /import-h6tn7/,
+    says: /Job\/import.*is gone/,
+    remedy: /^Remove the finalizer/,
+  },
+  {
+    source: 'opentelemetry-operator 4367: the operator was uninstalled before its collector',
+    objects: () => [
+      goingNamespace('otel'),
+      going(
+        'opentelemetry.io/v1beta1',
+        'OpenTelemetryCollector',
+        'otel/cluster',
+        'opentelemetrycollector.opentelemetry.io/finalizer',
+      ),
+    ],
+    cause: /cluster/,
+    says: /uninstalled/,
+    remedy: /remove the finalizer/,
+  },
+  {
+    source:
+      'opentelemetry-operator 2364: the operator keeps making the Deployment that a foreground delete removes',
+    objects: () => {
+      const collector = inForeground(
+        object('opentelemetry.io/v1alpha1', 'OpenTelemetryCollector', 'otel/cluster'),
+        HOUR,
+      );
+      const workload = object('apps/v1', 'Deployment', 'otel/cluster-collector', { spec: { replicas: 2 } });
+      return [
+        ...operator('otel-system/opentelemetry-operator', {
+          'opentelemetry.io': ['opentelemetrycollectors'],
+        }),
+        collector,
+        ownedBy(collector, withMeta(workload, { creationTimestamp: ago(2) })),
+      ];
+    },
+    cause: /cluster/,
+    says: /making them again/,
+    remedy: /in the background/,
+  },
+  {
+    source: 'keda 4881: the webhook wants the Deployment that a ScaledObject scaled',
+    objects: () => [
+      ...operator('keda/keda-operator', { 'keda.sh': ['scaledobjects'] }),
+      ...operator('keda/keda-admission-webhooks', {}),
+      webhook('vscaledobject.kb.io', 'keda/keda-admission-webhooks', 'keda.sh', ['scaledobjects'], {
+        failurePolicy: 'Ignore',
+      }),
+      ownedBy(
+        object('apps/v1', 'Deployment', 'shop/web'),
+        going('keda.sh/v1alpha1', 'ScaledObject', 'shop/web', 'finalizer.keda.sh', {
+          spec: { scaleTargetRef: { name: 'web' } },
+        }),
+      ),
+    ],
+    logs: {
+      'keda/keda-operator': [
+        logged(
+          'ScaledObject shop/web',
+          'Failed to update ScaledObject after removing a finalizer',
+          'admission webhook "vscaledobject.kb.io" denied the request: Deployment.apps "web" not found',
+        ),
+      ],
+    },
+    cause: /vscaledobject/,
+    says: /Deployment.*not found/,
+    remedy: /what it asks for/,
+  },
+  {
+    source: 'kubernetes 118357: a terminating CRD has a conversion webhook whose namespace is going',
+    objects: () => {
+      const failure =
+        'conversion webhook for stable.example.com/v1, Kind=Probe failed: Post "https://converter.crd-webhook.svc:9443/crdconvert?timeout=30s": service "converter" not found';
+      const conversion = {
+        strategy: 'Webhook',
+        webhook: { clientConfig: { service: { namespace: 'crd-webhook', name: 'converter' } } },
+      };
+      return [
+        goingNamespace('crd-webhook', `Failed to delete all resource types, 1 remaining: ${failure}`),
+        saying(
+          goingDefinition('stable.example.com/v1', 'Probe', { conversion }),
+          'Terminating',
+          'True',
+          'InstanceDeletionFailed',
+          `could not list instances: ${failure}`,
+        ),
+      ];
+    },
+    cause: /probes/,
+    says: /conversion webhook/,
+    remedy: /Switch conversion off/,
   },
 ];
