@@ -18,7 +18,7 @@ import { folderState, type State } from '@/lib/state/state';
 import { stateDir } from '@/lib/state/state-dir';
 import type { SourceOptions } from './options';
 import type { OutputOptions } from './output';
-import type { RulesOptions } from './rules-option';
+import { tellOfMisspeltKinds, type RulesOptions } from './rules-option';
 import { safe, tell } from './terminal';
 import { untilSynced } from './text/first-sync';
 import { introOf } from './text/source';
@@ -66,6 +66,7 @@ export async function withSource<Result>(
   if (intro) tell(intro);
   try {
     await untilSynced(opened.source);
+    tellOfMisspeltKinds(opened.source.graph);
     return await work(opened);
   } finally {
     await opened.close();

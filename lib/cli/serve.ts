@@ -18,6 +18,7 @@ import { Uploads } from '@/lib/server/uploads/uploads';
 import packageJson from '@/package.json';
 import { withExamples } from './help';
 import { addSourceOptions, type SourceOptions } from './options';
+import { tellOfMisspeltKinds } from './rules-option';
 import { offerLink } from './serve/offer-link';
 import { openSources } from './serve/open-sources';
 import { choosePort, parsePort, USUAL_PORT } from './serve/port';
@@ -109,6 +110,11 @@ async function serve(options: Options, startWeb: WebServer): Promise<void> {
     log.info({ version: packageJson.version, ...address, cluster, isViewOnly }, 'The server has started.');
   const doing = type === 'dump' || type === 'snapshot' ? `showing the ${type}` : 'watching';
   print(`Teardown is ${doing} ${color.bold(safe(cluster))}${isViewOnly ? ', read-only' : ''}.`);
+  // A sync that fails is reported on the page.
+  void source.synced.then(
+    () => tellOfMisspeltKinds(source.graph),
+    () => undefined,
+  );
   await offerLink(site, entry, options.open);
 }
 

@@ -7,6 +7,7 @@ import { EXIT } from '../exit';
 import type { SourceOptions } from '../options';
 import { printAnswer } from '../output';
 import { parseProposal, type Proposal } from '../proposal';
+import { tellOfMisspeltKinds } from '../rules-option';
 import { onStopSignal } from '../signals';
 import { joinState, type StateOptions } from '../state-options';
 import { safe, tell } from '../terminal';
@@ -50,6 +51,7 @@ export async function followThrough(
     state = await unlessStopped(joinState(options), stop.signal);
     opened = await unlessStopped(connect({ ...options, witness: noWitness }, state), stop.signal);
     await unlessStopped(untilSynced(opened.source), stop.signal);
+    tellOfMisspeltKinds(opened.source.graph);
     const proposal = await unlessStopped(propose(opened), stop.signal);
     const run = await carryOut(opened, proposal, options, stop.signal);
     const outcome = await outcomeOf(opened, proposal, run, options);

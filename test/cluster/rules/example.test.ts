@@ -52,6 +52,14 @@ async function shop(namespace: string) {
   return { main, orders };
 }
 
+it.each(['plan', 'delete'])('has %s tell of a rule for a misspelt kind', async (command) => {
+  const file = path.join(folder, 'misspelt.yaml');
+  writeFileSync(file, DOCUMENTED_RULES.replace('[Server.db.', '[Servers.db.'));
+  const { stderr } = await teardown.run([command, 'server/none', '--rules', file]);
+  expect(stderr).toContain('Your rules name Servers.db.example.org, which this cluster does not have.');
+  expect((await teardown.run([command, 'server/none', ...withRules])).stderr).not.toContain('Your rules');
+});
+
 it('tears down in order, and reports what became of each server', async () => {
   const { main } = await shop('one');
   const command = [
