@@ -1,8 +1,9 @@
 import clsx from 'clsx';
+import { EyeOff } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { count } from '@/lib/model/wording';
-import { countExternal, dataLostIn, lastingSuspensionsOf } from '@/lib/plan/describe';
+import { countExternal, dataLostIn, hasHiddenSteps, lastingSuspensionsOf } from '@/lib/plan/describe';
 import type { Plan } from '@/lib/plan/plan';
 import { estimatePlan } from '@/lib/run/estimate';
 import { post, RequestError } from '../api/request';
@@ -57,7 +58,14 @@ export function Confirmation({ plan, onOutdated }: ConfirmationProps): ReactNode
         )}
       </div>
       <Totals plan={plan} />
-      {plan.verdict && <VerdictLine verdict={plan.verdict} />}
+      {hasHiddenSteps(plan.blockers) ? (
+        <p className={clsx('flex gap-2', TEXT_OF_TONE.warn)}>
+          <EyeOff className="mt-0.5 size-4" />
+          These count only what you may see. The rest of the plan may destroy more.
+        </p>
+      ) : (
+        plan.verdict && <VerdictLine verdict={plan.verdict} />
+      )}
       {estimate && (
         <p>
           It should take <span className="font-semibold">{estimate.time}</span>.

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { textOf } from '@/lib/model/message';
 import { count } from '@/lib/model/wording';
+import { hasHiddenSteps } from '@/lib/plan/describe';
 import {
   cameBack,
   describeDestruction,
@@ -48,6 +49,7 @@ export function Report({ run, review }: { run: Run; review: string }): ReactNode
         title={isDoneInDoubt(run) ? DONE_IN_DOUBT : VERDICTS[run.status]}
       >
         {run.message && <p className="text-ink">{textOf(run.message)}</p>}
+        {hasHiddenSteps(run.warnings) && 'Of what you may see: '}
         {totalsOf(run, left)}
       </Notice>
       <LeaksAfterRun run={run} />

@@ -1,7 +1,7 @@
 import { isNeed, NEEDS, RELATIONS, type NeedRelation } from '@/lib/graph/relations';
 import { label, type ExactRef } from '@/lib/model/ref';
 import { compareText, count, listOf } from '@/lib/model/wording';
-import type { External, Step, Wait } from './plan';
+import type { Blocker, External, Step, Wait, Warning } from './plan';
 import { describeTool } from './tool-steps';
 
 /** A plan in words, the same on a page and in a terminal. */
@@ -104,6 +104,10 @@ export function withExternal<One extends Step>(steps: readonly One[]): One[] {
 /** An object that does not say its ID lends its own name, which proves nothing. */
 function idOf({ ref, external }: Step): string | undefined {
   return external?.name === ref.name ? undefined : external?.name;
+}
+
+export function hasHiddenSteps(notes: readonly (Blocker | Warning)[]): boolean {
+  return notes.some(({ hidesSteps }) => hidesSteps);
 }
 
 export function countExternal(steps: readonly Step[]): Record<External['fate'], number> {

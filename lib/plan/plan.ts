@@ -107,6 +107,8 @@ const noteFields = {
   hint: messageSchema.optional(),
   subject: refSchema.optional(),
   cause: refSchema.optional(),
+  /** Steps that its reader may not see were left out, so every count is too low. */
+  hidesSteps: z.literal(true).optional(),
 };
 
 export const blockerSchema = z.object({

@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
 import { toTarget } from '@/components/navigation/targets';
 import { refOf } from '@/lib/model/kube-object';
+import { nestedPlatform } from '@/lib/sandbox/platforms/topologies';
 import { startProvider } from '../support/oidc-provider';
 import { everything, grant } from '../support/rbac';
 import { MARKER, twoTeams } from '../support/two-teams';
@@ -108,6 +109,51 @@ test('offers Apply and Cancel only to a person who has the rights for them', asy
   } finally {
     await release();
     await plane.admin.patch(refOf(paused), { metadata: { annotations: { 'crossplane.io/paused': null } } });
+    provider.stop();
+  }
+});
+
+test('does not pass off the counts of what a person may see as the whole', async ({
+  page,
+  dashboard,
+  plane,
+}) => {
+  const { objects, top } = nestedPlatform({
+    prefix: 'part',
+    shape: 'v1',
+    claim: 'Background',
+    timeScale: 0.05,
+  });
+  await plane.apply(objects);
+  await grant(plane, { kind: 'Group', name: 'tenants' }, [everything('*')], 'part');
+  await grant(plane, { kind: 'Group', name: 'admins' }, [everything('*')]);
+  const provider = await startProvider({
+    ada: { email: 'ada@example.org', groups: ['admins'] },
+    ten: { email: 'ten@example.org', groups: ['tenants'] },
+  });
+  async function openAs(account: string, url: string) {
+    await page.goto('about:blank');
+    await page.context().clearCookies();
+    await page.goto(url);
+    await logIn(page, account);
+  }
+  try {
+    dashboard.env = provider.env;
+    dashboard.expectedErrors.push(/status of 401/);
+    await dashboard.start('--kubeconfig', plane.kubeconfig);
+    const review = `${dashboard.url}/review?${new URLSearchParams({ target: toTarget(refOf(top)) })}`;
+    await openAs('ten', review);
+    await expect(dashboard.region('Confirmation')).toContainText('These count only what you may see.');
+    await expect(dashboard.region('Confirmation')).not.toContainText('nothing was harmed');
+    await dashboard.expectPresentable();
+
+    await openAs('ada', review);
+    await dashboard.confirm('part-claim');
+    await expect(dashboard.region('Report')).toContainText('7 cloud resources destroyed');
+    await expect(dashboard.region('Report')).not.toContainText('you may see');
+    await openAs('ten', page.url());
+    await expect(dashboard.region('Report')).toContainText(/Of what you may see: .* 0 cloud resources/);
+  } finally {
     provider.stop();
   }
 });

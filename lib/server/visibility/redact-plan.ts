@@ -65,6 +65,7 @@ export function hiddenStepsBlocker(steps: readonly Step[], redact: Redactor): Bl
     code: 'forbidden',
     message: 'This teardown also touches objects that you may not see.',
     hint: `Ask for the right to list ${listOf([...kinds].sort(), 10)}, or leave it to someone who has it.`,
+    hidesSteps: true,
   };
 }
 

@@ -33,7 +33,7 @@ describe('a run', () => {
     const run = await ask(`/runs/${id}`);
     expect(run).toMatchObject({
       status: 'running',
-      warnings: [{ message: expect.stringContaining('may not see') }],
+      warnings: [{ message: expect.stringContaining('may not see'), hidesSteps: true }],
     });
     const preview = await ask(`/runs/${id}/cancel`);
     await admin.ask(`/runs/${id}/cancel`, {});
