@@ -2,6 +2,8 @@ import { CLUSTER_HEADER } from '@/lib/model/cluster-header';
 import type { ErrorBody } from '@/lib/server/api-types';
 import { pinnedCluster } from './pinned-cluster';
 
+const NO_UPSTREAM = [502, 503, 504];
+
 /** What the server said went wrong, or that it said nothing. */
 export class RequestError extends Error {
   constructor(
@@ -29,10 +31,23 @@ export async function send(url: string, init?: RequestInit): Promise<Response> {
   if (response.ok) return response;
   const body: unknown = await response.json().catch(() => undefined);
   const { error } = (body ?? {}) as Partial<ErrorBody>;
-  const { code = 'internal', message = `The server answered ${response.status}.`, hint } = error ?? {};
+  if (!error?.message) throw fromProxy(response.status);
   // The server leads a page from nobody to the sign-in, and then back to this same view.
-  if (error?.signIn) reloadOnce();
-  throw new RequestError(code, message, hint, response.status);
+  if (error.signIn) reloadOnce();
+  throw new RequestError(error.code, error.message, error.hint, response.status);
+}
+
+/** The server always says what went wrong, so an answer without that comes from something in front of it. */
+function fromProxy(status: number): RequestError {
+  if (NO_UPSTREAM.includes(status)) return disconnected();
+  if (status !== 413)
+    return new RequestError('internal', `The server answered ${status}.`, undefined, status);
+  return new RequestError(
+    'too-large',
+    'This is too large for the proxy in front of Teardown.',
+    'Compress the file, or have the proxy’s limit on request bodies raised.',
+    status,
+  );
 }
 
 export async function request<Answer>(url: string, init?: RequestInit): Promise<Answer> {

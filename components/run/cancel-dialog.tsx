@@ -80,6 +80,6 @@ function Consequence({ recreates, releases }: Unpausing): ReactNode {
       </p>
     );
   }
-  if (recreates.length === 0) return <p className="text-muted">Makes nothing again.</p>;
-  return <p className="text-warn">Makes again: {listOf(recreates.map(label), MOST_NAMES)}</p>;
+  if (recreates.length === 0) return <p className="text-muted">Recreates nothing.</p>;
+  return <p className="text-warn">Recreates {listOf(recreates.map(label), MOST_NAMES)}</p>;
 }

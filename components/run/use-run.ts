@@ -95,7 +95,9 @@ export function useRun(id: string): RunState & { followAgain: () => void } {
           const error = cause as RequestError;
           if (error.code === 'not-found') stop();
           if (run && error.code === 'not-found') setState({ error: vanished() });
-          else if (!run || error.code !== 'disconnected') setState({ error });
+          else if (error.code !== 'disconnected' && error.code !== 'not-ready') setState({ error });
+          // What is shown may come from an earlier stream.
+          else setState((last) => (last.run?.id === id ? last : { error }));
         });
       });
     });
@@ -103,7 +105,7 @@ export function useRun(id: string): RunState & { followAgain: () => void } {
       clearTimeout(timer);
       stop();
     };
-  }, [runUrl, eventsUrl, round]);
+  }, [id, runUrl, eventsUrl, round]);
 
   return { ...state, followAgain: () => setRound((earlier) => earlier + 1) };
 }

@@ -25,12 +25,14 @@ export class Sources {
   readonly contexts?: Contexts;
   /** The first, and uploads. They have nowhere to be opened from again. */
   private readonly held = new Map<string, OpenSource>();
+  private readonly hasReplicas: boolean;
 
   constructor(
     private readonly first: OpenSource,
     { snapshots = new MemorySnapshotStore(), kubeconfig, replicas, clock = realClock }: Options = {},
   ) {
     this.held.set(first.id, first);
+    this.hasReplicas = replicas !== undefined;
     this.snapshots = new StoredSnapshots(snapshots, clock, replicas);
     this.contexts = kubeconfig && new Contexts(kubeconfig, clock);
   }
@@ -46,8 +48,9 @@ export class Sources {
     const found = this.held.get(id || this.first.id);
     if (found) return found;
     if (id?.startsWith(UPLOAD_PREFIX)) {
-      const hint =
-        'Files are kept only in memory, until the server stops or newer ones need the room. Open it again.';
+      const hint = this.hasReplicas
+        ? 'A file is kept only in the memory of the replica that received it. If this happens as soon as you open one, the proxy needs session affinity.'
+        : 'Files are kept only in memory, until the server stops or newer ones need the room. Open it again.';
       throw new Problem('not-found', 'This file is no longer open.', hint);
     }
     throw new Problem(

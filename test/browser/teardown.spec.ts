@@ -74,7 +74,7 @@ test('stops at an outside user, until it is included', async ({ page, live, plan
   expect(await plane.get(edge.network)).toBeDefined();
 });
 
-test('says what a cancel makes again, and then lifts its pauses', async ({ page, live, plane }) => {
+test('says what a cancel recreates, and then lifts its pauses', async ({ page, live, plane }) => {
   const undo = nestedPlatform({ ...QUICK, prefix: 'undo' });
   await plane.apply(undo.objects);
   const release = await hold(plane, undo.release);
@@ -96,7 +96,7 @@ test('says what a cancel makes again, and then lifts its pauses', async ({ page,
 
   await page.getByRole('button', { name: 'Cancel run…' }).click();
   await expect(live.region('Will be unpaused')).toContainText(
-    /undo-platform.*Makes again: XServices\/undo-services/,
+    /undo-platform.*Recreates XServices\/undo-services/,
   );
   expect(await pauseOfRoot()).toBe('true');
   await live.expectPresentable();
@@ -145,6 +145,30 @@ test('outlives a restart of the server, lists the pauses held, and resumes', asy
   await other.close();
   await dashboard.expectRunStatus('Done');
   expect(plane.cloud.remaining('/again-')).toEqual([]);
+});
+
+test('keeps showing a run while a proxy answers for the server', async ({ page, live, plane }) => {
+  const away = nestedPlatform({ ...QUICK, prefix: 'away' });
+  await plane.apply(away.objects);
+  const release = await hold(plane, away.release);
+  await live.review(away.root);
+  await live.confirm('away-platform');
+  await expect(live.card(away.release)).toContainText('Deleting');
+
+  live.expectedErrors.push(/status of 502/);
+  await page.route('**/api/v1/**', (route) => route.fulfill({ status: 502, body: 'Bad Gateway' }));
+  const askedForRun = () => page.waitForResponse(/\/api\/v1\/runs\/[\w-]+$/);
+  const first = askedForRun();
+  // This has the page open its stream again.
+  await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
+  await first;
+  await askedForRun();
+  await expect(page.getByText('Disconnected')).toBeVisible();
+  await expect(live.card(away.release)).toContainText('Deleting');
+
+  await page.unroute('**/api/v1/**');
+  await release();
+  await live.expectRunStatus('Done');
 });
 
 test('asks again when the reach has grown since the review', async ({ page, live, plane }) => {

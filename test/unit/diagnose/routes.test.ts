@@ -110,4 +110,11 @@ describe('an uploaded dump', () => {
     expect(oldest.closed.aborted).toBe(true);
     expect(() => app.sources.get(oldest.id)).toThrow('This file is no longer open');
   });
+
+  it('says, where there are replicas, that another may have the file', () => {
+    const sources = new Sources(app.sources.get(), { replicas: {} as never });
+    const hinting = (hint: string) => expect.objectContaining({ hint: expect.stringContaining(hint) });
+    expect(() => sources.get('upload-1')).toThrow(hinting('session affinity'));
+    expect(() => app.sources.get('upload-1')).toThrow(hinting('Open it again'));
+  });
 });
