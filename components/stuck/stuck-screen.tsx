@@ -5,6 +5,7 @@ import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import { useUrl } from '../navigation/use-url';
 import { Failure, Loading, Placeholder } from '../ui/placeholder';
 import { FindingDetail } from './finding-detail';
+import { LeftBehindLink } from './left-behind-link';
 import { NothingStuck } from './nothing-stuck';
 import { RootCauses } from './root-causes';
 import { useFindings } from './use-findings';
@@ -27,7 +28,7 @@ export function StuckScreen(): ReactNode {
   if (!findings) return error ? <Failure error={error} /> : <Loading>Looking for stuck deletions</Loading>;
   if (findings.length === 0) {
     return (
-      <Placeholder {...(caveats?.length ? CLEAR_IN_PART : CLEAR)}>
+      <Placeholder {...(caveats?.length ? CLEAR_IN_PART : CLEAR)} action={<LeftBehindLink />}>
         <NothingStuck caveats={caveats} />
       </Placeholder>
     );
@@ -43,7 +44,7 @@ export function StuckScreen(): ReactNode {
             <FindingDetail finding={finding} heading="h1" />
           </div>
         ) : (
-          <Placeholder icon={CircleCheck} title="This cause is gone">
+          <Placeholder icon={CircleCheck} title="This cause is gone" action={<LeftBehindLink />}>
             If what it held up is stuck for another reason, that is in the list.
           </Placeholder>
         )}

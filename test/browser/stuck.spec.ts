@@ -107,6 +107,8 @@ test('removes a finalizer only after the name is typed', async ({ page, sandbox 
   await page.getByLabel('to confirm').fill('backup-schedule');
   await apply.click();
   await expect(page.getByRole('heading', { name: 'This cause is gone' })).toBeVisible();
+  await page.getByRole('link', { name: '1 thing left behind to deal with' }).click();
+  await expect(sandbox.region('Left behind')).toContainText('backup-schedule');
 });
 
 test('opens a dropped dump as a read-only source, and says what is wrong with a bad one', async ({
