@@ -173,3 +173,12 @@ it('a new arrow goes around what is in its way', () => {
   expect(routeBetween(from, to, [])).toHaveLength(2);
   expect(segmentsOf(routeBetween(from, to, [between])).filter((part) => overlap(part, between))).toEqual([]);
 });
+
+it('leaves room for the arrowhead between a label and the card', async () => {
+  // As Chromium draws "manages", with its padding.
+  const [labelWidth, arrowhead] = [60, 10];
+  const nesting = nested(['release', 'a', 'b'], ['release>a', 'release>b'], 'manages');
+  const { places, routes } = await layOut(nesting, { ...ROOM, direction: 'RIGHT' });
+  const labelEnd = routes.get(nesting.arrows[0]!.id)!.label!.x + labelWidth / 2;
+  expect(places.get('a')!.x - labelEnd).toBeGreaterThanOrEqual(arrowhead);
+});

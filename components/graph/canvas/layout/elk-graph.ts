@@ -5,7 +5,7 @@ import { isBox, TALL_CARD, type Direction } from '../geometry';
 import { labelOf, lineOf } from '../lines';
 import type { Island } from './island';
 
-const LABEL = { height: 16, widthPerLetter: 6.2, padding: 8 };
+const LABEL = { height: 16, widthPerLetter: 7.5, padding: 8 };
 const NO_PADDING = '[top=0,left=0,bottom=0,right=0]';
 
 /** Cards and arrows go by their places in the island, so that islands of one shape give the same graph. */
@@ -26,7 +26,7 @@ export function toElkGraph(
     targets: [fansOut ? (cardIds.get(edge.to) ?? '') : trunkOf(edge)],
     labels: labelsFor(edge),
   }));
-  // A label gets a layer of its own, and so the spacing twice.
+  // A label gets a layer of its own, and so the spacing twice. That still has to hold an arrowhead.
   const isMostlyLabelled = elkEdges.filter(({ labels }) => labels).length > edges.length / 2;
   // The arrows between boxes have to be seen from far out.
   const hasBoxes = nodes.some(({ id }) => isBox(sizeOf(id)));
@@ -48,7 +48,7 @@ export function toElkGraph(
       'elk.spacing.nodeNode': String(direction === 'DOWN' ? gap : 12),
       'elk.spacing.edgeNode': '12',
       'elk.spacing.edgeEdge': '8',
-      'elk.layered.spacing.nodeNodeBetweenLayers': hasBoxes ? '56' : isMostlyLabelled ? '8' : '32',
+      'elk.layered.spacing.nodeNodeBetweenLayers': hasBoxes ? '56' : isMostlyLabelled ? '14' : '32',
       'elk.layered.spacing.edgeNodeBetweenLayers': '14',
       'elk.layered.spacing.edgeEdgeBetweenLayers': '8',
       'elk.layered.layering.strategy': layers ? 'INTERACTIVE' : 'NETWORK_SIMPLEX',
