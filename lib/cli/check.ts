@@ -53,7 +53,8 @@ async function run(words: string[], options: Options): Promise<void> {
     const forms: Answer = {
       text: () => formatCheck(result),
       json: () => ({ ...result, notes }),
-      report: () => checkReport(result, originOf(source)),
+      // The timestamps in a render are made up.
+      report: () => checkReport(result, { ...originOf(source), ...(render && { asOf: Date.now() }) }),
     };
     await printAnswer(forms, options);
     process.exitCode = result.risks.length > 0 ? EXIT.blocked : EXIT.done;

@@ -23,6 +23,8 @@ it('fails a risky render on standard input, with no cluster', async () => {
     3,
     expect.stringContaining('```yaml\n# Add this to the Composition of XPlatform.'),
   ]);
+  // Not the date that every render has.
+  expect(/As of:\*\* (\d{4})/.exec(stdout)?.[1]).toBe(String(new Date().getUTCFullYear()));
 });
 
 it.for([
