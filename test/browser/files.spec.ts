@@ -1,6 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import { writeFolder, zipOf } from '../support/bundles';
+import { deleted, widget } from '../unit/diagnose/objects';
+import { operator, reconcilerError, wholeCluster } from '../unit/diagnose/reports/cluster';
 import { expect, test } from './support/fixtures';
 
 /** As from a file manager. A script cannot put a folder in a DataTransfer. */
@@ -44,4 +47,32 @@ test('opens several files, a folder and an archive, even where the source has go
 
   await drop(page, `${folder}/more/describe.txt`);
   await expect(page.getByRole('dialog')).toContainText('kubectl describe');
+});
+
+test('reads the logs of a dropped folder, masks them, and names one that it cannot read', async ({
+  page,
+  sandbox,
+}, info) => {
+  const objects = wholeCluster([
+    deleted(widget('shop/blue')),
+    ...operator('acme/manager', { 'acme.io': ['widgets'] }),
+  ]);
+  const log = reconcilerError('Widget shop/blue', 'DELETE with {"token":"hunter2"}: NotAuthorizedOrNotFound');
+  const folder = writeFolder(info.outputPath('bundle'), {
+    'objects.json': JSON.stringify(objects),
+    'acme/manager-6d5f7c9b8-x2k4p/0.log.gz': gzipSync(log),
+    'acme/damaged.log.gz': gzipSync(log).subarray(0, 30),
+  });
+
+  await sandbox.open('/');
+  await expect(page.getByRole('button', { name: 'Open a dump or a snapshot' })).toBeVisible();
+  await drop(page, folder);
+  await expect(page.getByRole('status').filter({ hasText: 'saved objects' })).toContainText(
+    'Left out 1 log as too large or unreadable, so a cause may be missed: bundle/acme/damaged.log.gz.',
+  );
+  await expect(page.getByRole('main')).toContainText(
+    'either gone already or its controller is not authorized',
+  );
+  await page.getByRole('link', { name: /Widget blue/ }).click();
+  await expect(page.getByRole('main')).toContainText('{"token":"xxxxx"}');
 });
