@@ -9,6 +9,7 @@ import { findMatching, findNamed } from './targets/find';
 import type { GoneKinds } from './targets/gone-kinds';
 import { fromManifests, readManifests } from './targets/manifests';
 import { parseSelector } from './targets/selector';
+import { assertNoStrayFile } from './targets/stray-file';
 
 /** Turns a command's targets into Refs, given a synced source. A Ref may name something absent. */
 type TargetFinder = (source: Source, gone?: GoneKinds) => Ref[];
@@ -21,6 +22,7 @@ export async function parseTargets(
   options: TargetOptions,
   alreadyRead?: KubeObject[],
 ): Promise<TargetFinder> {
+  assertNoStrayFile(words);
   const manifests = alreadyRead ?? (await readManifests(options));
   const matches = options.selector === undefined ? undefined : parseSelector(options.selector);
   const picker = pickerOf(options);

@@ -75,7 +75,7 @@ function parseInput(input: Input, isManifest: boolean, logs?: PodLog[]): Parsed 
     throw new Problem(
       'bad-file',
       `${name} is an archive.`,
-      'Unpack it, and give the manifests of what is to go.',
+      'Unpack it, and give the manifests of what is to go. To read it as a dump, use --from.',
     );
   const limits = new ValueLimits();
   const skipped: string[] = [];

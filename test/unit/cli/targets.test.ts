@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import type { TargetOptions } from '@/lib/cli/options';
 import { parseTargets } from '@/lib/cli/targets';
 import { safe } from '@/lib/cli/terminal';
@@ -6,6 +6,8 @@ import { label } from '@/lib/model/ref';
 import { BUILT_IN, defineKind } from '@/lib/sandbox/kinds';
 import { manifest, namespace } from '@/lib/sandbox/platforms/builders';
 import type { Source } from '@/lib/source/source';
+import { writeFolder } from '../../support/bundles';
+import { scratchFolder } from '../../support/cli';
 import { inMemory } from '../../support/memory';
 
 const [eks, rds] = ['eks', 'rds'].map((service) =>
@@ -46,6 +48,16 @@ describe('a target', () => {
     'instance.eks/only',
   ])('can be written %s', async (line) => {
     expect(await find(line)).toEqual(['eks.example.org/v1 Instance/only']);
+  });
+
+  it('is not a file whose flag was forgotten', async () => {
+    const home = process.cwd();
+    onTestFinished(() => process.chdir(home));
+    process.chdir(writeFolder(scratchFolder(), { 'cm/app.yaml': '', 'cm/web': '', 'all.tar.gz': '' }));
+    for (const line of ['cm/app.yaml', 'cm/db cm/app.yaml', './cm/app.yaml', 'all.tar.gz'])
+      await expect(find(line)).rejects.toThrow('is a file, not a target');
+    for (const line of ['cm/web', 'cm/other.yaml', 'cm app.yaml', 'cm all.tar.gz'])
+      expect(await find(line)).toHaveLength(1);
   });
 
   it('is looked for in the given namespace, else the default one', async () => {
