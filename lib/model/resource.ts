@@ -24,9 +24,8 @@ export function isTerminating(resource: Resource): boolean {
   return resource.metadata.deletionTimestamp !== undefined;
 }
 
-export function finalizersOf(resource: Resource): string[] {
-  const ofNamespace = resource.role === 'namespace' ? (resource.spec?.finalizers ?? []) : [];
-  return [...(resource.metadata.finalizers ?? []), ...ofNamespace];
+export function finalizersOf({ role, metadata: { finalizers = [] }, spec }: Resource): readonly string[] {
+  return role === 'namespace' ? [...finalizers, ...(spec?.finalizers ?? [])] : finalizers;
 }
 
 /** Such an owner waits for its dependents, and the garbage collector already treats it as gone. */

@@ -18,6 +18,12 @@ export function deadWebhooksFor(graph: Graph, member: Resource): InstalledWebhoo
   return [...new Set([...webhooks.deadFor('DELETE', member), ...ofUpdate])];
 }
 
+/** Each dead webhook, with a member that it would be asked about. */
+export function refusalsIn(graph: Graph, { members }: Reach): { dead: InstalledWebhook; member: Resource }[] {
+  if (webhooksOf(graph, '').dead.length === 0) return [];
+  return members.flatMap((member) => deadWebhooksFor(graph, member).map((dead) => ({ dead, member })));
+}
+
 /** A server that is only down may come back by itself, and a webhook that the plan removes is asked no more. */
 export function staysDead(graph: Graph, reach: Reach, { configuration, webhook }: InstalledWebhook): boolean {
   const service = serviceOf(webhook.clientConfig?.service);

@@ -45,7 +45,7 @@ export interface PlanKnowledge extends EmptyingKnowledge {
   isFoundation?: (graph: Graph, resource: Resource) => boolean;
   /** The targets that stand for a release. There are none once it is gone. */
   objectsOfRelease?: (graph: Graph, release: { name: string; namespace: string }) => Ref[] | undefined;
-  orderAmong?: (members: readonly Resource[]) => GivenOrder[];
+  orderAmong?: (byType: ReadonlyMap<string, readonly Resource[]>) => GivenOrder[];
 }
 
 export function planKnowledgeOf({ ecosystems }: Graph): readonly PlanKnowledge[] {

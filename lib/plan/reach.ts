@@ -7,7 +7,9 @@ import { managersOf, prunedBy } from '@/lib/graph/managers';
 import type { Need } from '@/lib/graph/need';
 import { needsAmong } from '@/lib/graph/needs';
 import type { Relation } from '@/lib/graph/relations';
+import { groupBy } from '@/lib/model/group-by';
 import { managerKindOf } from '@/lib/model/manager';
+import { typeKey } from '@/lib/model/ref';
 import { destroysExternalResource, isDeletingInForeground, type Resource } from '@/lib/model/resource';
 import { atOnce, each, type Work } from '@/lib/model/work';
 import { planKnowledgeOf } from './knowledge';
@@ -25,6 +27,7 @@ export class Reach {
   /** Everything that needs a member, in the plan or not. */
   readonly needs: Need[] = [];
   private outside?: readonly Need[];
+  private typed?: ReadonlyMap<string, readonly Resource[]>;
   private visited = 0;
   /** What a member owns or composes, and was not taken along when that member was met. */
   private readonly passedOver: Edge[] = [];
@@ -69,6 +72,11 @@ export class Reach {
     return (this.outside ??= this.needs.filter(({ user }) => !this.has(user.id)));
   }
 
+  /** The members by `typeKey`, for a check that concerns only some kinds. */
+  get byType(): ReadonlyMap<string, readonly Resource[]> {
+    return (this.typed ??= groupBy(this.members, ({ ref }) => typeKey(ref)));
+  }
+
   has(uid: string): boolean {
     return this.places.has(uid);
   }
@@ -110,7 +118,7 @@ export class Reach {
       this.visited = this.members.length;
       yield* each(unvisited, (member) => this.visit(member));
     }
-    this.outside = undefined;
+    this.outside = this.typed = undefined;
   }
 
   private visit(member: Resource): void {

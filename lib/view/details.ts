@@ -30,7 +30,7 @@ export function* detailsOf(
     deletingSince: metadata.deletionTimestamp,
     external: externalOf(graph, resource),
     reason: resource.traits.guard?.reason,
-    finalizers: finalizersOf(resource),
+    finalizers: [...finalizersOf(resource)],
     conditions: resource.status?.conditions ?? [],
     labels: metadata.labels ?? {},
     related: [...relatedTo(graph, resource, 'in', options), ...relatedTo(graph, resource, 'out', options)],

@@ -70,7 +70,7 @@ export function lastWordOf(resource: Resource, reports: Reports): string | undef
 }
 
 /** A provider may hold back, in silence, until its finalizer is the only one. Then the others are to blame. */
-function suspectsOf(resource: Resource): string[] {
+function suspectsOf(resource: Resource): readonly string[] {
   const finalizers = finalizersOf(resource);
   const others = finalizers.filter(
     (one) => one !== resource.traits.external?.finalizer && one !== FINALIZER.foreground,
@@ -80,7 +80,7 @@ function suspectsOf(resource: Resource): string[] {
 
 function investigate(
   resource: Resource,
-  finalizers: string[],
+  finalizers: readonly string[],
   isWait: boolean,
   diagnosis: Diagnosis,
 ): Remedy {

@@ -31,7 +31,7 @@ export interface Admitter {
 /** The admission webhooks of a cluster, and which of them have nothing behind their Service. */
 export class Webhooks {
   private readonly installed: InstalledWebhook[];
-  private readonly dead: InstalledWebhook[];
+  readonly dead: InstalledWebhook[];
 
   constructor(
     private readonly graph: Graph,

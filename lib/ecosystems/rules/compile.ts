@@ -27,7 +27,7 @@ export function compileRules(name: 'shippedRules' | 'userRules', all: readonly R
       return own.length > 0 || resource.role === 'namespace' ? traitsOf(resource, own, values) : undefined;
     },
     relations: [refersTo(rules, values)],
-    orderAmong: (members) => orderAmong(rules, members),
+    orderAmong: (byType) => orderAmong(rules, byType),
     blockers: [pausedByOthers(rules, values)],
     finalizers,
     waits: [(waiter, { graph }) => (isTerminating(waiter) ? waitsOf(rules, graph, waiter) : [])],

@@ -1,6 +1,5 @@
-import { MultiMap } from '@/lib/graph/multi-map';
 import { Problem } from '@/lib/model/problem';
-import { typeKey, type TypeRef } from '@/lib/model/ref';
+import type { TypeRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { GivenOrder } from '@/lib/plan/knowledge';
 import { isAwaited, waitRulesOf } from './finalizers';
@@ -11,11 +10,11 @@ const MOST_PAIRS = 1_000_000;
 
 type OfKinds = (test: (type: TypeRef) => boolean) => Resource[];
 
-export function orderAmong(rules: RuleSet, members: readonly Resource[]): GivenOrder[] {
-  const ofKinds = groupedByKind(members);
+export function orderAmong(rules: RuleSet, byType: ReadonlyMap<string, readonly Resource[]>): GivenOrder[] {
+  const ofKinds: OfKinds = (test) => [...byType.values()].filter(([one]) => one && test(one.ref)).flat();
   const orders: GivenOrder[] = [];
   let pairs = 0;
-  for (const some of [byKind(rules, ofKinds), byWait(rules, members, ofKinds)]) {
+  for (const some of [byKind(rules, ofKinds), byWait(rules, ofKinds)]) {
     for (const order of some) {
       orders.push(order);
       pairs += order.first.length * order.then.length;
@@ -38,9 +37,11 @@ function* byKind(rules: RuleSet, ofKinds: OfKinds): Generator<GivenOrder> {
 }
 
 /** Referrers and dependents are already ordered by their edges. */
-function* byWait(rules: RuleSet, members: readonly Resource[], ofKinds: OfKinds): Generator<GivenOrder> {
+function* byWait(rules: RuleSet, ofKinds: OfKinds): Generator<GivenOrder> {
   const candidates = new Map<readonly string[], Resource[]>();
-  for (const waiter of members) {
+  const mayWait = (type: TypeRef): boolean =>
+    rules.for(type).some(({ finalizers }) => finalizers?.some(({ waitsFor }) => waitsFor));
+  for (const waiter of ofKinds(mayWait)) {
     for (const wait of waitRulesOf(rules, waiter)) {
       if (wait.among !== 'namespace' && wait.among !== 'cluster') continue;
       const others = candidates.get(wait.kinds) ?? ofKinds((type) => isOfKinds(wait.kinds, type));
@@ -48,14 +49,6 @@ function* byWait(rules: RuleSet, members: readonly Resource[], ofKinds: OfKinds)
       yield { first: others.filter((other) => isAwaited(wait, waiter, other)), then: [waiter] };
     }
   }
-}
-
-/** So that a pattern is tried once for each kind, and not for each object. */
-function groupedByKind(members: readonly Resource[]): OfKinds {
-  const types = new Map(members.map(({ ref }) => [typeKey(ref), ref]));
-  const objects = new MultiMap<Resource>();
-  for (const member of members) objects.add(typeKey(member), member);
-  return (test) => [...types].flatMap(([key, type]) => (test(type) ? [...objects.get(key)] : []));
 }
 
 function tooManyPairs(): Problem {

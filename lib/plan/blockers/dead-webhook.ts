@@ -1,12 +1,13 @@
+import { groupBy } from '@/lib/model/group-by';
 import { msg } from '@/lib/model/message';
 import type { BlockerCheck } from '../check';
-import { deadWebhooksFor, nameOfWebhook, staysDead } from '../dead-webhooks';
+import { nameOfWebhook, refusalsIn, staysDead } from '../dead-webhooks';
 import type { Blocker } from '../plan';
 
 /** An operator that was removed by its namespace leaves its webhooks behind, and they fail every request. */
 export const deadWebhook: BlockerCheck = ({ graph, reach, consent }) =>
-  reach.members.flatMap((member): Blocker[] => {
-    const dead = deadWebhooksFor(graph, member).find((one) => staysDead(graph, reach, one));
+  [...groupBy(refusalsIn(graph, reach), ({ member }) => member)].flatMap(([member, refusals]): Blocker[] => {
+    const dead = refusals.find((one) => staysDead(graph, reach, one.dead))?.dead;
     if (!dead || consent.overrides(member, 'missing-controller')) return [];
     return [
       {

@@ -13,16 +13,19 @@ export function finish(draft: Draft): Step[] {
   assignWaves(draft.steps);
   const unknownManagers = draft.reach.edgesTo('manages').filter(({ from }) => from.presence === 'unknown');
   const mayReturn = new Set(unknownManagers.map(({ to }) => draft.get(to.id)));
-  return inDisplayOrder(draft.steps.map((step) => stepFor(draft, step, mayReturn.has(step))));
+  const bound = new Set(draft.reach.edgesTo('binds').map(({ to }) => draft.get(to.id)));
+  return inDisplayOrder(
+    draft.steps.map((step) => stepFor(draft, step, bound.has(step), mayReturn.has(step))),
+  );
 }
 
-function stepFor(draft: Draft, step: DraftStep, mayReturn: boolean): Step {
+function stepFor(draft: Draft, step: DraftStep, isBound: boolean, mayReturn: boolean): Step {
   const { ref, role, wave, holds } = step;
   return {
     ref,
     role,
     wave,
-    method: methodFor(draft, step),
+    method: methodFor(step, isBound),
     parent: holderOf(draft, step)?.ref.uid,
     waitsFor: step.waits.map(({ on, reason, inferred, indirect }) => ({
       uid: on.ref.uid,
@@ -50,10 +53,10 @@ function holderOf(draft: Draft, step: DraftStep): DraftStep | undefined {
   );
 }
 
-function methodFor({ graph }: Draft, { ref, resource, isSwept, takers }: DraftStep): Step['method'] {
+function methodFor({ resource, isSwept, takers }: DraftStep, isBound: boolean): Step['method'] {
   if (isSwept) return 'sweep';
   // Deleting such a volume ourselves could beat its provisioner to it, and leak the disk.
-  if (isReclaimed(resource) && graph.edgesTo(ref.uid, 'binds').length > 0) return 'reclaim';
+  if (isBound && isReclaimed(resource)) return 'reclaim';
   return takers.length > 0 ? 'cascade' : 'delete';
 }
 

@@ -12,7 +12,7 @@ interface OrderedSteps {
 /** The orders between kinds that the ecosystems, and above all a user's rules, ask for. */
 export function givenOrdersIn(draft: Draft): OrderedSteps[] {
   return planKnowledgeOf(draft.graph)
-    .flatMap(({ orderAmong }) => orderAmong?.(draft.reach.members) ?? [])
+    .flatMap(({ orderAmong }) => orderAmong?.(draft.reach.byType) ?? [])
     .map(({ first, then }) => ({ first: draft.stepsOf(first), then: draft.stepsOf(then) }))
     .filter(({ first, then }) => first.length > 0 && then.length > 0);
 }

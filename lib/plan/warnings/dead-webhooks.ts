@@ -2,19 +2,16 @@ import type { Graph } from '@/lib/graph/graph';
 import { groupBy } from '@/lib/model/group-by';
 import { list, msg } from '@/lib/model/message';
 import { compareRefs } from '@/lib/model/ref';
-import { deadWebhooksFor, nameOfWebhook, staysDead } from '../dead-webhooks';
+import { nameOfWebhook, refusalsIn, staysDead } from '../dead-webhooks';
 import type { Warning } from '../plan';
 import type { Reach } from '../reach';
 
 /** A rehearsal calls no webhooks, so it would not show these. */
 export function deadWebhooks(graph: Graph, reach: Reach): Warning[] {
-  const refusals = reach.members.flatMap((member) =>
-    deadWebhooksFor(graph, member).map((dead) => ({ dead, ref: member.ref })),
-  );
-  return [...groupBy(refusals, ({ dead }) => dead)]
+  return [...groupBy(refusalsIn(graph, reach), ({ dead }) => dead)]
     .filter(([dead]) => !staysDead(graph, reach, dead))
     .map(([dead, own]) => {
-      const refs = own.map(({ ref }) => ref).sort(compareRefs);
+      const refs = own.map(({ member }) => member.ref).sort(compareRefs);
       return {
         code: 'stuck',
         message: msg`${nameOfWebhook(dead)} has no server that is ready, so the API server will not let ${list(refs)} go.`,

@@ -1,4 +1,5 @@
 import type { Graph } from '@/lib/graph/graph';
+import { isKept } from '@/lib/graph/keep-switches';
 import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
 import { list, msg } from '@/lib/model/message';
 import type { Resource } from '@/lib/model/resource';
@@ -8,13 +9,13 @@ import type { Reach } from '../reach';
 
 /** A policy keeps a database from its own controller, but not from the deletion of its server. */
 export function keptInsideDestroyed(graph: Graph, reach: Reach): Warning[] {
-  const hasFate = (resource: Resource, fate: string): boolean =>
-    resource.traits.external !== undefined && externalOf(graph, resource)?.fate === fate;
+  const isDestroyed = (resource: Resource): boolean =>
+    resource.traits.external !== undefined && externalOf(graph, resource)?.fate === 'destroyed';
   return reach.members
-    .filter((member) => hasFate(member, 'kept'))
+    .filter((member) => member.traits.external && isKept(graph, member))
     .flatMap((kept): Warning[] => {
       const doomed = [...objectsFrom(graph, kept, 'refers-to'), ...objectsTo(graph, kept, 'owns')]
-        .filter((other) => reach.has(other.ref.uid) && hasFate(other, 'destroyed'))
+        .filter((other) => reach.has(other.ref.uid) && isDestroyed(other))
         .map(({ ref }) => ref);
       if (doomed.length === 0) return [];
       return [

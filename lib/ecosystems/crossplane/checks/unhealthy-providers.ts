@@ -1,7 +1,7 @@
 import { ControllerFinder } from '@/lib/diagnose/finalizers/controller-finder';
 import type { Graph } from '@/lib/graph/graph';
 import { msg } from '@/lib/model/message';
-import { nameKey, typeKey } from '@/lib/model/ref';
+import { nameKey } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Warning } from '@/lib/plan/plan';
 import type { Reach } from '@/lib/plan/reach';
@@ -26,12 +26,8 @@ export function unhealthyProviders(graph: Graph, reach: Reach): Warning[] {
 }
 
 /** All managed resources of a kind have the same provider. */
-function oneOfEachKind({ members }: Reach): Iterable<Resource> {
-  const byType = new Map<string, Resource>();
-  for (const member of members) {
-    const type = typeKey(member.ref);
-    if (!byType.has(type) && member.metadata.finalizers?.includes(FINALIZER.managed))
-      byType.set(type, member);
-  }
-  return byType.values();
+function oneOfEachKind({ byType }: Reach): Resource[] {
+  return [...byType.values()].flatMap(
+    (members) => members.find(({ metadata }) => metadata.finalizers?.includes(FINALIZER.managed)) ?? [],
+  );
 }
