@@ -4,7 +4,7 @@ import { refSchema } from './ref-schema';
 
 // A message is stored as text, which every release can read, with its parts in a field beside it.
 
-const PARTS_FIELDS = { message: 'messageParts', hint: 'hintParts', detail: 'detailParts' };
+const PARTS_FIELDS = Object.entries({ message: 'messageParts', hint: 'hintParts', detail: 'detailParts' });
 
 const partSchema: z.ZodType<Part> = z.union([
   z.string(),
@@ -46,7 +46,7 @@ function withEachMessage(
 ): unknown {
   if (typeof holder !== 'object' || holder === null) return holder;
   let result = holder;
-  for (const [field, partsField] of Object.entries(PARTS_FIELDS)) {
+  for (const [field, partsField] of PARTS_FIELDS) {
     const message: unknown = Reflect.get(holder, field);
     if (message !== undefined) result = { ...result, ...fieldsFor(message, field, partsField) };
   }

@@ -1,5 +1,6 @@
 import { mkdir, open, readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { resultOf } from '@/lib/cluster/in-slices';
 import { isProblem, messageOf, Problem } from '@/lib/model/problem';
 import type { RunEvent } from '@/lib/run/events';
 import { formatLines, parseLines } from '@/lib/run/journal/lines';
@@ -88,13 +89,13 @@ export class FolderRuns implements RunStore {
     await file.truncate(storedBytes);
     const { ino } = await file.stat({ bigint: true });
     const append = async (added: readonly RunEvent[]): Promise<void> => {
+      const lines = await resultOf(formatLines(added));
       // Writing to an open file succeeds even after it has been removed, but no one could read the lines.
       const found = await unlessAbsent(stat(this.fileOf(id), { bigint: true }), undefined);
       if (!found) throw this.lostJournal(id, 'removed');
       // A process that was suspended for a minute may have a successor.
       if (!(await lock.isHeld())) throw noLongerWriter(id);
       if (found.ino !== ino || Number(found.size) !== storedBytes) throw this.lostJournal(id, 'changed');
-      const lines = formatLines(added);
       try {
         await file.appendFile(lines);
         await file.datasync();

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { gunzipSync, gzip, gzipSync } from 'node:zlib';
 import pLimit from 'p-limit';
 import { isApiError, isConflict, isTransient } from '@/lib/cluster/api-error';
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
@@ -13,6 +14,8 @@ export const MIB = 1024 * 1024;
 /** A ConfigMap holds 1 MiB. */
 const PART_BYTES = MIB / 2;
 const LARGEST_BLOCK_BYTES = 16 * MIB;
+/** A longer text goes to the thread pool, so that others need not wait. */
+const LONGEST_PACKED_AT_ONCE = 1_000_000;
 /** A run's head is written whole at each append, so it stays small. */
 const LARGEST_TAIL_BYTES = 16 * 1024;
 
@@ -65,7 +68,8 @@ export class Records {
 
   /** The head that has this text added. Any parts that it needs are stored; the head itself is not. */
   async extend(key: Key, head: Head, text: string): Promise<Head> {
-    const packed = gzipSync(tailOf(head) + text);
+    const whole = tailOf(head) + text;
+    const packed = whole.length > LONGEST_PACKED_AT_ONCE ? await promisify(gzip)(whole) : gzipSync(whole);
     if (packed.length <= LARGEST_TAIL_BYTES) return { ...head, tail: packed.toString('base64') };
     if (packed.length > LARGEST_BLOCK_BYTES) {
       throw new Problem(

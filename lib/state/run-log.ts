@@ -1,5 +1,6 @@
 import { isApiError, isConflict, isTransient } from '@/lib/cluster/api-error';
 import { backOff, sleep } from '@/lib/cluster/clock';
+import { resultOf } from '@/lib/cluster/in-slices';
 import { refOf } from '@/lib/model/kube-object';
 import type { RunEvent } from '@/lib/run/events';
 import { statusAfter } from '@/lib/run/history';
@@ -43,7 +44,8 @@ export class RunLog {
     const { home, inventory, records } = this.storage;
     const before = (this.current ??= await this.begin());
     const { uid } = before.object.metadata;
-    const head = await records.extend(this.key, { ...before.head, uid }, formatLines(events));
+    const lines = await resultOf(formatLines(events), { clock: home.clock });
+    const head = await records.extend(this.key, { ...before.head, uid }, lines);
     const data = signHead(home, this.key, head);
     // From then on the API server refuses an earlier head, so a cancel cannot be rolled back.
     const immutable = !isOpen(statusAfter(events));

@@ -11,11 +11,16 @@ import { JOURNAL_FORMAT } from '@/lib/run/events';
 import { execute } from '@/lib/run/execution';
 import { Journal } from '@/lib/run/journal/journal';
 import { MemoryStore } from '@/lib/run/store';
+import { jsonOfPlan } from '@/lib/run/stored-json';
 import { findingsOf } from '@/lib/server/findings';
 import { resultOf } from '@/lib/cluster/in-slices';
 import { openSource } from '@/lib/server/open-source';
 import { Planner } from '@/lib/server/planning/planner';
 import { readUpload } from '@/lib/server/uploads/read-upload';
+import { NameIndex } from '@/lib/server/visibility/name-index';
+import { redactPlan } from '@/lib/server/visibility/redact-plan';
+import { findingRefs, Redactor } from '@/lib/server/visibility/redactor';
+import { grant, Visibility } from '@/lib/server/visibility/visibility';
 import { dumpSource } from '@/lib/source/dump-source';
 import { frozenSource } from '@/lib/source/frozen-source';
 import { buildingView, buildView } from '@/lib/view/build-view';
@@ -46,6 +51,17 @@ const JOBS: Record<string, () => Promise<() => unknown>> = {
   async selection() {
     const select = { type: 'cluster', name: identity.name } as const;
     return () => planner?.select(source, select, []) ?? selectedBy(source, select, []);
+  },
+  async sharing() {
+    const planned = await plan();
+    const names = new NameIndex(source).update();
+    // For someone who may list all of it, but not everything.
+    const visibility = new Visibility(planned.removes.map(({ ref }) => grant.group(ref)));
+    return async () => {
+      await done(jsonOfPlan(planned));
+      const redact = new Redactor(visibility, names, graph.catalog, await done(findingRefs(planned)));
+      return done(redactPlan(planned, redact));
+    };
   },
   async rehearsal() {
     const planned = await plan();

@@ -7,6 +7,7 @@ const TARGET_MS = 100;
 const JOBS = [
   { job: 'selection', work: 'Finding the targets of a whole cluster' },
   { job: 'plan', work: 'A plan of every stack' },
+  { job: 'sharing', work: 'Redacting it and writing it for replicas' },
   { job: 'rehearsal', work: 'Its rehearsal, both futures' },
   { job: 'run', work: 'The first 300 requests of its run' },
   { job: 'upload', work: 'An upload' },

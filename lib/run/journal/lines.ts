@@ -1,14 +1,21 @@
 import * as z from 'zod';
-import { parseWithParts, stringifyWithParts } from '@/lib/model/message-schema';
+import { parseWithParts } from '@/lib/model/message-schema';
 import { Problem } from '@/lib/model/problem';
+import type { Work } from '@/lib/model/work';
 import { JOURNAL_FORMAT, runEventSchema, type RunEvent } from '../events';
+import { jsonOfEvent } from '../stored-json';
 
 /** A journal as text, the same in a file and in the cluster. */
 
 const formatSchema = z.object({ format: z.number() });
 
-export function formatLines(events: readonly RunEvent[]): string {
-  return events.map((event) => `${stringifyWithParts(event)}\n`).join('');
+export function* formatLines(events: readonly RunEvent[]): Work<string> {
+  let lines = '';
+  for (const event of events) {
+    lines += `${yield* jsonOfEvent(event)}\n`;
+    yield;
+  }
+  return lines;
 }
 
 /** `place` names the journal in an error. */

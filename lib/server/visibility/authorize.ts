@@ -1,3 +1,4 @@
+import { resultOf } from '@/lib/cluster/in-slices';
 import type { Finding } from '@/lib/diagnose/finding';
 import { msg } from '@/lib/model/message';
 import type { Person } from '@/lib/model/person';
@@ -26,7 +27,7 @@ export async function authorizeRun(
   // What goes by cascade takes no right, so it has to stand in where nothing else is left.
   const relevant = hasDelete ? served : served.map((step): Step => ({ ...step, method: 'delete' }));
   const lack =
-    hiddenStepsBlocker(steps, redact) ??
+    (await resultOf(hiddenStepsBlocker(steps, redact), { clock: source.clock })) ??
     (await missingPermissions(source.cluster.as(person), person.user, relevant))[0];
   if (lack) throw new Problem('forbidden', lack.message, lack.hint);
 }

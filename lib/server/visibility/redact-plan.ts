@@ -1,5 +1,6 @@
 import { typeKey } from '@/lib/model/ref';
 import { listOf } from '@/lib/model/wording';
+import { gathered, those, type Work } from '@/lib/model/work';
 import type { Blocker, Plan, PlanOptions, Step, Warning } from '@/lib/plan/plan';
 import { redactLeaks } from './redact-leaks';
 import { redactNotes } from './redact-notes';
@@ -15,17 +16,17 @@ const BOUND_TO = new Map([
 ]);
 
 /** The plan was made on the whole graph. What is hidden loses its name here, and blocks all the same. */
-export function redactPlan(plan: Plan, redact: Redactor): Plan {
+export function* redactPlan(plan: Plan, redact: Redactor): Work<Plan> {
   if (!redact.visibility.isPartial) return plan;
   const { removes, blockers, warnings, verdict, options, leakReport, ...rest } = plan;
-  const hiddenSteps = hiddenStepsBlocker(removes, redact);
+  const hiddenSteps = yield* hiddenStepsBlocker(removes, redact);
   // The lack of a right to delete what is hidden says nothing that `unseen` does not.
   const relevant = blockers.filter(
     ({ code, subject }) => code !== 'forbidden' || !subject || !redact.hides(subject),
   );
   return {
     ...redact.value(rest),
-    removes: redactSteps(removes, redact),
+    removes: yield* redactSteps(removes, redact),
     blockers: [...redactNotes(relevant, redact), ...(hiddenSteps ? [hiddenSteps] : [])],
     warnings: redactWarnings(warnings, hiddenSteps !== undefined, redact),
     verdict: redact.value(verdict),
@@ -54,12 +55,9 @@ export function redactWarnings(
 }
 
 /** Nobody can approve what they cannot read. */
-export function hiddenStepsBlocker(steps: readonly Step[], redact: Redactor): Blocker | undefined {
-  const kinds = new Set(
-    refsIn(steps)
-      .filter((ref) => redact.hides(ref))
-      .map(typeKey),
-  );
+export function* hiddenStepsBlocker(steps: readonly Step[], redact: Redactor): Work<Blocker | undefined> {
+  const hidden = yield* gathered(steps, (step) => refsIn(step).filter((ref) => redact.hides(ref)));
+  const kinds = new Set(hidden.map(typeKey));
   if (kinds.size === 0) return undefined;
   return {
     code: 'forbidden',
@@ -69,10 +67,10 @@ export function hiddenStepsBlocker(steps: readonly Step[], redact: Redactor): Bl
   };
 }
 
-export function redactSteps<Item extends Step>(steps: readonly Item[], redact: Redactor): Item[] {
-  const visible = steps.filter(({ ref }) => !redact.hides(ref));
+export function* redactSteps<Item extends Step>(steps: readonly Item[], redact: Redactor): Work<Item[]> {
+  const visible = yield* those(steps, ({ ref }) => !redact.hides(ref));
   const uids = new Set(visible.map(({ ref }) => ref.uid));
-  return visible.map((step) => redactStep(step, uids, redact));
+  return yield* gathered(visible, (step) => redactStep(step, uids, redact));
 }
 
 export function redactStep<Item extends Step>(

@@ -1,4 +1,5 @@
 import { nameKey, type Ref } from '@/lib/model/ref';
+import { atOnce, type Work } from '@/lib/model/work';
 import type { Step, Warning } from '@/lib/plan/plan';
 import type { RunEvent } from '@/lib/run/events';
 import type { IndexedRun } from '@/lib/run/indexed-run';
@@ -12,14 +13,14 @@ export function hidesTargets({ targets }: Pick<Run, 'targets'>, redact: Redactor
   return targets.some((target) => redact.hides(target));
 }
 
-export function redactRun(run: Run, redact: Redactor): Run {
+export function* redactRun(run: Run, redact: Redactor): Work<Run> {
   if (!redact.visibility.isPartial) return run;
   const { steps, blockers, warnings, ...rest } = run;
   return {
     ...redact.value(rest),
-    steps: redactSteps(steps, redact),
+    steps: yield* redactSteps(steps, redact),
     blockers: redactNotes(blockers, redact),
-    warnings: warningsOfRun(warnings, steps, redact),
+    warnings: yield* warningsOfRun(warnings, steps, redact),
   };
 }
 
@@ -57,8 +58,8 @@ export function redactUnpauses(unpauses: Unpausing[], redact: Redactor): Unpausi
 }
 
 /** Hidden steps are left out, so a run has to say why it goes on when all else is gone. */
-function warningsOfRun(warnings: Warning[], steps: Step[], redact: Redactor): Warning[] {
-  const hiddenSteps = hiddenStepsBlocker(steps, redact);
+function* warningsOfRun(warnings: Warning[], steps: Step[], redact: Redactor): Work<Warning[]> {
+  const hiddenSteps = yield* hiddenStepsBlocker(steps, redact);
   const redacted = redactWarnings(warnings, hiddenSteps !== undefined, redact);
   return hiddenSteps ? [...redacted, { ...hiddenSteps, code: 'unread' }] : redacted;
 }
@@ -86,9 +87,13 @@ export class EventRedactor {
     switch (event.type) {
       case 'started': {
         const { plan } = event;
-        const warnings = warningsOfRun(plan.warnings, plan.removes, redact);
+        const warnings = atOnce(warningsOfRun(plan.warnings, plan.removes, redact));
         // Someone's groups are their own business.
-        return { ...event, person: undefined, plan: { ...redactPlan(plan, redact), warnings, blockers: [] } };
+        return {
+          ...event,
+          person: undefined,
+          plan: { ...atOnce(redactPlan(plan, redact)), warnings, blockers: [] },
+        };
       }
       case 'status': {
         const blockers = event.blockers && redactNotes(event.blockers, redact);

@@ -2,6 +2,7 @@ import type { Catalog } from '@/lib/graph/catalog';
 import { isRecord } from '@/lib/model/kube-object';
 import { isStructured, partsOf, withoutAsides, type Message, type Part } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';
+import { each, type Work } from '@/lib/model/work';
 import type { NameIndex } from './name-index';
 import type { Scope, Visibility } from './visibility';
 
@@ -11,6 +12,7 @@ export const WITHHELD = 'This is withheld, because it could reveal something tha
 
 /** Messages with request IDs in them bring new words for ever. */
 const MOST_NAMES = 200_000;
+const SHORT_LIST = 10;
 
 /** As controllers write an object. */
 const KIND_AND_NAME = /\b([A-Z]\w*)\/\S/g;
@@ -46,6 +48,15 @@ export function refsIn(value: unknown, found: Ref[] = []): Ref[] {
   return found;
 }
 
+/** The same with pauses, for a value that may hold long lists, as a plan does. */
+export function* findingRefs(value: unknown, found: Ref[] = []): Work<Ref[]> {
+  if (Array.isArray(value) && value.length > SHORT_LIST) yield* each(value, (item) => refsIn(item, found));
+  else if (isRef(value)) found.push(value);
+  else if (typeof value === 'object' && value !== null)
+    for (const part of Object.values(value)) yield* findingRefs(part, found);
+  return found;
+}
+
 /** Takes the names of what someone may not list out of Refs, messages and whole values. */
 export class Redactor {
   /** Whether each name is hidden. Refs at hand come first, as they may be of objects that are gone. */
@@ -57,10 +68,11 @@ export class Redactor {
     private readonly catalog: Catalog,
     refsAtHand: readonly Ref[] = [],
   ) {
-    for (const ref of refsAtHand) if (this.hides(ref)) this.isNameHidden.set(ref.name, true);
-    for (const ref of refsAtHand.filter((one) => !this.hides(one))) {
-      this.isNameHidden.set(ref.name, false);
-      if (ref.namespace) this.isNameHidden.set(ref.namespace, false);
+    for (const ref of refsAtHand) {
+      const isHidden = this.hides(ref);
+      // A name that anything visible has is no secret.
+      if (!isHidden || !this.isNameHidden.has(ref.name)) this.isNameHidden.set(ref.name, isHidden);
+      if (!isHidden && ref.namespace) this.isNameHidden.set(ref.namespace, false);
     }
   }
 

@@ -1,11 +1,13 @@
 import { LRUCache } from 'lru-cache';
+import { resultOf } from '@/lib/cluster/in-slices';
 import type { Person } from '@/lib/model/person';
+import { those } from '@/lib/model/work';
 import type { ClusterSource, Source } from '@/lib/source/source';
 import { NameIndex } from './name-index';
 import { Rights } from './rights';
 import { VisibleGraph } from './visible-graph';
 import { FULL_VISIBILITY, grant, type Scope, type Visibility } from './visibility';
-import { refsIn, Redactor } from './redactor';
+import { findingRefs, Redactor } from './redactor';
 
 const MOST_VIEWS = 100;
 
@@ -55,10 +57,13 @@ export class VisibilityCache {
       mayDelete: (scope) => rights.mayDelete(person, scope),
       async redactor(value) {
         const known = await visibilityOfGraph();
-        const refs = known.isPartial ? refsIn(value) : [];
-        const others = new Map(
-          refs.filter((ref) => !known.allows(ref)).map((ref) => [grant.scope(ref), ref]),
+        const pace = { clock: source.clock };
+        const refs = known.isPartial ? await resultOf(findingRefs(value), pace) : [];
+        const unknown = await resultOf(
+          those(refs, (ref) => !known.allows(ref)),
+          pace,
         );
+        const others = new Map(unknown.map((ref) => [grant.scope(ref), ref]));
         const visibility =
           others.size > 0 ? known.with(await rights.visibilityOf(person, [...others.values()])) : known;
         return new Redactor(visibility, nameIndex.update(), source.graph.catalog, refs);

@@ -1,7 +1,9 @@
+import { resultOf } from '@/lib/cluster/in-slices';
 import { partsOf } from '@/lib/model/message';
 import type { Person } from '@/lib/model/person';
 import { isProblem, Problem } from '@/lib/model/problem';
 import { secretRef, typeKey, type Ref } from '@/lib/model/ref';
+import type { Work } from '@/lib/model/work';
 import type { LeakReport } from '@/lib/plan/leak-report';
 import type { Blocker, Plan, PlanOptions, Selection, Step } from '@/lib/plan/plan';
 import type { Rehearsal } from '@/lib/rehearse/rehearsal';
@@ -78,7 +80,7 @@ export class VisibleTeardowns {
 
   async get(id: string): Promise<Run> {
     const { whole, redact } = await this.findRun(id);
-    return redactRun(whole, redact);
+    return this.inSlices(redactRun(whole, redact));
   }
 
   /** What destroying the cluster would leave now. */
@@ -120,7 +122,7 @@ export class VisibleTeardowns {
     const { whole, redact } = await this.authorizeResume(id);
     await redactingErrors(redact, this.refuseIfHarmful(whole));
     const resuming = this.opened.teardowns.resume(id, { person: this.viewer.person });
-    return redactRun(await redactingErrors(redact, resuming), redact);
+    return this.inSlices(redactRun(await redactingErrors(redact, resuming), redact));
   }
 
   /** Rejects if the viewer lacks a right that cancelling takes. */
@@ -140,7 +142,7 @@ export class VisibleTeardowns {
   async cancel(id: string): Promise<Run> {
     const { redact } = await this.authorizeCancel(id);
     const cancelling = this.opened.teardowns.cancel(id, this.viewer.person);
-    return redactRun(await redactingErrors(redact, cancelling), redact);
+    return this.inSlices(redactRun(await redactingErrors(redact, cancelling), redact));
   }
 
   /** Rejects if the run is hidden. The function that it gives follows the run, for as long as it is not. */
@@ -192,7 +194,7 @@ export class VisibleTeardowns {
     );
   }
 
-  private showPlan({ whole, redact }: Found<Plan>): Plan {
+  private showPlan({ whole, redact }: Found<Plan>): Promise<Plan> {
     const { user } = this.opened.source.identity;
     const isAboutServer = ({ code, message }: Blocker): boolean =>
       code === 'forbidden' &&
@@ -203,7 +205,11 @@ export class VisibleTeardowns {
     const blockers = this.viewer.person
       ? whole.blockers.filter((one) => !isAboutServer(one))
       : whole.blockers;
-    return redactPlan({ ...whole, blockers }, redact);
+    return this.inSlices(redactPlan({ ...whole, blockers }, redact));
+  }
+
+  private inSlices<Result>(work: Work<Result>): Promise<Result> {
+    return resultOf(work, { clock: this.opened.source.clock });
   }
 
   private authorize(steps: readonly Step[], redact: Redactor): Promise<void> {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { KubeObject } from '@/lib/model/kube-object';
+import { atOnce } from '@/lib/model/work';
 import { rehearse } from '@/lib/rehearse/rehearse';
 import { withVerdict } from '@/lib/rehearse/verdict';
 import { findOperators } from '@/lib/sandbox/copy/find-operators';
@@ -143,7 +144,7 @@ describe.for([widget, settings])('the rehearsal of a $kind with a finalizer', (o
     const visibility = { isPartial: true, allows: ({ kind }) => kind !== object.kind } as Visibility;
     const redactor = new Redactor(visibility, { scopesNaming: () => [] }, graph.catalog, refsIn(planned));
     for (const seen of [
-      redactPlan(planned, redactor).verdict,
+      atOnce(redactPlan(planned, redactor)).verdict,
       redactRehearsal(rehearsal, redactor).assumptions,
     ])
       expect(JSON.stringify(seen)).toContain('for some finalizers, so their removal was assumed');

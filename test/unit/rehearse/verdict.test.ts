@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { KubeObject } from '@/lib/model/kube-object';
+import { atOnce } from '@/lib/model/work';
 import type { Plan, PlanOptions } from '@/lib/plan/plan';
 import { rehearse } from '@/lib/rehearse/rehearse';
 import { MOST_REHEARSED, withVerdict } from '@/lib/rehearse/verdict';
@@ -63,9 +64,8 @@ describe('a plan that does harm in its rehearsal', () => {
     const { plan, root, graph } = await withFaultyPlanner();
     const made = await plan([root]);
     const visibility = { isPartial: true, allows: ({ kind }) => kind !== 'Release' } as Visibility;
-    const seen = redactPlan(
-      made,
-      new Redactor(visibility, { scopesNaming: () => [] }, graph.catalog, refsIn(made)),
+    const seen = atOnce(
+      redactPlan(made, new Redactor(visibility, { scopesNaming: () => [] }, graph.catalog, refsIn(made))),
     );
     expect(seen.blockers[0]?.message).toMatch(/^A hidden Release came to harm in the rehearsal/);
     expect(seen.verdict).toEqual(made.verdict);

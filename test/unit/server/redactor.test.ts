@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { refOf } from '@/lib/model/kube-object';
 import { about, aside, list, msg, quoted, type Message } from '@/lib/model/message';
+import { atOnce } from '@/lib/model/work';
 import { formatLines, parseLines } from '@/lib/run/journal/lines';
 import { refuseIfBlocked } from '@/lib/run/runner/admission';
 import { redactingErrors } from '@/lib/server/visibility/authorize';
@@ -67,7 +68,7 @@ describe('a journal', () => {
 
   it('is redacted after it is read back as it was before it was written', () => {
     const events = [msg`Waiting for ${mine}`, msg`Waiting for ${theirs}`, 'It is new.'].map(step);
-    const lines = formatLines(events);
+    const lines = atOnce(formatLines(events));
     expect(JSON.parse(lines.split('\n')[1]!).detail).toBe('Waiting for ConfigMap/both-have (in vault)');
     expect(parseLines(lines, 'journal')).toEqual(events);
     expect(redact.value(parseLines(lines, 'journal'))).toEqual(
