@@ -57,7 +57,7 @@ export const OVERRIDE_WORDS: Record<Override, { label: string; description: stri
   },
   references: {
     label: 'Override references',
-    description: 'Delete even what an object outside this plan still refers to or depends on.',
+    description: 'Delete even what a kept resource, or an object outside this plan, still depends on.',
   },
   unmarked: {
     label: 'Override unmarked objects',

@@ -7,7 +7,7 @@ import { atOnce } from '@/lib/model/work';
 import { findingBlockers } from './blockers';
 import { consentOfOptions, withConsent } from './consent';
 import { reachOf, withUsersOffered } from './joining';
-import type { Outline, PlanOptions } from './plan';
+import type { Blocker, Outline, PlanOptions, Warning } from './plan';
 import { withRelease } from './releases';
 import { sequence } from './sequence';
 import { resolveTarget } from './targets';
@@ -52,8 +52,15 @@ export function outline(
       ...findWarnings(graph, reach),
       ...ordered.warnings,
       ...(release ? leftByTool(graph, release, (uid) => reach.has(uid)) : []),
-    ]),
+    ]).filter(notAmong(blockers)),
   };
+}
+
+/** Of a kept resource that blocks, the warning would say the same again, with less certainty. */
+function notAmong(blockers: readonly Blocker[]): (warning: Warning) => boolean {
+  const isOfKept = ({ code }: Blocker | Warning): boolean => code === 'kept-inside-destroyed';
+  const blocking = new Set(blockers.filter(isOfKept).map(({ subject }) => subject?.uid));
+  return (warning) => !isOfKept(warning) || !blocking.has(warning.subject?.uid);
 }
 
 function withoutRepeats<Note extends { message: Message }>(notes: readonly Note[]): Note[] {

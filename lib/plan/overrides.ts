@@ -7,13 +7,13 @@ const DESPITE: Record<Override, string> = {
   'missing-controller': 'no controller is left to finish deleting it',
   'deletion-protection': 'the cloud is expected to refuse',
   'unseen-users': 'something that could not be listed may use it',
-  references: 'something outside the plan still needs it',
+  references: 'something that stays still needs it',
   unmarked: 'its tool might also delete an object that lacks its marks',
   'in-progress': 'a sync or an upgrade may apply it again',
   rehearsal: 'harm is foreseen',
 };
 
-/** `overrides references, so it goes although something outside the plan still needs it`. */
+/** `overrides references, so it goes although something that stays still needs it`. */
 export function describeOverrides({ overrides }: Step): string | undefined {
   if (!overrides) return undefined;
   return `overrides ${overrides.join(' and ')}, so it goes ${despiteOf(overrides)}`;

@@ -5,6 +5,7 @@ import { refOf, type KubeObject } from '@/lib/model/kube-object';
 import { atOnce } from '@/lib/model/work';
 import { changedFates } from '@/lib/plan/drift';
 import { outline } from '@/lib/plan/outline';
+import type { Warning } from '@/lib/plan/plan';
 import { mergePatch } from '@/lib/sandbox/json';
 import { dumpSource } from '@/lib/source/dump-source';
 import { stringify } from 'yaml';
@@ -67,6 +68,13 @@ describe('a retained subnet', () => {
       { code: 'kept-inside-destroyed', subject: { name: 'a' }, override: 'references' },
     ]);
     expect(blockers[0].message).toMatch(/RouteTable\/routes.* and VPC\/vpc/);
+  });
+
+  it('is warned of only once that blocker is overridden', async () => {
+    const codesOf = async (...flags: string[]) =>
+      (await planOf(recorded('retained-subnet'), ...flags)).warnings.map(({ code }: Warning) => code);
+    expect(await codesOf()).not.toContain('kept-inside-destroyed');
+    expect(await codesOf('--override', 'references')).toContain('kept-inside-destroyed');
   });
 
   it('does not block once those are kept too, since a kept route holds no gateway', async () => {
