@@ -15,7 +15,7 @@ export function caveatsOf(graph: Graph): string[] {
   return [
     !catalog.isComplete && 'A dump may not have all of the cluster.',
     targets.length > 0 && `This snapshot is only of ${listOf(targets)}.`,
-    unread.length > 0 && `${listOf(unread)} could not be read, so a cause there is not seen.`,
+    unread.length > 0 && `Teardown could not read ${listOf(unread)}, so a cause there is not seen.`,
     stale.length > 0 &&
       `Changes to ${listOf(stale.map(({ kind }) => qualifiedPlural(kind)))} may have been missed.`,
   ].filter((caveat) => caveat !== false);

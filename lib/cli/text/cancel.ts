@@ -25,7 +25,5 @@ export function formatCancelPreview(run: Run, unpauses: readonly Unpausing[]): s
 function sequelOf({ recreates, releases = [] }: Unpausing): string {
   if (releases.length > 0)
     return `is already deleted, so these go at once, in no order: ${listOf(releases.map(label), MOST_NAMES)}`;
-  return recreates.length > 0
-    ? `makes these again: ${listOf(recreates.map(label), MOST_NAMES)}`
-    : 'makes nothing again';
+  return recreates.length > 0 ? `recreates ${listOf(recreates.map(label), MOST_NAMES)}` : 'recreates nothing';
 }

@@ -17,7 +17,7 @@ export function unreadKinds({ catalog }: Graph): Warning[] {
   }
   const names = foldGaps(catalog.gaps()).map(({ name }) => name);
   if (names.length === 0) return [];
-  const message = `${listOf(names, 20)} could not be listed. Such objects are missing from this plan, even if they would go or need a part of it.`;
+  const message = `Teardown could not list ${listOf(names, 20)}. Such objects are missing from this plan, even if they would go or need a part of it.`;
   return [{ code: 'unread', message }];
 }
 

@@ -30,7 +30,7 @@ export function describeNarrowRights(plane: ControlPlane) {
       });
       expect(answer.warnings).toContainEqual({
         code: 'unread',
-        message: expect.stringMatching(/^\d+ kinds outside the namespace tenant could not be listed/),
+        message: expect.stringMatching(/^Teardown could not list \d+ kinds outside the namespace tenant\./),
       });
       expect(plane.cloud.remaining('/tenant-')).toEqual([]);
       await expectSafe(plane, { prefix: 'tenant', approved: answer.removes, user: 'alice' });

@@ -130,7 +130,7 @@ describe('unread is not empty', () => {
     expect(planned).toRemoveInOrder('p-prometheus', 'p-helm', 'p-auth', 'p-cluster');
     expect(planned).toMatchObject({
       blockers: [],
-      warnings: [{ code: 'unread', message: expect.stringMatching(/^secrets could not/) }],
+      warnings: [{ code: 'unread', message: expect.stringMatching(/^Teardown could not list secrets\./) }],
     });
   });
 

@@ -112,7 +112,7 @@ describe('snapshots on a team server', () => {
     const [narrow, whole] = [await alice.ask('/snapshots', {}), await admin.ask('/snapshots', {})];
     const caveatsFor = async (reader, { id }) => (await reader.ask(`/findings?source=${id}`)).caveats;
     expect(await caveatsFor(admin, whole)).toEqual([]);
-    expect(await caveatsFor(admin, narrow)).toEqual([expect.stringContaining('could not be read')]);
+    expect(await caveatsFor(admin, narrow)).toEqual([expect.stringContaining('Teardown could not read')]);
     expect(await caveatsFor(alice, whole)).toEqual(['What you may not list is left out.']);
   });
 

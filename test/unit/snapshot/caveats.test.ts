@@ -26,7 +26,9 @@ describe('an all-clear', () => {
       entry.kind.kind === 'Secret' ? { ...entry, namespaces: ['b'] } : entry,
     );
     const filtered = formatSnapshot({ ...whole, catalog: { ...whole.catalog, kinds } });
-    expect((await why(filtered)).stdout).toContain('secrets outside the namespace b could not be read');
+    expect((await why(filtered)).stdout).toContain(
+      'Teardown could not read secrets outside the namespace b,',
+    );
   });
 });
 
