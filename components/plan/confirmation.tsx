@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { EyeOff } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import type { ReactNode } from 'react';
+import { useTransition, type ReactNode } from 'react';
 import { count } from '@/lib/model/wording';
 import { countExternal, dataLostIn, hasHiddenSteps, lastingSuspensionsOf } from '@/lib/plan/describe';
 import type { Plan } from '@/lib/plan/plan';
@@ -32,10 +32,12 @@ export function Confirmation({ plan, onOutdated }: ConfirmationProps): ReactNode
   const { first } = useReview();
   const apiUrl = useApiUrl();
   const router = useRouter();
+  // The run has started, but its page may take a while to load.
+  const [isLeaving, leave] = useTransition();
   const start = useAction(async () => {
     try {
       const { id } = await post<{ id: string }>(apiUrl('runs'), { planId: plan.id });
-      router.push(href(`/runs/${id}`, { back: params.get('back') ?? undefined }));
+      leave(() => router.push(href(`/runs/${id}`, { back: params.get('back') ?? undefined })));
     } catch (error) {
       if (!(error instanceof RequestError && OUTDATED.includes(error.status ?? 0))) throw error;
       onOutdated(error);
@@ -89,7 +91,7 @@ export function Confirmation({ plan, onOutdated }: ConfirmationProps): ReactNode
           <TypedConfirmation
             phrase={plan.options.select?.name ?? first?.name ?? plan.cluster.name}
             action={`Delete ${count(plan.removes.length, 'object')}`}
-            isPending={start.isPending}
+            isPending={start.isPending || isLeaving}
             onConfirm={start.run}
           />
         )}

@@ -1,3 +1,4 @@
+import type { Route } from '@playwright/test';
 import { nameRefOf } from '@/lib/sandbox/objects';
 import { managed, namespace, usage } from '@/lib/sandbox/platforms/builders';
 import { site } from '@/lib/sandbox/platforms/parts';
@@ -145,6 +146,22 @@ test('outlives a restart of the server, lists the pauses held, and resumes', asy
   await other.close();
   await dashboard.expectRunStatus('Done');
   expect(plane.cloud.remaining('/again-')).toEqual([]);
+});
+
+test('does not offer the delete again while the page of its run loads', async ({ page, live, plane }) => {
+  const slow = nestedPlatform({ ...QUICK, prefix: 'slow' });
+  await plane.apply(slow.objects);
+  await live.review(slow.root);
+  const asked = new Promise<Route>(
+    (resolve) => void page.route(/\/runs\/[\w-]+\?_rsc=/, resolve, { times: 1 }),
+  );
+  await live.confirm('slow-platform');
+  const runPage = await asked;
+  // Time for the button to come back, if it were to.
+  await page.waitForTimeout(500);
+  await expect(page.getByRole('button', { name: /^Delete \d+ object/ })).toBeDisabled();
+  await runPage.continue();
+  await live.expectRunStatus('Done');
 });
 
 test('keeps showing a run while a proxy answers for the server', async ({ page, live, plane }) => {
