@@ -1,9 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { describe, inject, it } from 'vitest';
+import { describe, inject, it, type ExpectStatic } from 'vitest';
+import type { KubeObject } from '@/lib/model/kube-object';
+import { nameRefOf } from '@/lib/sandbox/objects';
 import { ANNOTATION, LABEL } from '../../support/marks';
-import { annotate, get, history, plainDelete, tearDown, untilGone } from '../support/cluster';
+import { annotate, get, history, plainDelete, untilGone } from '../support/cluster';
 import { nop, usage } from './support/manifests';
 import { PREFIX } from '../support/settings';
+import { openTeardowns } from './support/teardowns';
 import { apply } from './support/world';
 
 function guardedDatabase(name: string) {
@@ -30,16 +33,28 @@ async function heldPair(name: string) {
   return pair;
 }
 
+async function expectOvertaken(expect: ExpectStatic, control: KubeObject, subject: KubeObject) {
+  await untilGone(subject, control);
+  const past = await history();
+  expect(past.gone(subject)!.order).toBeLessThan(past.gone(control)!.order);
+}
+
 describe.runIf(inject('features').collector).concurrent('a held Usage whose user has gone', () => {
-  it.for([
-    { name: 'touched', hurry: ({ guard }) => annotate(guard, { [ANNOTATION.touchedAt]: 'now' }) },
-    { name: 'torn-down', hurry: ({ guard, database }) => tearDown(guard, database) },
-  ])('skips its wait when it is $name', async ({ name, hurry }, { expect }) => {
-    const [control, subject] = await heldPair(name);
-    expect(await get(subject.guard)).toBeDefined();
-    await hurry(subject);
-    await untilGone(subject.guard, control.guard);
-    const past = await history();
-    expect(past.gone(subject.guard)!.order).toBeLessThan(past.gone(control.guard)!.order);
+  it('skips its wait when it is touched', async ({ expect }) => {
+    const [control, { guard }] = await heldPair('touched');
+    expect(await get(guard)).toBeDefined();
+    await annotate(guard, { [ANNOTATION.touchedAt]: 'now' });
+    await expectOvertaken(expect, control.guard, guard);
+  });
+
+  it('skips its wait when it is torn down', async ({ expect, onTestFinished }) => {
+    // On a busy machine the command can take most of the 30 s to start, so the cluster is read before they begin.
+    const { teardowns, close } = await openTeardowns();
+    onTestFinished(close);
+    const [control, { guard, database }] = await heldPair('torn-down');
+    expect(await get(guard)).toBeDefined();
+    const id = await teardowns.start((await teardowns.plan([guard, database].map(nameRefOf))).id);
+    expect((await teardowns.ended(id)).status).toBe('done');
+    await expectOvertaken(expect, control.guard, guard);
   });
 });

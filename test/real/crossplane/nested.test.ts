@@ -1,10 +1,7 @@
 import { describe, inject, it } from 'vitest';
-import { realClock } from '@/lib/cluster/clock';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { ANNOTATION } from '../../support/marks';
 import { conditionOf, isTerminating, nameRefOf, uidOf } from '@/lib/sandbox/objects';
-import { openSource } from '@/lib/server/open-source';
-import { WatchedSource } from '@/lib/source/watched-source';
 import { eventually } from '../../support/control-plane/eventually';
 import { admin, get, history, plainDelete, until, untilGone } from '../support/cluster';
 import {
@@ -19,7 +16,7 @@ import { treeOf } from './support/manifests';
 import { objectsNamedAfter } from './support/own-objects';
 import { namespacedPlatform, nestedPlatform } from './support/platforms';
 import { record } from './support/record';
-import { connectTo, settings } from '../support/settings';
+import { openTeardowns } from './support/teardowns';
 import { apply, finishUninstall, isInstalled, untilSyncFails } from './support/world';
 
 const { collector, kubernetes, v2 } = inject('features');
@@ -108,13 +105,8 @@ describe.runIf(collector && kubernetes).concurrent('nested XRs', () => {
       return (await objectsNamedAfter(admin, prefix)).filter(isMarked).map(({ kind }) => kind);
     };
     // The command line has no cancel, so this calls what the dashboard calls.
-    const { source, teardowns, close } = openSource(
-      'test',
-      'live',
-      await WatchedSource.open(connectTo(settings.kubeconfig), realClock),
-    );
+    const { teardowns, close } = await openTeardowns();
     onTestFinished(close);
-    await source.synced;
     const id = await teardowns.start((await teardowns.plan([nameRefOf(top)])).id);
     await until(release, 'to be deleted', isTerminating);
     // The add-on needs no pause, because its own cascade is safe.
