@@ -1,4 +1,5 @@
 import { extend } from '@/lib/model/extend';
+import { FINALIZER } from '@/lib/model/marks';
 import { msg, quoted, textOf } from '@/lib/model/message';
 import { pauseMarkerOf } from '@/lib/model/pause-marker';
 import type { Ref } from '@/lib/model/ref';
@@ -148,6 +149,8 @@ function whileDeleting(progress: Progress, step: RunStep, resource: Resource, no
     };
   }
   const finalizers = finalizersOf(resource);
+  if (resource.role === 'namespace' && finalizers.includes(FINALIZER.namespace))
+    return { state: 'deleting', detail: 'Being emptied by the namespace controller' };
   return { state: 'deleting', detail: finalizers.length > 0 ? `Held by ${listOf(finalizers)}` : undefined };
 }
 

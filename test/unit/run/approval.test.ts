@@ -87,4 +87,13 @@ describe('only what was approved goes', () => {
     });
     expect(sent().map(({ verb }) => verb)).toEqual(['delete']);
   });
+
+  it('says who is at work on a terminating namespace', async () => {
+    const home = manifest(BUILT_IN.namespace, { name: 'home' });
+    const { tearDown, store } = await cluster([home]);
+    const { id } = await tearDown([home]);
+    expect(await store.read(id)).toContainEqual(
+      expect.objectContaining({ state: 'deleting', detail: 'Being emptied by the namespace controller' }),
+    );
+  });
 });
