@@ -1,25 +1,13 @@
 import { afterAll, describe, expect, inject, it } from 'vitest';
-import type { KubeObject } from '@/lib/model/kube-object';
 import { nameRefOf } from '@/lib/sandbox/objects';
-import { writeFolder } from '../../support/bundles';
-import { scratchFolder } from '../../support/cli';
 import { releaseFlags } from '../../support/helm';
-import { asYaml } from '../../support/on-plane';
-import { helm, installedAs, removeInstalled } from '../support/charts';
+import { chartOf, helm, installedAs, removeInstalled } from '../support/charts';
 import { admin, annotate, get, plainDelete, teardown } from '../support/cluster';
 import { recordDump } from '../support/record';
 import { OWN } from './support/names';
 
 const RELEASE = `${OWN}-marks`;
 const POLICY = 'helm.sh/resource-policy';
-
-function chartOf(...objects: KubeObject[]) {
-  const files = {
-    'Chart.yaml': 'apiVersion: v2\nname: marks\nversion: 1.0.0',
-    'templates/all.yaml': asYaml(...objects),
-  };
-  return writeFolder(scratchFolder(), files);
-}
 
 /** A release in a namespace of its own, each of whose objects has met with something else since it was installed. */
 async function tamperedCopy(namespace: string) {

@@ -4,9 +4,12 @@ import { refOf, type KubeObject } from '@/lib/model/kube-object';
 import { groupOf } from '@/lib/model/ref';
 import { finalizersOf } from '@/lib/sandbox/objects';
 import { unlessGone } from '@/lib/sandbox/runtime/requests';
+import { writeFolder } from '../../support/bundles';
+import { scratchFolder } from '../../support/cli';
 import { eventually } from '../../support/control-plane/eventually';
 import { run } from '../../support/control-plane/processes';
 import { helmOn } from '../../support/helm';
+import { asYaml } from '../../support/on-plane';
 import { settings } from './settings';
 
 /** For the scenarios that install a chart of their own. */
@@ -17,6 +20,14 @@ export const helm = helmOn(settings.kubeconfig!, 'helm');
 export async function helmVersion() {
   const { stdout } = await run('helm', ['version', '--short']).catch(() => ({ stdout: '' }));
   return /^v[\d.]+/.exec(stdout)?.[0];
+}
+
+export function chartOf(...objects: KubeObject[]) {
+  const files = {
+    'Chart.yaml': 'apiVersion: v2\nname: objects\nversion: 1.0.0',
+    'templates/all.yaml': asYaml(...objects),
+  };
+  return writeFolder(scratchFolder(), files);
 }
 
 export const nameOf = ({ kind, metadata }: Pick<KubeObject, 'kind' | 'metadata'>) =>
