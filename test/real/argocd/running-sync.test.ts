@@ -14,13 +14,15 @@ import { application } from './support/managers';
 import { applyRemedy } from './support/remedy';
 
 /** Its second wave waits for a claim that is never bound. */
-async function syncingForEver(scenario: string) {
+async function syncingForEver(scenario: string, startedBy: 'policy' | 'hand' = 'policy') {
   const { prefix, meta, configMap } = objectsOf(scenario);
   const resources = { requests: { storage: '1Mi' } };
   const spec = { storageClassName: `${prefix}-absent`, accessModes: ['ReadWriteOnce'], resources };
   const claim = manifest(BUILT_IN.volumeClaim, meta('claim'), { spec });
   const later = configMap('later', { annotations: { 'argocd.argoproj.io/sync-wave': '1' } });
-  const app = await admin.create(await application(meta('app'), [claim, later]));
+  const policy = startedBy === 'hand' ? { syncPolicy: {} } : {};
+  const app = await admin.create(await application(meta('app'), [claim, later], policy));
+  if (startedBy === 'hand') await admin.patch(nameRefOf(app), { operation: { sync: {} } });
   await until(app, 'to wait', ({ status }) => JSON.stringify(status ?? {}).includes('waiting for healthy'));
   return { prefix, app, claim };
 }
@@ -50,6 +52,19 @@ describe.runIf(inject('argocd').applications).concurrent('a sync that never ends
     expect(JSON.stringify(answer.steps)).toContain('A sync is still under way');
     expect((await get(claim))!.metadata).not.toHaveProperty('deletionTimestamp');
     await terminateSync(app);
+    const { code, stdout } = await tearDown(app);
+    expect(code, stdout).toBe(0);
+    expect(await settled(prefix)).toEqual([]);
+  });
+
+  it('blocks a teardown if it was started by hand, until it has ended', async ({ expect }) => {
+    const { prefix, app, claim } = await syncingForEver('manual', 'hand');
+    const { blockers } = (await teardown.json(['delete', ...targetsOf(app), '--yes', '--timeout=30s']))
+      .answer;
+    expect(blockers).toMatchObject([{ code: 'in-progress', cause: nameRefOf(app) }]);
+    expect((await get(claim))!.metadata).not.toHaveProperty('deletionTimestamp');
+    await terminateSync(app);
+    await until(app, 'to end its sync', ({ operation }) => !operation);
     const { code, stdout } = await tearDown(app);
     expect(code, stdout).toBe(0);
     expect(await settled(prefix)).toEqual([]);
