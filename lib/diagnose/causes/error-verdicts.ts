@@ -17,19 +17,24 @@ import { describe, inNamespace, kubectl } from '../remedies/commands';
 import { adviceOn, type AdvisedError } from '../remedies/error-advice';
 import { externalNameOf, letGo } from '../remedies/last-resorts';
 import { lookAt } from '../remedies/look-at';
-import { cleanUpByHand, confirmGone, whyNotRestorable } from '../remedies/past-restoring';
+import {
+  cleanUpByHand,
+  cleanUpWithoutAccess,
+  confirmGone,
+  whyNotRestorable,
+} from '../remedies/past-restoring';
 import { instructions, tearDown } from '../remedies/remedy';
 
 /** Each completes "... cannot be deleted, because ...". */
 const BECAUSE: Record<AdvisedError, string> = {
   'denied-by-webhook': 'an admission webhook or policy denies its controller',
   invalid: 'the API server rejects an update by its controller as invalid',
-  conflict: "its controller's update of it meets a conflict with another writer",
+  conflict: "its controller's update conflicts with another writer's",
   panic: 'its controller panics on it',
   'at-limit': 'its controller runs into a quota',
   misconfigured: 'its controller rejects what its spec asks for',
   'server-fault':
-    'a server answers its controller with an internal error, as some do for what is gone already',
+    'a server answers its controller with an internal error. Some servers do that when the resource is gone already',
   unobserved: 'its controller fails to look it up',
   throttled: 'its controller is being rate-limited',
   'gone-or-unauthorized': 'it is either gone already or its controller is not authorized to see it',
@@ -158,8 +163,8 @@ export function alreadyGone(resource: Resource, message: string, { graph }: Diag
     certainty: 'likely',
     cause: parent ?? ref,
     summary: parent
-      ? msg`${parent} is gone and likely took ${made} with it, so the controller of ${ref} keeps failing to find that.`
-      : msg`The controller of ${ref} cannot find ${made}, or what that was in, so it is likely gone already.`,
+      ? msg`${parent} is gone, and the controller of ${ref} cannot find ${made}, which likely went with it.`
+      : msg`The controller of ${ref} cannot find ${made}. That is likely gone already, alone or with its parent.`,
     proof: [
       { ref, note: 'has a cleanup that fails on something that is not found' },
       ...(parent ? [{ ref: parent, note: 'is gone' }] : []),
@@ -242,7 +247,7 @@ export function roleMissing(resource: Resource, message: string, { graph }: Diag
     ],
     message,
     remedies: (judged) => [
-      obstacle ? cleanUpByHand(judged, obstacle) : instructions(wording, [check]),
+      obstacle ? cleanUpWithoutAccess(judged, obstacle) : instructions(wording, [check]),
       ...letGo(graph, judged),
     ],
   };

@@ -69,11 +69,12 @@ function uninstalled(resource: Resource, diagnosis: Diagnosis, knowsRights: bool
       id: 'revive',
       title: INSTALL_OR_LET_GO,
       consequence: join([
-        'Once it runs, it carries out every delete that is pending. If it runs outside the cluster, read its log there.',
-        ...noRoomFor(graph, resource),
+        'First check that it does not run outside the cluster.',
         ...(knowsRights
           ? []
           : ['A dump with roles and bindings would show whether it runs under another name.']),
+        ...noRoomFor(graph, resource),
+        'Once it runs, it carries out every delete that is pending.',
       ]),
     };
     const searches = [
@@ -81,7 +82,7 @@ function uninstalled(resource: Resource, diagnosis: Diagnosis, knowsRights: bool
       ...(knowsRights ? [] : [kubectl('get', 'clusterroles,clusterrolebindings', '-o', 'yaml')]),
     ];
     const sign = knowsRights
-      ? `nothing of ${domain} runs in the cluster`
+      ? `no workload in the cluster belongs to ${domain}`
       : `no workload in the dump is named after ${domain}`;
     return [
       {
@@ -134,15 +135,15 @@ export const finalizerByHand: Cause = (resource, diagnosis) => {
     const hasController = !isBuiltIn(ref) || lookUp(graph, finalizer, ref) !== undefined;
     if (!isMisplaced && (!client || hasController || reports.errorOf(resource))) return [];
     const why = isMisplaced
-      ? "in its metadata, and Kubernetes removes that only from a Namespace's spec"
-      : `from ${client}, as a manifest or a copy brings one, so its controller, if it has one, likely does not know the object`;
+      ? " in its metadata, and Kubernetes removes that only from a Namespace's spec"
+      : `, which was added with ${client} and not by a controller. It likely came with a manifest or a copied object, so nothing will remove it`;
     return [
       {
         code: 'finalizer-pending',
         certainty: 'likely',
         cause: ref,
         key: `${typeKey(ref)} ${finalizer}`,
-        summary: msg`${ref} has the finalizer ${finalizer} ${why}.`,
+        summary: msg`${ref} has the finalizer ${finalizer}${why}.`,
         proof: [{ ref, note: `has the finalizer ${finalizer}, which nothing removes` }],
         remedies: (judged) => removeFinalizer(graph, judged, finalizer),
       },

@@ -14,12 +14,12 @@ import type { Reports } from '../evidence/reports';
 import { isOverdue } from '../evidence/stalling';
 import type { Remedy } from '../finding';
 import { kubectl } from '../remedies/commands';
-import { orphan, removeEachFinalizer } from '../remedies/last-resorts';
+import { externalNameOf, howToLetGo, orphan, removeEachFinalizer } from '../remedies/last-resorts';
 import { dryRunOfRelease, lookAt } from '../remedies/look-at';
 import { instructions } from '../remedies/remedy';
 
 export const READ_THE_LOG =
-  'If no line names the object, read the log without the filter. To have a log read, save it as controller.log and give it with --from, beside a dump.';
+  "If the controller's log has no line with the object's name, read the whole log. Teardown can read it for you: save it as controller.log and give it with --from, beside a dump.";
 
 /** The answer of last resort. It says what is known, what is not, and where to look. */
 export const finalizerPending: Cause = (resource, diagnosis) => {
@@ -35,20 +35,20 @@ export const finalizerPending: Cause = (resource, diagnosis) => {
     ? 'its controller says that it is still waiting'
     : 'the only clue is what its controller last said';
   const unknown = message ? clue : 'nothing here shows why';
+  const isAccepted = saysItIsDeleting(resource) && !diagnosis.reports.errorOf(resource);
   return [
     {
       code: 'finalizer-pending',
       certainty: 'likely',
       cause: resource.ref,
       key: [typeKey(resource.ref), ...finalizers, message].join(' '),
-      summary:
-        saysItIsDeleting(resource) && !diagnosis.reports.errorOf(resource)
-          ? msg`The external resource behind ${resource.ref} has been deleting for over an hour, with no error.`
-          : msg`${resource.ref} ${note}, and ${unknown}.`,
+      summary: isAccepted
+        ? msg`The external resource behind ${resource.ref} has been deleting for over an hour, with no error. Either the cloud is slow, or the resource is gone and its controller has not noticed.`
+        : msg`${resource.ref} ${note}, and ${unknown}.`,
       proof: [{ ref: resource.ref, note }],
       message,
       remedies: (judged) => [
-        investigate(resource, finalizers, isWait, diagnosis),
+        isAccepted ? lookInCloud(resource, diagnosis) : investigate(resource, finalizers, isWait, diagnosis),
         ...(finalizers.some((one) => one === resource.traits.external?.finalizer) ? orphan(judged) : []),
         ...removeEachFinalizer(diagnosis.graph, judged, (_, finalizer) => finalizers.includes(finalizer)),
       ],
@@ -78,6 +78,19 @@ function suspectsOf(resource: Resource): readonly string[] {
   return others.length > 0 && !isCloudDeleting(resource) ? others : finalizers;
 }
 
+function lookInCloud(resource: Resource, diagnosis: Diagnosis): Remedy {
+  const wording = {
+    id: 'investigate',
+    title: `Check whether the external resource still exists, and ${howToLetGo(resource)} if that is gone`,
+    consequence: join([
+      msg`Look for ${externalNameOf(resource)} in the cloud. If it is gone, letting go loses nothing.`,
+      'If it is still there, its state in the cloud shows what the delete waits for. Check too that the controller is running.',
+      ...caveatsOn(resource, diagnosis),
+    ]),
+  };
+  return instructions(wording, lookAt(diagnosis, resource));
+}
+
 function investigate(
   resource: Resource,
   finalizers: readonly string[],
@@ -89,7 +102,7 @@ function investigate(
     if (!name) return `Teardown does not know who removes ${finalizer}: its name is the best clue.`;
     const advice =
       state === 'running'
-        ? 'That is running, so read its log, and restart it if that has no word of this object.'
+        ? 'That controller is running, so read its log, and restart it if the log does not mention this object.'
         : 'Check that it is running.';
     return `${finalizer} is ${certainty === 'certain' ? '' : 'most likely '}removed by ${name}. ${advice}`;
   });

@@ -93,7 +93,9 @@ function neverCreated(resource: Resource, error: ReportedError, { graph }: Diagn
   const { ref, role, traits } = resource;
   const { message, reason, isOld } = error;
   if (role !== 'plain' || traits.external?.id) return undefined;
-  const failedAtFirst = isOld && [message, reason].some((text) => PHRASES.createFailed.test(text));
+  // What it was to be made from is being deleted, so no later try can make it.
+  const isFinal = isOld || PHRASES.deleteUnderWay.test(message);
+  const failedAtFirst = isFinal && [message, reason].some((text) => PHRASES.createFailed.test(text));
   const isUnborn = error.error === 'other' && resource.status?.phase === 'Pending';
   if (!failedAtFirst && !isUnborn && !PHRASES.invalidName.test(message)) return undefined;
   return {

@@ -39,6 +39,7 @@ import {
 } from './prerequisite-missing';
 import { providerError, reportedError, staleError } from './reported-error';
 import { serverDown } from './server-down';
+import { siblingsFailing } from './siblings-failing';
 import {
   countedForNobody,
   namedParentGone,
@@ -76,6 +77,7 @@ const GENERAL: Causes = {
     pauseSuspected,
     namedParentGone,
     namedDependentGone,
+    siblingsFailing,
     admissionSuspected,
     referentUnseen,
     ownerWentFirst,

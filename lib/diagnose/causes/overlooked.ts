@@ -65,12 +65,12 @@ export const controllerSilent: Cause = (resource, diagnosis) => {
     title: msg`${isQuiet ? 'Restart' : 'Read the log of'} ${workload.ref}${isQuiet ? '' : ' and restart it'}, and if that does not help, clean up by hand and remove the finalizer`,
     consequence: join([
       ...(isQuiet ? [] : [READ_THE_LOG]),
-      'A restart has it look at every object again, and carry out each delete that is pending. If this one still stays, no retry will help. The dry run shows whether a webhook would refuse the update.',
+      'After a restart, the controller looks at every object again and carries out each delete that is pending. If this one still stays, no retry will help. The dry run shows whether a webhook would refuse to let the finalizer go.',
       ...caveatsOn(resource, diagnosis),
     ]),
   };
   const why = isQuiet
-    ? msg`its log has no error or wait that names ${ref}, so it has likely overlooked the deletion, by a fault of its own`
+    ? msg`its log has no error or wait that names ${ref}, so it has likely overlooked the deletion`
     : msg`reports nothing on ${ref}, which keeps the finalizer ${finalizer}. It has either missed the deletion, or tells only its log why the cleanup fails`;
   const hint = hintOn(resource, finalizer, graph);
   return [
@@ -132,7 +132,7 @@ export const controllerUnknown: Cause = (resource, diagnosis) => {
       certainty: 'likely',
       cause: ref,
       key: `${typeKey(ref)} ${finalizer}`,
-      summary: msg`${ref} has the finalizer ${finalizer}${name ? ` of ${name}` : ''}, and no controller is seen to act on it: that may have been turned off or uninstalled, or may run out of sight.`,
+      summary: msg`${ref} has the finalizer ${finalizer}${name ? ` of ${name}` : ''}, and no controller is seen to act on it. Its controller may have been turned off or uninstalled, or may run outside the cluster.`,
       proof: [{ ref, note: `still has the finalizer ${finalizer}` }],
       remedies: (judged) => [
         instructions(wording, [

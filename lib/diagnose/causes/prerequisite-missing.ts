@@ -16,9 +16,9 @@ import { isStale } from '../evidence/reports';
 import { isOverdue } from '../evidence/stalling';
 import { neededBy } from '../finalizers/needed-by';
 import type { Certainty, Link, Remedy } from '../finding';
-import { kubectl, target } from '../remedies/commands';
+import { describe, kubectl, target } from '../remedies/commands';
 import { letGo } from '../remedies/last-resorts';
-import { cleanUpByHand, confirmGone, whyNotRestorable } from '../remedies/past-restoring';
+import { cleanUpWithoutAccess, confirmGone, whyNotRestorable } from '../remedies/past-restoring';
 import { instructions } from '../remedies/remedy';
 import { isNeglected } from './controller-missing';
 
@@ -61,7 +61,13 @@ export const namedReferentMissing: Cause = (resource, diagnosis) => {
       : !isOld &&
         (namesKindOf(message, ref) ||
           (ref.name !== resource.ref.name && wordsOf(message).includes(ref.name)));
-  return firstAbsent(resource, diagnosis, absentReferentsOf(resource, diagnosis.graph).filter(isMeant));
+  const { graph, absence } = diagnosis;
+  const needed = neededBy(graph, resource).map((ref) => graph.resolve(ref));
+  // A rule and the message agree, which is enough even where a dump has no object of the kind.
+  const unseen = needed.find((end) => isMeant(end) && absence.isUnseen(end.ref));
+  if (unseen && isOverdue(resource, diagnosis))
+    return missing(resource, { end: unseen, certainty: 'likely' }, [], diagnosis);
+  return firstAbsent(resource, diagnosis, [...needed, ...absentReferentsOf(resource, graph)].filter(isMeant));
 };
 
 /** Many controllers look up an object's class or parent first, and give up in silence if that is gone. */
@@ -188,7 +194,20 @@ function firstRemedy(ref: Ref, judged: Resource[], needs: Need[], diagnosis: Dia
     !needs.some(({ end }) => nameKey(end.ref) === nameKey(ref));
   if (isParent) return confirmGone(diagnosis.graph, judged, ref);
   const obstacle = whyNotRestorable(diagnosis.graph, ref);
-  return obstacle ? cleanUpByHand(judged, obstacle) : restore(ref);
+  if (obstacle) return cleanUpWithoutAccess(judged, obstacle);
+  const { through } = needs.find(({ end }) => nameKey(end.ref) === nameKey(ref)) ?? {};
+  const config = through && diagnosis.graph.find(through);
+  return config && isTerminating(config) ? checkServer(ref, config.ref) : restore(ref);
+}
+
+/** A config that is going too was likely part of one stack with the server that wrote its Secret. */
+function checkServer(secret: Ref, config: Ref): Remedy {
+  const wording = {
+    id: 'restore',
+    title: msg`Let go if the cluster or server behind ${secret} is gone too, or else restore that Secret`,
+    consequence: msg`${config} is being deleted as well, so the server that it connects to may have been deleted with it. In that case nothing is left to clean up, and letting go loses nothing. Otherwise apply the Secret again from Git or a backup.`,
+  };
+  return instructions(wording, [describe(config), ...restore(secret).commands]);
 }
 
 function restore(ref: Ref): Remedy {

@@ -6,7 +6,7 @@ import type { Diagnosis } from '../diagnosis';
 import { serviceIn } from '../evidence/services';
 import { isOverdue } from '../evidence/stalling';
 import { healthOfWorkloads } from '../finalizers/health';
-import { outageOf, serversOf } from '../finalizers/outage';
+import { outageOf, serversOf, unreadyPodOf } from '../finalizers/outage';
 import { letGo } from '../remedies/last-resorts';
 import { lookAtOutage } from '../remedies/look-at';
 import { instructions } from '../remedies/remedy';
@@ -17,7 +17,7 @@ export const serverDown: Cause = (resource, diagnosis) => {
   const { graph, reports } = diagnosis;
   const servers = serversCalledFor(resource, diagnosis);
   if (healthOfWorkloads(servers)?.state !== 'down') return [];
-  const [outage] = servers.flatMap((server) => outageOf(graph, server) ?? []);
+  const [outage] = servers.flatMap((server) => outageOf(graph, server) ?? unreadyPodOf(graph, server) ?? []);
   if (!outage) return [];
   const { pod, note, title, message } = outage;
   const consequence =

@@ -63,7 +63,8 @@ export function errorTypeOf(reason: string, message: string, isMarkedAsError = f
     TYPES.find(([, phrase]) => phrase.test(message)) ?? TYPES.find(([, phrase]) => phrase.test(reason)) ?? [];
   if (type) return type;
   // Some controllers report the wait for a delete that was accepted as an error, in order to be called again.
-  if (PHRASES.deleteUnderWay.test(message) && !PHRASES.timedOut.test(message)) return undefined;
+  if (PHRASES.deleteUnderWay.test(message) && !PHRASES.timedOut.test(message))
+    return PHRASES.createFailed.test(message) ? 'other' : undefined;
   if (PHRASES.timedOut.test(message) && PHRASES.removal.test(message)) return 'timed-out';
   if (isMarkedAsError && PHRASES.deleteScheduled.test(message)) return 'scheduled';
   if (PHRASES.wrongState.test(message) && !PHRASES.deleteScheduled.test(message)) return 'wrong-state';

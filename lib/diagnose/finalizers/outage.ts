@@ -2,7 +2,7 @@ import type { Graph } from '@/lib/graph/graph';
 import { objectsFrom } from '@/lib/graph/neighbours';
 import { isBuiltIn } from '@/lib/model/kind';
 import { compareRefs, typeKey } from '@/lib/model/ref';
-import { conditionOf, type Resource } from '@/lib/model/resource';
+import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { isPlainCustom } from '../evidence/custom';
 import { createdAt } from '../evidence/timing';
 
@@ -85,6 +85,16 @@ export function outageOf(graph: Graph, workload: Resource): Outage | undefined {
     .sort((a, b) => compareRefs(a.ref, b.ref))
     .flatMap((pod) => outageOfPod(pod) ?? []);
   return outage;
+}
+
+/** A Pod that runs, and fails its readiness probe. */
+export function unreadyPodOf(graph: Graph, workload: Resource): Outage | undefined {
+  const [pod] = partsOf(graph, workload)
+    .filter((one) => one.kind === 'Pod' && one.status?.phase === 'Running' && !isTerminating(one))
+    .filter((one) => conditionOf(one, 'Ready')?.status === 'False')
+    .sort((a, b) => compareRefs(a.ref, b.ref));
+  const title = 'Get the Pod ready, or else clean up by hand and remove the finalizer';
+  return pod && { pod, note: 'runs but is not ready', title };
 }
 
 function outageOfPod(pod: Resource): Outage | undefined {

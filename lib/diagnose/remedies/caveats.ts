@@ -1,6 +1,8 @@
+import type { Graph } from '@/lib/graph/graph';
 import { isKeptByNamespace } from '@/lib/graph/keep-switches';
 import { objectsFrom } from '@/lib/graph/neighbours';
 import { pendingDeleteOf } from '@/lib/graph/pending-delete';
+import { FINALIZER } from '@/lib/model/marks';
 import { about, join, list, msg, type Message } from '@/lib/model/message';
 import { podSpecOf } from '@/lib/model/pods';
 import { nameKey } from '@/lib/model/ref';
@@ -10,12 +12,13 @@ import type { Diagnosis } from '../diagnosis';
 import type { Remedy } from '../finding';
 import { atRiskFrom } from './cascade';
 import { kubectl, target } from './commands';
-import { externalNameOf, orphan } from './last-resorts';
+import { externalNameOf, orphan, removeEachFinalizer } from './last-resorts';
 import { instructions } from './remedy';
 
 /** These get a controller going again, which then carries out the deletes that have been waiting. */
 const SETS_DELETES_FREE = ['revive', 'restore', 'restore-access', 'check-access'];
 const MOST_NAMED = 10;
+const MAY_BE_ACCIDENT = 'These objects are being deleted because their CRD is, which may be an accident.';
 
 /** A verdict's remedies, each with what it destroys and what would stop it. */
 export function withCaveats(
@@ -30,10 +33,13 @@ export function withCaveats(
     : [];
   const rescue = [
     ...orphanFirst(doomed, diagnosis),
-    ...(verdict.code === 'controller-missing' ? backUpFirst(judged, diagnosis) : []),
+    ...(verdict.code === 'controller-missing'
+      ? [...keepInstalled(judged, diagnosis), ...backUpFirst(judged, diagnosis)]
+      : []),
   ];
   const aftermath = aftermathOf(heldUp, diagnosis);
-  return [...rescue, ...remedies].map((remedy) => {
+  const others = remedies.filter(({ id }) => rescue.every((one) => one.id !== id));
+  return [...rescue, ...others].map((remedy) => {
     const caveats = [
       SETS_DELETES_FREE.includes(remedy.id) ? destructionOf(doomed) : undefined,
       // A plan finds that out by itself, and blocks.
@@ -69,38 +75,60 @@ function pendingDeletes({ code, cause }: Verdict, judged: Resource[], diagnosis:
 }
 
 function destructionOf(doomed: Resource[]): Message | undefined {
-  return doomed.length > 0 ? msg`That destroys ${list(doomed.map(externalNameOf), MOST_NAMED)}.` : undefined;
+  return doomed.length > 0
+    ? msg`When the controller finishes the cleanup, it destroys ${list(doomed.map(externalNameOf), MOST_NAMED)}.`
+    : undefined;
 }
 
 /** Deleting a CRD deletes every object of its kind, which is seldom what whoever removed the operator meant. */
+function isSwept(graph: Graph, object: Resource): boolean {
+  return objectsFrom(graph, object, 'defined-by').some(isTerminating);
+}
+
 function orphanFirst(doomed: Resource[], { graph }: Diagnosis): Remedy[] {
-  const swept = doomed.filter((object) => objectsFrom(graph, object, 'defined-by').some(isTerminating));
+  const swept = doomed.filter((object) => isSwept(graph, object));
   return orphan(swept).map((remedy) => ({
     ...remedy,
     id: 'orphan-first',
     title: 'Orphan the external resources first, unless you mean to destroy them',
     consequence: join([
-      'Their CRD is being deleted and takes them with it, so the delete may be an accident.',
-      msg`Do this before the controller works again, and it keeps ${list(swept.map(externalNameOf), Infinity)}.`,
+      MAY_BE_ACCIDENT,
+      msg`To keep ${list(swept.map(externalNameOf), Infinity)}, do this before the controller works again.`,
+      'This alone does not end the deletion. Afterwards, get the controller running or remove the finalizer.',
       'The objects still go, so save their manifests if you want to import the resources again.',
     ]),
   }));
+}
+
+/** The same for a release or an application. Its controller would uninstall it, and letting go leaves it running. */
+function keepInstalled(judged: Resource[], { graph }: Diagnosis): Remedy[] {
+  if (!judged.every((object) => object.traits.manager && !object.traits.external && isSwept(graph, object)))
+    return [];
+  return removeEachFinalizer(graph, judged, (_, finalizer) => finalizer !== FINALIZER.foreground).map(
+    (remedy) => ({
+      ...remedy,
+      title: msg`${remedy.title}, unless you mean to uninstall what it manages`,
+      consequence: join([
+        MAY_BE_ACCIDENT,
+        'A controller that runs again would delete all that they installed.',
+        remedy.consequence,
+      ]),
+    }),
+  );
 }
 
 /** The same for an operator that runs a server for each object: no switch keeps that, and letting go takes it too. */
 function backUpFirst(judged: Resource[], { graph }: Diagnosis): Remedy[] {
   const runFor = (object: Resource): Resource[] =>
     objectsFrom(graph, object, 'owns').filter((one) => podSpecOf(one) && !isTerminating(one));
-  const swept = judged.filter(
-    (object) => objectsFrom(graph, object, 'defined-by').some(isTerminating) && runFor(object).length > 0,
-  );
+  const swept = judged.filter((object) => isSwept(graph, object) && runFor(object).length > 0);
   if (swept.length === 0) return [];
   const servers = swept.flatMap(runFor).map(({ ref }) => ref);
   const wording = {
     id: 'back-up-first',
     title: 'Back up the objects and their data first, unless you mean to destroy them',
     consequence: join([
-      'Their CRD is being deleted and takes them with it, so the delete may be an accident.',
+      MAY_BE_ACCIDENT,
       msg`Once the controller runs again or the finalizer is removed, that deletes ${list(servers, MOST_NAMED)}, and the controller may delete their volumes too.`,
     ]),
   };

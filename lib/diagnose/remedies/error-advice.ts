@@ -23,7 +23,7 @@ const ADVICE = {
   },
   conflict: {
     id: 'restart',
-    title: 'Restart its controller, or remove the finalizer if that is all that fails',
+    title: 'Restart its controller, or remove the finalizer if only that last step fails',
     steps:
       'After a conflict a controller backs off for up to a quarter of an hour, and some give up. If the update was to remove the finalizer, the cleanup is done.',
   },
@@ -94,7 +94,7 @@ const ADVICE = {
     id: 'restore-access',
     title: "Restore the controller's access",
     steps:
-      'Renew its credentials, or grant it the permission that the message names. Some clouds give the same answer for what is already gone, and then letting go loses nothing.',
+      'Renew its credentials, or grant it the permission that the message names. Some servers give the same answer when the resource is already gone, and then letting go loses nothing.',
   },
   unreachable: {
     id: 'restore-access',

@@ -21,7 +21,7 @@ export function noRoomFor(graph: Graph, resource: Resource): Message[] {
     .filter(isTerminating)
     .map(
       ({ ref }) =>
-        msg`Nothing can be installed in ${ref} any more, so run it elsewhere, watching that namespace.`,
+        msg`Nothing can be installed in ${ref} any more. If the controller ran there, run it elsewhere and have it watch that namespace.`,
     );
 }
 

@@ -24,11 +24,18 @@ export function cleanUpByHand(judged: Resource[], why: Message): Remedy {
     title: `Clean up by hand, then ${lettingGoOf(judged)}`,
     consequence: join([
       why,
-      msg`Delete ${list(judged.map(cleanupOf))} yourself, and nothing is left behind when you let go.`,
-      'If the controller has credentials or an account of its own, taking the reference out of the object may let it finish instead.',
+      msg`First delete ${list(judged.map(cleanupOf))} yourself, so that nothing is left behind.`,
     ]),
   };
   return instructions(wording, describeEach(judged));
+}
+
+/** For an object that names credentials or an account which cannot be restored. */
+export function cleanUpWithoutAccess(judged: Resource[], why: Message): Remedy {
+  const remedy = cleanUpByHand(judged, why);
+  const fallback =
+    'If the controller has default credentials, you can instead take the reference out of the object, so that it uses those.';
+  return { ...remedy, consequence: join([remedy.consequence, fallback]) };
 }
 
 /** For a cleanup that has nothing left to delete. */
@@ -38,7 +45,7 @@ export function confirmGone(graph: Graph, judged: Resource[], parent?: Ref): Rem
     id: 'confirm-gone',
     title: `Confirm that nothing is left to delete, then ${lettingGoOf(judged)}`,
     consequence: join([
-      msg`Look for ${list(judged.map(cleanupOf))}, with the controller's own credentials.`,
+      msg`Check whether ${list(judged.map(cleanupOf))} still exists. In a cloud, look with the controller's own credentials.`,
       parent
         ? msg`If that went with ${parent}, letting go loses nothing.`
         : 'If that is gone, letting go loses nothing.',

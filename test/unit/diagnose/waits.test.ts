@@ -146,7 +146,7 @@ describe('a volume', () => {
     expect(brief(inCluster([...objects, agent('disk-csi-node-1', 'False')]))).toEqual([
       'pod-cleanup-failed Pod/disk-csi-node-1?',
     ]);
-    expect(brief(inCluster([...objects, agent('disk-csi-node-1')]))).toEqual(['controller-missing Node/n1?']);
+    expect(brief(inCluster([...objects, agent('disk-csi-node-1')]))).toEqual(['pod-cleanup-failed Node/n1?']);
   });
 });
 

@@ -11,7 +11,7 @@ import { isBuiltIn } from '@/lib/model/kind';
 import { msg } from '@/lib/model/message';
 import { hasFinished } from '@/lib/model/pods';
 import { typeKey, type Ref } from '@/lib/model/ref';
-import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
+import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import { nodeNamed } from '../nodes';
 
@@ -71,6 +71,7 @@ function judge(pod: Resource, diagnosis: Diagnosis): Verdict[] {
   const node = graph.get(end.id);
   const ready = node && conditionOf(node, 'Ready');
   const isDown = node ? isNodeDown(name, diagnosis) : absence.of(end) !== undefined;
+  if (ready && !isDown) return [unfinished(pod, end.ref)];
   const note = isDown ? (node ? 'is not ready' : 'is gone') : 'has not confirmed that the Pod has stopped';
   const finalizers = isDown && !node ? finalizersOf(pod) : [];
   const hold =
@@ -92,11 +93,40 @@ function judge(pod: Resource, diagnosis: Diagnosis): Verdict[] {
       remedies: (pods) => [
         // With the Node gone, no kubelet will report that the containers have stopped, which a finalizer may wait for.
         ...(isDown && !node ? removeEachFinalizer(graph, pods) : []),
-        checkNode(end.ref),
-        force(pods),
+        ...(isDown && node && isTerminating(node) ? [abandon(pods)] : [checkNode(end.ref), force(pods)]),
       ],
     },
   ];
+}
+
+/** The kubelet works, and tells only its log which step fails. */
+function unfinished({ ref }: Resource, node: Ref): Verdict {
+  const wording = {
+    id: 'mend',
+    title: msg`Read the kubelet's log on ${node}, and clear what it fails on`,
+    consequence:
+      "Search the log for the Pod's name and UID. The usual causes are a mount that another process keeps busy, and a container that the runtime cannot kill. The kubelet tries again by itself. If the log shows no more tries, restart the kubelet.",
+  };
+  return {
+    code: 'pod-cleanup-failed',
+    certainty: 'likely',
+    cause: node,
+    summary: msg`${ref} is past its grace period although ${node} is ready, so the kubelet there likely cannot stop its containers or unmount its volumes.`,
+    proof: [
+      { ref, note: 'waits for its kubelet' },
+      { ref: node, note: 'is ready, but has not finished removing the Pod' },
+    ],
+    remedies: (pods) => [instructions(wording, [describe(ref), describe(node)]), force(pods)],
+  };
+}
+
+/** To delete the Node again changes nothing: it is waiting for these Pods. */
+function abandon(pods: Resource[]): Remedy {
+  const remedy = force(
+    pods,
+    "The Node is being deleted already and waits for its Pods, which only a working kubelet removes. If the machine still runs, the Pod's containers may go on writing to its volumes when a replacement starts.",
+  );
+  return { ...remedy, title: 'Make sure that the machine is off, then remove the Pod without waiting' };
 }
 
 function checkNode(node: Ref): Remedy {

@@ -11,8 +11,9 @@ import { reachServer } from '@/lib/diagnose/remedies/reach-server';
 import { confirmed, instructions, offer } from '@/lib/diagnose/remedies/remedy';
 import { intercepts, serviceOf, webhooksIn, type InstalledWebhook } from '@/lib/graph/webhooks';
 import { about, join, list, msg } from '@/lib/model/message';
-import type { Ref } from '@/lib/model/ref';
-import { isTerminating, type Resource } from '@/lib/model/resource';
+import { typeKey, type Ref } from '@/lib/model/ref';
+import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { isNodeDown } from './kubelet-silent';
 
 /** A dead admission webhook rejects the DELETE itself, or the update that would remove a finalizer. */
 export const webhookDown: Cause = (resource, diagnosis) => {
@@ -47,13 +48,21 @@ function fromMessages(resource: Resource, diagnosis: Diagnosis): Verdict[] {
 }
 
 function fromRules(resource: Resource, diagnosis: Diagnosis): Verdict[] {
-  const dead = diagnosis.webhooks.deadFor(isTerminating(resource) ? 'UPDATE' : 'DELETE', resource);
+  const needsUpdate = isTerminating(resource) && !awaitsKubelet(resource, diagnosis);
+  const dead = diagnosis.webhooks.deadFor(needsUpdate ? 'UPDATE' : 'DELETE', resource);
   if (dead.length === 0 || diagnosis.waitsOf(resource).length > 0 || isCloudDeleting(resource)) return [];
   const isSilent = diagnosis.reports.isSilent(resource);
-  const needsUpdate = !isTerminating(resource) || Boolean(resource.metadata.finalizers?.length);
+  const needsRequest = !needsUpdate || Boolean(resource.metadata.finalizers?.length);
   const since = resource.metadata.deletionTimestamp ?? diagnosis.deletions.dueSince(resource);
-  if (!isSilent || !needsUpdate || !diagnosis.timing.hasStalled(since)) return [];
+  if (!isSilent || !needsRequest || !diagnosis.timing.hasStalled(since)) return [];
   return dead.map((installed) => verdict(diagnosis, resource, installed.webhook.name, installed));
+}
+
+/** A working kubelet ends a Pod's deletion with a DELETE of its own. */
+function awaitsKubelet(pod: Resource, diagnosis: Diagnosis): boolean {
+  const { ref, spec } = pod;
+  if (typeKey(ref) !== 'Pod' || !spec?.nodeName || finalizersOf(pod).length > 0) return false;
+  return !isNodeDown(spec.nodeName, diagnosis);
 }
 
 function verdict(

@@ -235,7 +235,7 @@ export const CLEANUPS: Report[] = [
     source: 'jaeger-operator 568: the operator ran on a laptop, and was killed',
     objects: () => [going('jaegertracing.io/v1', 'Jaeger', 'default/simplest', 'finalizer.jaegertracing.io')],
     cause: /simplest/,
-    says: /nothing of jaegertracing.io runs/,
+    says: /no workload in the cluster belongs to jaegertracing.io/,
     remedy: /Install/,
   },
   {

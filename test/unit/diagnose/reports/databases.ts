@@ -45,7 +45,7 @@ export const DATABASES: Report[] = [
       }),
     ],
     cause: /basic/,
-    says: /nothing of keycloak\.org runs/,
+    says: /no workload in the cluster belongs to keycloak\.org/,
     remedy: /remove the finalizer/,
   },
   {

@@ -333,7 +333,7 @@ export const DELIVERY: Report[] = [
     ],
     logs: { 'ci/crier': [] },
     cause: /fc58-debug/,
-    says: /overlooked|never|does not know/,
+    says: /added with .*nothing will remove it/,
     remedy: /remove the finalizer/i,
   },
   {

@@ -92,7 +92,7 @@ export const PLATFORM: Report[] = [
       ),
     ],
     cause: /calico-node/,
-    says: /nothing of tigera.io runs/,
+    says: /no workload in the cluster belongs to tigera.io/,
     remedy: /Install the controller again|remove the finalizer/,
   },
   {

@@ -3,14 +3,19 @@ import { diagnose } from '@/lib/diagnose/diagnose';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { throughFile } from '../../snapshot/support';
 import { ago, brief, deleted, inCluster, inDump, MINUTE, withMeta } from '../objects';
+import { ACCESS } from './access';
 import { CLEANUPS } from './cleanups';
 import { CLOUDS } from './clouds';
 import { bundleOf, wholeCluster } from './cluster';
 import { DATABASES } from './databases';
 import { DELIVERY } from './delivery';
 import { GITOPS } from './gitops';
+import { INFRASTRUCTURE } from './infrastructure';
+import { LEFTOVERS } from './leftovers';
 import { MACHINES } from './machines';
 import { NETWORKING } from './networking';
+import { NODES } from './nodes';
+import { OBSTACLES } from './obstacles';
 import { OPERATORS } from './operators';
 import { PLATFORM } from './platform';
 import { PROVIDERS } from './providers';
@@ -18,17 +23,24 @@ import { SERVICES } from './services';
 import { SNAPSHOTS } from './snapshots';
 import { STORAGE } from './storage';
 import { STREAMS } from './streams';
+import { UNINSTALLS } from './uninstalls';
+import { WEBHOOKS } from './webhooks';
 import { WORKLOADS } from './workloads';
 
 // Model-written and model-labelled, after the public report that each names.
 const REPORTS = [
+  ...ACCESS,
   ...CLEANUPS,
   ...CLOUDS,
   ...DATABASES,
   ...DELIVERY,
   ...GITOPS,
+  ...INFRASTRUCTURE,
+  ...LEFTOVERS,
   ...MACHINES,
   ...NETWORKING,
+  ...NODES,
+  ...OBSTACLES,
   ...OPERATORS,
   ...PLATFORM,
   ...PROVIDERS,
@@ -36,6 +48,8 @@ const REPORTS = [
   ...SNAPSHOTS,
   ...STORAGE,
   ...STREAMS,
+  ...UNINSTALLS,
+  ...WEBHOOKS,
   ...WORKLOADS,
 ];
 
@@ -101,6 +115,12 @@ describe('a healthy cluster', () => {
     ['kubernetes 109429', 20],
     ['external-snapshotter 1388', 20],
     ['k8s-eip-operator 236', 20],
+    ['aws-load-balancer-controller 1629', 20],
+    ['redis-enterprise-k8s-docs 214', 20],
+    ['kubernetes 113426', 20],
+    ['kyverno 2750', 20],
+    ['external-snapshotter 349', 20],
+    ['provider-aws 1729', 30 * MINUTE],
     ['karpenter 2169', 5 * MINUTE],
     ['cluster-api 10661', 5 * MINUTE],
     ['external-provisioner 414', 30 * MINUTE],
