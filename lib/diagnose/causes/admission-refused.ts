@@ -103,7 +103,7 @@ export const lastDeleteSuspected: Cause = (pod, diagnosis) => {
   const { ref } = pod;
   if (typeKey(ref) !== 'Pod' || !isTerminating(pod) || !hasFinished(pod) || finalizersOf(pod).length > 0)
     return [];
-  const suspects = diagnosis.webhooks.askedAbout('DELETE', pod).filter((one) => isAimedAt(pod, one));
+  const suspects = guardsOfDelete(pod, diagnosis);
   const [first] = suspects;
   if (!first || !isOverdue(pod, diagnosis)) return [];
   const dryRun = kubectl('delete', '--dry-run=server', ...target(ref), '--grace-period=0', '--force');
@@ -122,6 +122,11 @@ export const lastDeleteSuspected: Cause = (pod, diagnosis) => {
     },
   ];
 };
+
+/** The webhooks and policies that judge deletes of this object's own API group. */
+export function guardsOfDelete(resource: Resource, { webhooks }: Diagnosis): Admitter[] {
+  return webhooks.askedAbout('DELETE', resource).filter((one) => isAimedAt(resource, one));
+}
 
 function isAimedAt(resource: Resource, { rules }: Admitter): boolean {
   return rules.some(({ apiGroups }) => apiGroups?.includes(groupOf(resource)));
@@ -161,7 +166,7 @@ function tryUpdate(resource: Resource, finalizers: string[], diagnosis: Diagnosi
   ]);
 }
 
-function getPast(admitters: Ref[]): Remedy {
+export function getPast(admitters: Ref[]): Remedy {
   const wording = {
     id: 'pass-admission',
     title: 'Give the webhook or policy what it asks for, or exempt this object from it',

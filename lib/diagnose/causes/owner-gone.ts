@@ -1,11 +1,12 @@
 import { hasInvalidOwner } from '@/lib/graph/collector';
-import { msg } from '@/lib/model/message';
+import { list, msg } from '@/lib/model/message';
 import { nameKey } from '@/lib/model/ref';
 import type { Cause } from '../cause';
 import { takeoversOf } from '../evidence/takeovers';
 import { kubectl } from '../remedies/commands';
 import { deleteOrTearDown } from '../remedies/delete-or-tear-down';
 import { instructions } from '../remedies/remedy';
+import { getPast, guardsOfDelete } from './admission-refused';
 
 const checkCollector = instructions(
   {
@@ -35,18 +36,23 @@ export const ownerGone: Cause = (resource, diagnosis) => {
   const outcome = isInvalid
     ? 'the garbage collector will never delete it, because it has an owner in the wrong scope or of a kind that is not served'
     : 'nothing has collected it';
+  const guards =
+    isClaimed || isInvalid ? [] : guardsOfDelete(resource, diagnosis).map(({ object }) => object.ref);
+  const refusal =
+    guards.length > 0 ? msg` Its delete has to pass ${list(guards)}, which likely refuses it.` : '';
   return [
     {
       code: 'owner-gone',
       certainty: isReplaced ? 'certain' : 'likely',
       cause: resource.ref,
       key: `${nameKey(owner.ref)} ${owner.ref.uid ?? ''}${isInvalid ? ' invalid' : ''}`,
-      summary: msg`${resource.ref} has outlived its ${isClaimed ? 'claim' : 'owner'} ${owner.ref}, and ${outcome}.`,
+      summary: msg`${resource.ref} has outlived its ${isClaimed ? 'claim' : 'owner'} ${owner.ref}, and ${outcome}.${refusal}`,
       proof: [
         { ref: resource.ref, note: 'is not being deleted' },
         { ref: owner.ref, note: isReplaced ? 'is gone, and another object has its name' : 'is gone' },
       ],
       remedies: (judged) => [
+        ...(guards.length > 0 ? [getPast(guards)] : []),
         deleteOrTearDown(graph, judged, 'the leftover'),
         ...(isClaimed || isInvalid ? [] : [checkCollector]),
       ],

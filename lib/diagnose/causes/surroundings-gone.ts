@@ -86,14 +86,18 @@ export const ownerWentFirst: Cause = (resource, diagnosis) => {
   ];
 };
 
-/** A finalizer that only lets an owner count its Pods has no purpose once that owner is gone. */
+/** A finalizer that only lets an owner count its Pods has no purpose once that owner is gone or has finished. */
 export const countedForNobody: Cause = (resource, diagnosis) => {
   const { graph, absence } = diagnosis;
   const { ref } = resource;
   if (typeKey(ref) !== 'Pod' || !hasFinished(resource) || !isNeglected(resource, diagnosis)) return [];
   const [owner, another] = ownersOf(graph, resource);
   const [finalizer, second] = finalizersOf(resource);
-  if (!owner || another || !absence.of(owner) || !finalizer || second) return [];
+  if (!owner || another || !finalizer || second) return [];
+  const found = graph.get(owner.id);
+  const isOver = found && ['Complete', 'Failed'].some((type) => conditionOf(found, type)?.status === 'True');
+  if (!isOver && !absence.of(owner)) return [];
+  const state = isOver ? 'has finished too' : 'is gone';
   if (!lookUp(graph, finalizer, ref)?.destroysNothing) return [];
   return [
     {
@@ -101,8 +105,8 @@ export const countedForNobody: Cause = (resource, diagnosis) => {
       certainty: 'likely',
       cause: ref,
       key: `ownerless ${finalizer}`,
-      summary: msg`${ref} has finished and ${owner.ref} is gone, so its controller has likely overlooked the finalizer ${finalizer}.`,
-      proof: [{ ref, note: `has the finalizer ${finalizer}, and its owner is gone` }],
+      summary: msg`${ref} has finished and ${owner.ref} ${state}, so its controller has likely overlooked the finalizer ${finalizer}.`,
+      proof: [{ ref, note: `has the finalizer ${finalizer}, and its owner ${state}` }],
       remedies: (judged) => removeEachFinalizer(graph, judged),
     },
   ];

@@ -36,7 +36,7 @@ export const PHRASES = {
     /(delet(e|ion)|termination)[ _-]?protect|protected (from|against)|cannot delete protected|prevent_destroy|disableApiTermination|retain ?policy|(delet(e|ion)) (is )?(not allowed|disabled|prevented)|ScopeLocked|scope\(s\) are locked|\blien\b|prevent.?deletion|\bis (protected|locked)\b/i,
   notEmpty: /not.?empty|non.?empty|(still )?contains (images|objects)|without .?force.?destroy/i,
   inUse:
-    /DependencyViolation|DeleteConflict|\bdependen(ts|cies)\b|dependent (object|resource)|depends? on it|(?<![a-z])in.?use(?![a-z])|[a-z]InUse|InUse[A-Z]|(being|still) (used|accessed)|(is|are) used by|(active|open) (connections|sessions)|still (has|have|exists?|contains?|present)|(still|currently|is|are) (attached|associated|referenced|referred|bound|mounted)|referenced by|nested resources|has (\w+ )?(attached|mapped)|must (detach|delete|remove) |(must|should|ha(s|ve) to|needs? to) be (detached|deleted|removed|cancell?ed|terminated) (before|first)|(due to|because of) (\d+ )?existing|referred (to )?by|foreign key|objects? depends? on|\b(has|have|owns|contains) (children|members|(one or more|active|existing|associated|child|linked|running) )|\bowns (a|an|objects)\b|(is|are|still) (linked|assigned) to|(delete|remove|detach) (them|these|those) (first|before)/i,
+    /DependencyViolation|DeleteConflict|\bdependen(ts|cies)\b|dependent (object|resource)|depends? on it|(?<![a-z])in.?use(?![a-z])|[a-z]InUse|InUse[A-Z]|(being|still) (used|accessed)|(is|are) used by|(active|open) (connections|sessions)|still (has|have|exists?|contains?|present|members?)|(still|currently|is|are) (attached|associated|referenced|referred|bound|mounted)|referenced by|nested resources|has (\w+ )?(attached|mapped)|must (detach|delete|remove) |(must|should|ha(s|ve) to|needs? to) be (detached|deleted|removed|cancell?ed|terminated) (before|first)|(due to|because of) (\d+ )?existing|referred (to )?by|foreign key|objects? depends? on|\b(has|have|owns|contains) (children|members|(one or more|active|existing|associated|child|linked|running) )|\bowns (a|an|objects)\b|(is|are|still) (linked|assigned) to|(delete|remove|detach) (them|these|those) (first|before)/i,
   gone: /not.?found|(\bnot|doesn't|no longer) exists?|NoSuch[A-Z]|could not be found|there is no \w+ in |(?<![\w./:=-])404(?![\w/-]|\.\w)|(status|code|error|http)\W{1,3}(404|410)\b|(has been|was|already) deleted|already (been )?(removed|gone)|no such (?!host|file)[a-z]|non.?exist[ei]n|(could not|couldn't|cannot|can't|unable to|failed to) find|\bno [a-z]+ (was )?found|no rows in result|unknown ?(topic|database|user|queue|table|role)/i,
   /** The server deletes it only from another state. */
   wrongState:
@@ -70,7 +70,7 @@ export const PHRASES = {
   invalidObject: /" is invalid: /,
   /** A provider's or a cloud's validation of what the spec asks for. */
   misconfigured:
-    /conflicting (configuration|arguments|parameters)|mutually exclusive|(missing required|unsupported|invalid combination of) (argument|attribute|parameter|field)|only one of .{1,120} can be (specified|set)|is required (when|unless|if)\b/i,
+    /conflicting (configuration|arguments|parameters)|mutually exclusive|(missing required|unsupported|invalid combination of) (argument|attribute|parameter|field)|only one of .{1,120} can be (specified|set)|is required (when|unless|if)\b|name may not be empty/i,
   /** With no reason after it, since some servers answer every refusal with 500. */
   serverFault: /(internal ?server ?error|(status|code|error|http)\W{1,3}500)(?=\W{0,9}(text left out|$))/i,
   conflict: /the object has been modified/,
@@ -81,7 +81,7 @@ export const PHRASES = {
   createFailed:
     /\b(failed to|unable to|cannot|could not|error) (creat|launch|provision)(?!\w* ([\w-]+ ){0,2}(client|session|connection))|^(creating|launching|provisioning) |(create|creation|launch|provision(ing)?) ?fail/i,
   invalidName:
-    /(invalid|not a valid|malformed) (\w+ ){0,2}(name|character|ARN|ID)s?\b|\b(name|ARN|ID) (is (invalid|not valid)|must be specified)|Invalid\w*Name|I[dD]\.Malformed|\b(empty|missing|no) (resource )?ID\b|(\b|_)ID\W{0,2} (is (empty|required|missing)|(cannot|must not) be empty)/i,
+    /(invalid|not a valid|malformed) (\w+ ){0,2}(name|character|ARN|ID)s?\b|\b(name|ARN|ID) (is (invalid|not valid)|must be specified)|Invalid\w*Name|I[dD]\.Malformed|\b(empty|missing|no) (resource )?ID\b|(\b|_)ID\W{0,2} (is (empty|required|missing)|(cannot|must not) be empty)|name may not be empty|(retrieve|get|read) [\w ]{1,40} from (its |the )?status\b/i,
   soundsAbsent: /not found|does not exist|no such|cannot (get|extract|read)/i,
   createPending: /cannot determine creation result/,
   ownershipRefused:

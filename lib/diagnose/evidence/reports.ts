@@ -19,6 +19,8 @@ export interface Complaint {
   isOld?: boolean;
   /** Its condition tells how the controller's last pass went, and keeps its time for as long as each pass fails. */
   isOfReconcile?: boolean;
+  /** Its condition says that the controller will not try again. */
+  isTerminal?: boolean;
   /** It is from the controller's log. */
   isLogged?: boolean;
   /** When its Event was last repeated. */
@@ -221,7 +223,7 @@ function complaintIn(condition: Condition, { metadata, traits }: Resource): Comp
   const isWait = status === 'True' && WORKING_WHEN_TRUE.test(type) && PHRASES.waitsForDeletion.test(message);
   if (!isTrouble && !isErrorAnyway && !isWait) return undefined;
   const isOld = Date.parse(lastTransitionTime) < Date.parse(metadata.deletionTimestamp ?? '');
-  return { ...found, isOld, isOfReconcile: OF_RECONCILE.test(type) };
+  return { ...found, isOld, isOfReconcile: OF_RECONCILE.test(type), isTerminal: type.endsWith('Terminal') };
 }
 
 /** A controller that fails to remove its finalizer has got past all else that it complains of. */

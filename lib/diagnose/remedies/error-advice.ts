@@ -88,7 +88,7 @@ const ADVICE = {
     title:
       'Bring it into the state that the message asks for, or else clean up by hand and remove the finalizer',
     steps:
-      'Do that at the source, since many controllers apply no change to an object that is being deleted. If another operation is under way, it has to end first.',
+      'Do that in the cloud or the server itself, since many controllers apply no change to an object that is being deleted. If another operation is under way, it has to end first. Some clouds give this answer when the parent is already gone, and then letting go loses nothing.',
   },
   unauthorized: {
     id: 'restore-access',
@@ -106,7 +106,7 @@ const ADVICE = {
     id: 'lift-protection',
     title: 'Turn off the deletion protection or lock, if you mean to destroy it',
     steps:
-      'Many controllers apply no change to an object that is being deleted, so turn it off at the source as well as in the spec.',
+      'Many controllers apply no change to an object that is being deleted, so turn it off in the cloud or the server itself, as well as in the spec.',
   },
   'not-empty': {
     id: 'empty',

@@ -45,10 +45,10 @@ export function confirmGone(graph: Graph, judged: Resource[], parent?: Ref): Rem
     id: 'confirm-gone',
     title: `Confirm that nothing is left to delete, then ${lettingGoOf(judged)}`,
     consequence: join([
-      msg`Check whether ${list(judged.map(cleanupOf))} still exists. In a cloud, look with the controller's own credentials.`,
+      msg`Look for ${list(judged.map(cleanupOf))}. In a cloud, use the controller's own credentials for that.`,
       parent
-        ? msg`If that went with ${parent}, letting go loses nothing.`
-        : 'If that is gone, letting go loses nothing.',
+        ? msg`If it went with ${parent}, letting go loses nothing.`
+        : 'If it is gone, letting go loses nothing.',
       parent
         ? msg`If it is still there, ${otherwise}delete it by hand.`
         : 'If it is still there, the controller is looking in the wrong place, so delete it by hand.',
@@ -62,7 +62,9 @@ function lettingGoOf([first]: Resource[]): string {
 }
 
 function cleanupOf(resource: Resource): Message {
-  return resource.traits.external ? externalNameOf(resource) : msg`what ${resource.ref} made`;
+  return resource.traits.external
+    ? externalNameOf(resource)
+    : msg`what the controller made for ${resource.ref}`;
 }
 
 function describeEach(judged: Resource[]): string[] {

@@ -4,11 +4,14 @@ import type { KubeObject } from '@/lib/model/kube-object';
 import { throughFile } from '../../snapshot/support';
 import { ago, brief, deleted, inCluster, inDump, MINUTE, withMeta } from '../objects';
 import { ACCESS } from './access';
+import { ATTACHMENTS } from './attachments';
 import { CLEANUPS } from './cleanups';
 import { CLOUDS } from './clouds';
 import { bundleOf, wholeCluster } from './cluster';
+import { COMPOSITIONS } from './compositions';
 import { DATABASES } from './databases';
 import { DELIVERY } from './delivery';
+import { FINALIZERS } from './finalizers';
 import { GITOPS } from './gitops';
 import { INFRASTRUCTURE } from './infrastructure';
 import { LEFTOVERS } from './leftovers';
@@ -19,6 +22,7 @@ import { OBSTACLES } from './obstacles';
 import { OPERATORS } from './operators';
 import { PLATFORM } from './platform';
 import { PROVIDERS } from './providers';
+import { REFUSALS } from './refusals';
 import { SERVICES } from './services';
 import { SNAPSHOTS } from './snapshots';
 import { STORAGE } from './storage';
@@ -30,10 +34,13 @@ import { WORKLOADS } from './workloads';
 // Model-written and model-labelled, after the public report that each names.
 const REPORTS = [
   ...ACCESS,
+  ...ATTACHMENTS,
   ...CLEANUPS,
   ...CLOUDS,
+  ...COMPOSITIONS,
   ...DATABASES,
   ...DELIVERY,
+  ...FINALIZERS,
   ...GITOPS,
   ...INFRASTRUCTURE,
   ...LEFTOVERS,
@@ -44,6 +51,7 @@ const REPORTS = [
   ...OPERATORS,
   ...PLATFORM,
   ...PROVIDERS,
+  ...REFUSALS,
   ...SERVICES,
   ...SNAPSHOTS,
   ...STORAGE,
@@ -120,6 +128,8 @@ describe('a healthy cluster', () => {
     ['kubernetes 113426', 20],
     ['kyverno 2750', 20],
     ['external-snapshotter 349', 20],
+    ['k8up 554', 20],
+    ['aws-controllers-k8s 1151', 20],
     ['provider-aws 1729', 30 * MINUTE],
     ['karpenter 2169', 5 * MINUTE],
     ['cluster-api 10661', 5 * MINUTE],
