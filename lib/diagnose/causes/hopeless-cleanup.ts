@@ -1,5 +1,5 @@
 import { definitionOf } from '@/lib/graph/controllers/traces';
-import { msg } from '@/lib/model/message';
+import { join, msg } from '@/lib/model/message';
 import { pluralOf } from '@/lib/model/plural';
 import { groupOf, typeKey } from '@/lib/model/ref';
 import { finalizersOf, type Resource } from '@/lib/model/resource';
@@ -102,10 +102,14 @@ function neverCreated(resource: Resource, error: ReportedError, { graph }: Diagn
     code: 'already-gone',
     certainty: 'likely',
     cause: ref,
-    summary: msg`What ${ref} stands for was likely never created, and its controller cannot finish without something to delete.`,
+    summary: msg`The resource behind ${ref} was likely never created, and its controller cannot finish without something to delete.`,
     proof: [{ ref, note: 'has an error, and no ID of an external resource' }],
     message,
-    remedies: (judged) => [confirmGone(graph, judged), ...letGo(graph, judged)],
+    remedies: (judged) => {
+      const check = confirmGone(graph, judged);
+      const consequence = join(['Check that it was never created.', check.consequence]);
+      return [{ ...check, consequence }, ...letGo(graph, judged)];
+    },
   };
 }
 
@@ -146,7 +150,7 @@ export const neverStarted: Cause = (resource, diagnosis) => {
       certainty: 'likely',
       cause: ref,
       key: `${typeKey(ref)} pending ${finalizer}`,
-      summary: msg`${ref} is still Pending, so what it stands for was likely never created. Its controller runs, but likely cannot finish without something to delete.`,
+      summary: msg`${ref} is still Pending, so the resource behind it was likely never created. Its controller runs, but likely cannot finish without something to delete.`,
       proof: [{ ref, note: `never got past Pending, and has the finalizer ${finalizer}` }],
       remedies: (judged) => [
         { ...confirmGone(graph, judged), commands: lookAt(diagnosis, resource, finalizer) },

@@ -34,8 +34,8 @@ export const COMPOSITIONS: Report[] = [
       ];
     },
     cause: /main/,
-    says: /never created|rejects what its spec/,
-    remedy: /let go|remove the finalizer/,
+    says: /rejects what its spec.*name may not be empty/,
+    remedy: /let go/,
   },
   {
     source: 'crossplane 4165: a webhook refuses the delete of a composed resource',
