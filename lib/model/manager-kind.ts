@@ -61,6 +61,8 @@ export interface ManagerKind<Subject> {
   mayTakeFromOther?(manager: Subject, object: Subject): boolean;
   /** Its deletion may run hooks, which expect its workloads and accounts to be there. */
   hasDeleteHooks(manager: Subject): boolean;
+  /** Its deletion creates this object as a hook, and then prunes it. */
+  isDeleteHook?(object: Subject): boolean;
   switch: Switch<Subject>;
   /** It keeps this release installed, though no edge leads to the release's records. */
   installs?(manager: Subject, release: ReleaseName): boolean;

@@ -41,7 +41,7 @@ export function* driftOf(
   const orphaning = [...steps.values()].filter(({ orphans }) => orphans).map(({ ref }) => ref.uid);
   const reach = yield* Reach.ofRest(graph, remaining, goneUids, orphaning);
   const newcomers = reach.members.filter(({ ref }) => !steps.has(ref.uid));
-  const unapproved = newcomers.filter((newcomer) => !isIncidental(graph, newcomer));
+  const unapproved = newcomers.filter((newcomer) => !isIncidental(graph, newcomer, steps));
   const blockers = [
     ...unapproved.map(({ ref }) => grown(ref, msg`${ref} would go too, but was not in the review.`)),
     ...unseenSteps.map(unseen),
@@ -94,13 +94,21 @@ function unseen({ ref }: Step): Blocker {
 
 const KUBERNETES_FINALIZER = /^([^/]+\.)?kubernetes\.io\//;
 
-/** Pods, ProviderConfigUsages and the like: losing one loses nothing. */
-function isIncidental(graph: Graph, resource: Resource): boolean {
+/** The managers in the plan that run this object as a hook of their deletion. */
+function runnersOfHook(graph: Graph, object: Resource, steps: ReadonlyMap<string, Step>): Resource[] {
+  return managersOf(graph, object).filter(
+    (manager) =>
+      steps.has(manager.ref.uid) && isTerminating(manager) && manager.traits.manager?.isDeleteHook?.(object),
+  );
+}
+
+/** Pods, delete hooks, ProviderConfigUsages and the like: losing one loses nothing. */
+function isIncidental(graph: Graph, resource: Resource, steps: ReadonlyMap<string, Step>): boolean {
   if (resource.role === 'config-usage') return true;
   if (resource.role !== 'plain' || typeKey(resource.ref).startsWith('PersistentVolume')) return false;
   if (externalOf(graph, resource)) return false;
-  if (graph.edgesTo(resource.ref.uid, 'composes').length > 0 || managersOf(graph, resource).length > 0)
-    return false;
+  if (graph.edgesTo(resource.ref.uid, 'composes').length > 0) return false;
+  if (managersOf(graph, resource).length > runnersOfHook(graph, resource, steps).length) return false;
   return finalizersOf(resource).every(
     (name) => KUBERNETES_FINALIZER.test(name) || COLLECTOR_FINALIZERS.includes(name),
   );
@@ -122,7 +130,7 @@ function changesTo(
     )
     .flatMap(({ user }) => graph.get(user.id) ?? [])
     // What controllers keep making has no place in the order.
-    .filter((user) => !isIncidental(graph, user))
+    .filter((user) => !isIncidental(graph, user, steps))
     .map((user) => msg`${user.ref} has come to need ${member.ref} since the review.`);
   const external = externalOf(graph, member);
   if (step.external?.fate !== 'destroyed' && external?.fate === 'destroyed')
@@ -151,6 +159,9 @@ function stepFor(graph: Graph, newcomer: Resource, reach: Reach, steps: Readonly
   const waitsFor: Wait[] = isSwept
     ? [{ uid: namespace, reason: 'namespace' }]
     : owners.map((uid) => ({ uid, reason: 'owner' }));
+  // A hook has to run to its end, so it is left to its manager.
+  for (const manager of runnersOfHook(graph, newcomer, steps))
+    waitsFor.push({ uid: manager.ref.uid, reason: 'manager' });
   const latest = Math.max(0, ...waitsFor.map(({ uid }) => steps.get(uid)?.wave ?? 0));
   const parent = [parentOf(graph, newcomer)?.ref.uid, namespace].find(
     (uid) => uid !== undefined && isPlanned(uid),

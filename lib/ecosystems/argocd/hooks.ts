@@ -3,16 +3,22 @@ import { hookFailed, hooksMarked, unfinished } from '@/lib/diagnose/causes/hook-
 import { removeEachFinalizer } from '@/lib/diagnose/remedies/last-resorts';
 import type { WaitReader } from '@/lib/diagnose/waits/wait';
 import type { Graph } from '@/lib/graph/graph';
-import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { annotationOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { ANNOTATION as HELM } from '../helm/marks';
 import { ANNOTATION, FINALIZER } from './marks';
 import { hasTrackingIdOf } from './tracking';
 
+const PRE_DELETE = /pre-?delete/i;
+
 /** Argo CD runs a chart's hooks as its own. */
 const PHASES = [
-  { finalizer: FINALIZER.preDelete, types: /pre-?delete/i },
+  { finalizer: FINALIZER.preDelete, types: PRE_DELETE },
   { finalizer: FINALIZER.postDelete, types: /post-?delete/i },
 ];
+
+export function isPreDeleteHook(object: Resource): boolean {
+  return [ANNOTATION.hook, HELM.hook].some((key) => PRE_DELETE.test(annotationOf(object, key) ?? ''));
+}
 
 /** The hooks that a terminating Application has started, and that have not succeeded. */
 export function pendingHooksOf(graph: Graph, app: Resource): Resource[] {

@@ -4,6 +4,7 @@ import { typeKey } from '@/lib/model/ref';
 import { annotationOf, finalizersOf, isDeletingInForeground, type Resource } from '@/lib/model/resource';
 import { ANNOTATION as HELM } from '../helm/marks';
 import { automated, OWN_API_SERVER, specOf, statusOf, topOf } from './fields';
+import { isPreDeleteHook } from './hooks';
 import { ANNOTATION, APP_PROJECT, APPLICATION, FINALIZER } from './marks';
 import { isPermitted } from './project';
 import { isSyncing } from './running-sync';
@@ -59,6 +60,7 @@ export const application: ManagerKind<Resource> = {
         !hasOption(object, HELM.resourcePolicy, 'keep'),
     ),
   hasDeleteHooks: (app) => finalizersOf(app).some((name) => name.startsWith(FINALIZER.preDelete)),
+  isDeleteHook: isPreDeleteHook,
   prunesRegardless: true,
   keepMarkFor: (app, object) => (hasOwnDeleteOption(object) ? undefined : deleteOptionOf(app)),
   waveOf: (object) => Number(annotationOf(object, ANNOTATION.syncWave)) || 0,

@@ -8,6 +8,7 @@ import { GITOPS } from './kinds';
 import { annotationOf, HELM_POLICY, versionOf, type Tool } from './tool';
 
 export const ARGO_FINALIZER = 'resources-finalizer.argocd.argoproj.io';
+export const PRE_DELETE_FINALIZER = 'pre-delete-finalizer.argocd.argoproj.io';
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 const REFRESH = 'argocd.argoproj.io/refresh';
 
@@ -98,6 +99,8 @@ export const application: Tool = {
     if (!finalizer) return true;
     // It looks at a deletion only once the sync has ended.
     if (app.operation) return false;
+    // It prunes only once the pre-delete hooks have succeeded. They are not played here.
+    if (finalizersOf(app).includes(PRE_DELETE_FINALIZER)) return false;
     const { project = 'default' } = specOf(app);
     const { controllerNamespace = app.metadata.namespace } = (app.status ?? {}) as {
       controllerNamespace?: string;
