@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 
 /** How far the heap may grow past what is in use before it is collected. With memory to spare, V8 allows 300%. */
-const GROWTH_PERCENT = { whileLoading: 100, afterwards: 15 };
+const GROWTH_PERCENT = { whileLoading: 100, afterwards: 30 };
 
 /**
  * Suits V8's garbage collector to a large graph that lives long and keeps changing. It sets no limit on the graph.
