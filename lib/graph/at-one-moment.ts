@@ -10,6 +10,12 @@ export function* atOneMoment<Result>(graph: Graph, workOn: (graph: Graph) => Wor
     if (step.done) return step.value;
     yield;
   }
+  return yield* onCopy(graph, workOn);
+}
+
+/** Copies the graph after a pause, so that no change can reach the work. */
+export function* onCopy<Result>(graph: Graph, workOn: (graph: Graph) => Work<Result>): Work<Result> {
+  yield;
   yield* graph.readingEdges();
   const copy = graph.copyForReading();
   yield;

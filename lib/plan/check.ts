@@ -13,8 +13,7 @@ export interface Scope {
   consent: Consent;
 }
 
-/** Runs at the review, and again all through the run. */
-/** One that is costly for each member pauses, since a run repeats it. */
+/** Runs at the review, and again all through the run. So one that is costly for each member pauses. */
 export type BlockerCheck = (scope: Scope) => Blocker[] | Work<Blocker[]>;
 
 export type WarningCheck = (graph: Graph, reach: Reach) => Warning[];

@@ -1,4 +1,5 @@
 import { resultOf } from '@/lib/cluster/in-slices';
+import { onCopy } from '@/lib/graph/at-one-moment';
 import type { Graph } from '@/lib/graph/graph';
 import { atOnce, type Work } from '@/lib/model/work';
 import type { Source } from '@/lib/source/source';
@@ -17,12 +18,4 @@ export async function withGraphNow<Result>(
 ): Promise<Result> {
   if (stepCount <= MOST_STEPS_AT_ONCE) return atOnce(check(graph));
   return resultOf(onCopy(graph, check), { firstSliceMs: 0, clock });
-}
-
-function* onCopy<Result>(graph: Graph, check: (graph: Graph) => Work<Result>): Work<Result> {
-  yield;
-  yield* graph.readingEdges();
-  const copy = graph.copyForReading();
-  yield;
-  return yield* check(copy);
 }

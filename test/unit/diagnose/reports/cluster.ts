@@ -194,3 +194,12 @@ export function unready(
   const condition = { type, status: 'False', reason, message, lastTransitionTime: ago(secondsAgo) };
   return { ...base, status: { ...status, conditions: [...conditions, condition] } };
 }
+
+export const knativeServing = () => [
+  ...operator('knative-serving/controller', { 'serving.knative.dev': ['*'] }),
+  ...operator('knative-serving/webhook', {}),
+  webhook('webhook.serving.knative.dev', 'knative-serving/webhook', 'serving.knative.dev', [
+    'routes',
+    'services',
+  ]),
+];

@@ -1,17 +1,18 @@
 import { annotated, deleted, held, object, ownedBy, saying, withMeta } from '../objects';
-import { addedBy, definition, going, goingNamespace, HOUR, operator, webhook, type Report } from './cluster';
+import {
+  addedBy,
+  definition,
+  going,
+  goingNamespace,
+  HOUR,
+  operator,
+  knativeServing,
+  type Report,
+} from './cluster';
 
 const MANAGED = 'finalizer.managedresource.crossplane.io';
 const goingDefinition = (apiVersion: string, kind: string, spec?: object) =>
   deleted(held(definition(apiVersion, kind, spec), 'customresourcecleanup.apiextensions.k8s.io'), 2 * HOUR);
-const serving = () => [
-  ...operator('knative-serving/controller', { 'serving.knative.dev': ['*'] }),
-  ...operator('knative-serving/webhook', {}),
-  webhook('webhook.serving.knative.dev', 'knative-serving/webhook', 'serving.knative.dev', [
-    'routes',
-    'services',
-  ]),
-];
 
 export const UNINSTALLS: Report[] = [
   {
@@ -146,7 +147,10 @@ export const UNINSTALLS: Report[] = [
           'True',
         ),
       );
-      return [install, ...serving().map((one) => (one.kind === 'Deployment' ? ownedBy(install, one) : one))];
+      return [
+        install,
+        ...knativeServing().map((one) => (one.kind === 'Deployment' ? ownedBy(install, one) : one)),
+      ];
     },
     cause: /KnativeServing/,
     says: /likely uninstalled/,

@@ -9,6 +9,7 @@ import {
   pod,
   reconcilerError,
   webhook,
+  knativeServing,
   type Report,
 } from './cluster';
 
@@ -29,14 +30,6 @@ const undiscovered = (name: string, api: string) =>
   );
 const unavailable = (name: string, service: string, reason: string, message: string) =>
   saying({ ...aggregatedApi(name, service), status: {} }, 'Available', 'False', reason, message);
-const serving = () => [
-  ...operator('knative-serving/controller', { 'serving.knative.dev': ['*'] }),
-  ...operator('knative-serving/webhook', {}),
-  webhook('webhook.serving.knative.dev', 'knative-serving/webhook', 'serving.knative.dev', [
-    'routes',
-    'services',
-  ]),
-];
 
 export const WEBHOOKS: Report[] = [
   {
@@ -104,7 +97,7 @@ export const WEBHOOKS: Report[] = [
     isMissed: true,
     missedAs: 'admission-refused',
     objects: () => [
-      ...serving(),
+      ...knativeServing(),
       definition('serving.knative.dev/v1alpha1', 'Service'),
       ownedBy(
         object('serving.knative.dev/v1alpha1', 'Service', 'default/hello'),
@@ -122,7 +115,7 @@ export const WEBHOOKS: Report[] = [
   {
     source: 'knative/serving 4839: the webhook refuses every update of an invalid route',
     objects: () => [
-      ...serving(),
+      ...knativeServing(),
       going('serving.knative.dev/v1alpha1', 'Route', 'default/hello', 'routes.serving.knative.dev'),
     ],
     cause: /webhook.serving/,
