@@ -26,6 +26,7 @@ import { finalizerPending } from './finalizer-pending';
 import { heldByDependent } from './held-by-dependent';
 import { heldByReferrer } from './held-by-referrer';
 import { failedBefore, neverStarted } from './hopeless-cleanup';
+import { knownSilence } from './known-silence';
 import { childOverlooked, controllerSilent, controllerUnknown } from './overlooked';
 import { ownerGone } from './owner-gone';
 import { ownershipConflict } from './ownership-conflict';
@@ -78,6 +79,7 @@ const GENERAL: Causes = {
     namedParentGone,
     namedDependentGone,
     siblingsFailing,
+    knownSilence,
     admissionSuspected,
     referentUnseen,
     ownerWentFirst,

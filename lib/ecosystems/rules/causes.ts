@@ -48,12 +48,12 @@ export function knownMessage(rules: RuleSet): Cause {
     if (meanings.length === 0) return [];
     const complaints = diagnosis.reports.complaintsAbout(resource).map(({ message }) => message);
     const said = [resource.traits.error ?? [], complaints].flat();
-    for (const { contains, means, advice = 'Its controller may say more in its log.' } of meanings) {
+    for (const { contains, means, advice = 'Its controller may say more in its log.', mayPass } of meanings) {
       const message = said.find((text) => text.toLowerCase().includes(contains.toLowerCase()));
       if (message === undefined) continue;
       // A wait is part of any deletion, and may lead to a better cause.
-      const mayPass = diagnosis.waitsOf(resource).length > 0 || !isOverdue(resource, diagnosis);
-      if (PHRASES.waitsForDeletion.test(message) && mayPass) continue;
+      const isEarly = diagnosis.waitsOf(resource).length > 0 || !isOverdue(resource, diagnosis);
+      if ((mayPass ?? PHRASES.waitsForDeletion.test(message)) && isEarly) continue;
       const wording = { id: 'follow-advice', title: 'Remove the cause', consequence: advice };
       return [
         {

@@ -22,6 +22,7 @@ export function catalogueOf(rules: readonly Rule[]): CatalogueEntry[] {
         drain,
         needs,
         takesMinutes,
+        ifSilent,
         destroysNothing,
       }): CatalogueEntry => ({
         finalizers: names,
@@ -33,6 +34,7 @@ export function catalogueOf(rules: readonly Rule[]): CatalogueEntry[] {
         drain,
         needs,
         takesMinutes,
+        ifSilent,
         destroysNothing: destroysNothing === true || undefined,
       }),
     ),

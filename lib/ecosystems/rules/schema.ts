@@ -116,6 +116,11 @@ const wait = z.strictObject({
   among: z.enum(['referrers', 'dependents', 'namespace', 'cluster']),
 });
 
+const explanation = {
+  means: prose.describe('The cause, as a sentence.'),
+  advice: prose.optional().describe('What to do about it.'),
+};
+
 const finalizer = z.strictObject({
   names: listOf(finalizerPattern),
   removedBy: remover.refine(({ workload, labels }) => workload !== undefined || labels === undefined, {
@@ -133,6 +138,11 @@ const finalizer = z.strictObject({
     .max(60)
     .optional()
     .describe('How long its cleanup may take in silence while all is well.'),
+  ifSilent: z
+    .strictObject(explanation)
+    .required()
+    .optional()
+    .describe('Why it usually stays when its controller reports nothing.'),
   drain: z
     .strictObject({
       stoppedBy: listOf(keptAnnotation)
@@ -201,8 +211,8 @@ const pausedWith = z.strictObject({
 
 const message = z.strictObject({
   contains: z.string().min(4).max(200).describe('Plain text, in any letter case.'),
-  means: prose.describe('The cause, as a sentence.'),
-  advice: prose.optional().describe('What to do about it.'),
+  ...explanation,
+  mayPass: z.boolean().optional().describe('A healthy deletion may say this for a while.'),
 });
 
 const rule = z.strictObject({

@@ -46,6 +46,8 @@ export interface CatalogueEntry {
   needs?: { kinds: string[]; sameLabel: string };
   /** How long its cleanup may take in silence while all is well. */
   takesMinutes?: number;
+  /** Why it usually stays when its controller reports nothing, and what to do then. */
+  ifSilent?: { means: string; advice: string };
   /** Its cleanup destroys nothing outside the cluster, apart from what other objects stand for. */
   destroysNothing?: true;
 }
