@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import type { Finding } from '@/lib/diagnose/finding';
 import { scopeOf } from '@/lib/diagnose/scope';
 import { caveatsOf } from '@/lib/graph/caveats';
 import { assertNotLeftOut } from '@/lib/graph/excerpt';
@@ -21,8 +22,9 @@ import { parseOptionalTargets } from './targets';
 import { assertNamespaceIsNamed } from './targets/find';
 import { safe, tell } from './terminal';
 import { formatFindings } from './text/findings';
+import { withLogs } from './why/with-logs';
 
-type Options = SourceOptions & TargetOptions & OutputOptions;
+type Options = SourceOptions & TargetOptions & OutputOptions & { logs: boolean };
 
 const EXAMPLES = [
   'teardown why',
@@ -34,6 +36,7 @@ const EXAMPLES = [
 
 export function whyCommand(): Command {
   const command = new Command('why').description('explain why deletions are stuck, and how to free them');
+  command.option('--no-logs', 'do not read the log of a controller that says nothing else');
   for (const add of [addTargetOptions, addOutputOptions, addSourceOptions]) add(command);
   return withExamples(
     command,
@@ -51,12 +54,14 @@ async function why(words: string[], options: Options): Promise<void> {
     const uids = targets?.map(({ ref }) => ref.uid);
     const namespace = findTargets || options.allNamespaces ? undefined : options.namespace;
     if (namespace !== undefined) checkNamespace(graph, namespace);
-    const found = (await findingsOf(opened, uids)).filter(
-      ({ affected }) => namespace === undefined || affected.some((ref) => isIn(namespace, ref)),
-    );
+    const isAsked = ({ affected }: Finding): boolean =>
+      namespace === undefined || affected.some((ref) => isIn(namespace, ref));
+    const first = (await findingsOf(opened, uids)).filter(isAsked);
+    const second = options.logs ? await withLogs(first, opened, uids) : { findings: first, caveats: [] };
+    const found = second.findings.filter(isAsked);
     const findings = options.messages === false ? found.map(findingWithoutMessages) : found;
 
-    const caveats = caveatsOf(graph);
+    const caveats = [...caveatsOf(graph), ...second.caveats];
     // An all-clear has them on the same line, where no redirection can part the two.
     if (findings.length > 0 || options.output) for (const caveat of caveats) tell(safe(`warning: ${caveat}`));
     const answer: Answer = {
@@ -65,7 +70,7 @@ async function why(words: string[], options: Options): Promise<void> {
           ? formatFindings(findings)
           : safe([allClear(graph, targets, namespace), ...caveats].join(' ')),
       json: () => ({ findings, caveats, notes: opened.notes }),
-      report: () => findingsReport(findings, originOf(source, options.messages), graph),
+      report: () => findingsReport(findings, originOf(source, options.messages), graph, caveats),
     };
     await printAnswer(answer, options);
     process.exitCode = findings.length > 0 ? EXIT.blocked : EXIT.done;

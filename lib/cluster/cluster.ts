@@ -75,6 +75,18 @@ export interface Permission {
   namespace?: string;
 }
 
+/** The last lines of a container's log since a time. */
+export interface LogRequest {
+  container: string;
+  /** Of the container's last run, and not of the present one. */
+  previous: boolean;
+  since: string;
+  lines: number;
+  /** What comes after so many bytes is cut off. */
+  bytes: number;
+  timeoutMs: number;
+}
+
 /** Other programs, run against the same cluster and as the same identity. */
 export interface Tools {
   has(program: string): boolean;
@@ -97,6 +109,8 @@ export interface Cluster {
   list(type: TypeRef, namespace?: string): Promise<KubeObject[]>;
   /** Looks up by name alone. Given a resourceVersion, the server may answer from its cache, with that or a later one. */
   get(ref: Ref, notOlderThan?: string): Promise<KubeObject | undefined>;
+  /** Raw text, which may hold anything. Absent where no containers run. */
+  log?(pod: Ref, request: LogRequest): Promise<string>;
   create(object: KubeObject): Promise<KubeObject>;
   patch(ref: Ref, patch: MergePatch, subresource?: 'status'): Promise<KubeObject>;
   delete(ref: Ref, propagation?: Propagation): Promise<void>;

@@ -125,10 +125,14 @@ function verdictsOn(resource: Resource, diagnosis: Diagnosis, causes: readonly C
   return [];
 }
 
-/** An entry is tied to its object only by a name. */
+/** An entry is tied to its object only by a name. That a controller is down does not rest on one. */
 function fromLog(verdict: Verdict): Verdict {
   const summary = msg`${verdict.summary} The message is from the controller's log.`;
-  return { ...verdict, certainty: 'likely', summary };
+  return {
+    ...verdict,
+    certainty: verdict.code === 'controller-missing' ? verdict.certainty : 'likely',
+    summary,
+  };
 }
 
 function toFinding(

@@ -1,5 +1,5 @@
 import type { Graph } from '@/lib/graph/graph';
-import type { Resource } from '@/lib/model/resource';
+import { conditionOf, type Resource } from '@/lib/model/resource';
 import { COSTLY_ITEMS_PER_PAUSE, each, type Work } from '@/lib/model/work';
 import { findCycles, type Cycle } from './cycles';
 import { Evidence, preparingEvidence, type Question } from './evidence';
@@ -46,15 +46,19 @@ export class Diagnosis extends Evidence {
     );
     this.cycles = findCycles(awaited, (resource) => this.waitsOf(resource));
     const waiting = [...awaited].filter((resource) => this.openWaitsOf(resource).length > 0);
-    // A healthy deletion logs errors too, so a log only explains one that would be reported without it.
-    for (const resource of awaited) {
-      if (resource.status?.logged && this.waitsOf(resource).length === 0 && isOverdue(resource, this))
-        this.reports.heedLog(resource);
-    }
+    for (const resource of awaited)
+      if (this.reports.loggedAbout(resource) && this.heedsLogOf(resource)) this.reports.heedLog(resource);
     memory?.note(
       waiting.map(({ ref }) => ref.uid),
       now,
     );
+  }
+
+  /** A healthy deletion logs errors too, so a log only explains one that would be reported without it. */
+  heedsLogOf(resource: Resource): boolean {
+    // `Synced` has the same word as the log, and a later one.
+    if (conditionOf(resource, 'Synced')?.status === 'False') return false;
+    return this.waitsOf(resource).length === 0 && isOverdue(resource, this);
   }
 
   /** All that has to go before this object can. */

@@ -31,7 +31,7 @@ const errorFields = {
 /** These hold good news as well as bad. */
 const remarkFields = { statusMessage: maybe(error), reason: maybe(error), description: maybe(error) };
 
-/** No object has this. A dump's reader adds it, from the log of the object's controller. An empty list says that the log has no trouble that could be about it. */
+/** No object has this. It is taken from the log of the object's controller. An empty list says that the log has no trouble that could be about it. */
 export const loggedSchema = z.object({ message, isError: flag });
 export type Logged = z.infer<typeof loggedSchema>;
 

@@ -1,4 +1,5 @@
 import { diagnosing } from '@/lib/diagnose/diagnose';
+import type { Question } from '@/lib/diagnose/evidence';
 import type { Finding } from '@/lib/diagnose/finding';
 import { WaitMemory } from '@/lib/diagnose/wait-memory';
 import { atOneMoment } from '@/lib/graph/at-one-moment';
@@ -18,9 +19,13 @@ const recent = new WeakMap<Source, { findings: Promise<Finding[]>; goodUntil: nu
 const memories = new WeakMap<Source, WaitMemory>();
 
 /** Waits for the first sync, since half a graph shows owners and users as gone that are not. */
-export async function findingsOf(opened: OpenSource, uids?: string[]): Promise<Finding[]> {
+export async function findingsOf(
+  opened: OpenSource,
+  uids?: string[],
+  logged?: Question['logged'],
+): Promise<Finding[]> {
   await opened.source.synced;
-  return diagnoseNow(opened, uids);
+  return diagnoseNow(opened, uids, logged);
 }
 
 /** With the pauses by which these objects block a plan, which a page offers to lift. */
@@ -46,12 +51,21 @@ export async function recentFindingsOf(opened: OpenSource, uids?: string[]): Pro
 async function diagnoseNow(
   { source, context, kubeconfig, rules }: OpenSource,
   uids?: string[],
+  logged?: Question['logged'],
 ): Promise<Finding[]> {
   const memory = memories.get(source) ?? new WaitMemory();
   memories.set(source, memory);
   const work = atOneMoment(source.graph, (graph) => {
     const targets = uids?.flatMap((uid) => graph.get(uid) ?? []);
-    return diagnosing(graph, { now: source.clock.now(), targets, context, kubeconfig, rules, memory });
+    return diagnosing(graph, {
+      now: source.clock.now(),
+      targets,
+      context,
+      kubeconfig,
+      rules,
+      memory,
+      logged,
+    });
   });
   return withoutPausesOfLiveRuns(await resultOf(work, { firstSliceMs: FIRST_SLICE_MS }), source);
 }

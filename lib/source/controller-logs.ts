@@ -31,14 +31,31 @@ const USUAL_KINDS = ['Pod', 'Secret', 'ConfigMap', 'Service', 'Deployment', 'Sta
 
 /** Gives each terminating object what its controller last logged about it. Nothing else of a log is kept. */
 export function addLogged(graph: Graph, saved: readonly PodLog[]): void {
-  if (saved.length === 0) return;
-  const logs = saved.map((log) => ({ ...log, entries: log.entries.map(withoutSpans) }));
+  for (const [uid, logged] of loggedIn(graph, saved)) {
+    const resource = graph.get(uid);
+    if (resource) graph.upsert({ ...resource, status: { ...resource.status, logged } });
+  }
+}
+
+/** The same by UID. Logs that were read for certain objects say nothing of the others, whose deletions may be older. */
+export function loggedIn(
+  graph: Graph,
+  saved: readonly PodLog[],
+  readFor?: ReadonlyMap<string, readonly PodLog[]>,
+): Map<string, Logged[]> {
+  const found = new Map<string, Logged[]>();
+  if (saved.length === 0) return found;
+  const copies = new Map(saved.map((log) => [log, { ...log, entries: log.entries.map(withoutSpans) }]));
+  const logs = [...copies.values()];
   const logsOf = memoize((_, name) => logs.filter(({ path }) => isLogOf(name, path)));
   const held = [...graph.resources()]
     .filter((one) => isTerminating(one) && one.metadata.finalizers?.length)
     .map((resource) => {
       const { workloads, isKnown } = controllersOf(graph, resource);
-      return { resource, isKnown, own: workloads.flatMap(({ ref }) => logsOf(graph, ref.name)) };
+      const own =
+        readFor?.get(resource.ref.uid)?.flatMap((log) => copies.get(log) ?? []) ??
+        workloads.flatMap(({ ref }) => logsOf(graph, ref.name));
+      return { resource, isKnown, own };
     });
   const mentions = mentionsOf(new Set(held.map(({ resource }) => resource.ref.name)), logs);
   const known = [...USUAL_KINDS, ...graph.catalog.entries().map(({ kind }) => kind.kind)];
@@ -51,6 +68,7 @@ export function addLogged(graph: Graph, saved: readonly PodLog[]): void {
 
   for (const { resource, isKnown, own } of held) {
     const { ref, metadata } = resource;
+    if (readFor && !readFor.has(ref.uid)) continue;
     const start = Date.parse(metadata.deletionTimestamp ?? '');
     // An unknown controller is one that may update the object, or that has a reason to name its kind.
     const named = mentions
@@ -72,11 +90,11 @@ export function addLogged(graph: Graph, saved: readonly PodLog[]): void {
     const isQuiet = (log: PodLog): boolean => {
       const last = lastErrors.get(log) ?? lastUnplacedError(log, start);
       lastErrors.set(log, last);
-      return last < start;
+      return last < start && !log.isPartial;
     };
-    if (logged.length > 0 || (isKnown && own.length > 0 && own.every(isQuiet)))
-      graph.upsert({ ...resource, status: { ...resource.status, logged } });
+    if (logged.length > 0 || (isKnown && own.length > 0 && own.every(isQuiet))) found.set(ref.uid, logged);
   }
+  return found;
 }
 
 function controllersOf(

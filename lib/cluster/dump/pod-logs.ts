@@ -7,6 +7,8 @@ export interface PodLog {
   path?: string;
   /** Oldest first. An entry is a line, with the lines that continue it, which are indented. */
   entries: string[];
+  /** Some of what its controller logged was not read. */
+  isPartial?: boolean;
 }
 
 const TROUBLE =

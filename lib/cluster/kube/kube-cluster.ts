@@ -12,12 +12,14 @@ import type {
   FollowOptions,
   KindObserver,
   ListRights,
+  LogRequest,
   MergePatch,
   Permission,
   Propagation,
   Tools,
 } from '../cluster';
 import { ApiClient, clientAs, type ApiRequest, type Client } from './api-client';
+import { containerLog } from './container-log';
 import { discover } from './discovery';
 import { identify } from './identify';
 import type { KubeContext } from './kube-context';
@@ -95,6 +97,10 @@ export class KubeCluster implements Cluster {
       if (isApiError(error, 404)) return undefined;
       throw error;
     }
+  }
+
+  log(pod: Ref, request: LogRequest): Promise<string> {
+    return containerLog(this.client, pod, request);
   }
 
   async create(object: KubeObject): Promise<KubeObject> {

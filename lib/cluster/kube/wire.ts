@@ -36,7 +36,7 @@ export function watchPath(kind: Kind, namespace: string | undefined, from: strin
   return `${pathOf(kind, namespace)}?${query.toString()}`;
 }
 
-function segment(name: string): string {
+export function segment(name: string): string {
   // An empty name would address the whole collection, and dots another path.
   if (/^\.{0,2}$/.test(name)) throw new Problem('bad-request', `"${name}" is not the name of an object.`);
   return encodeURIComponent(name);

@@ -66,7 +66,7 @@ export const admissionSuspected: Cause = (resource, diagnosis) => {
   // A controller that fails on every pass never gets as far as the update.
   if (!diagnosis.reports.isSilent(resource) || earlier?.isOfReconcile) return [];
   // It would have logged the refusal.
-  if (resource.status?.logged) return [];
+  if (diagnosis.reports.loggedAbout(resource)) return [];
   const suspects = suspectsFor(resource, finalizers, diagnosis);
   const [first, ...others] = suspects.map(({ object, webhook }) => nameOf(object.ref, webhook));
   const refs = suspects.map(({ object }) => object.ref);

@@ -66,6 +66,7 @@ function judge(
       one === finalizer || diagnosis.controllers.of(object, one).ref?.name === ref.name;
     const reporter = controller.workload ?? diagnosis.graph.find(ref);
     const outage = controller.workload && outageOf(diagnosis.graph, controller.workload);
+    const lastWords = outage?.hasLog ? diagnosis.reports.errorOf(resource) : undefined;
     return [
       {
         code: 'controller-missing',
@@ -76,8 +77,13 @@ function judge(
           { ref: resource.ref, note: `has the finalizer ${finalizer}` },
           { ref, note },
         ],
-        reporter: outage?.message ? outage.pod.ref : reporter?.ref,
-        message: outage?.message ?? (reporter && diagnosis.reports.complaintsAbout(reporter)[0]?.message),
+        ...(lastWords?.isLogged
+          ? { message: lastWords.message }
+          : {
+              reporter: outage?.message ? outage.pod.ref : reporter?.ref,
+              message:
+                outage?.message ?? (reporter && diagnosis.reports.complaintsAbout(reporter)[0]?.message),
+            }),
         remedies: (judged) => [
           ifRestorable(
             diagnosis.graph,

@@ -18,8 +18,7 @@ import { externalNameOf, howToLetGo, orphan, removeEachFinalizer } from '../reme
 import { dryRunOfRelease, lookAt } from '../remedies/look-at';
 import { instructions } from '../remedies/remedy';
 
-export const READ_THE_LOG =
-  "If the controller's log has no line with the object's name, read the whole log. Teardown can read it for you: save it as controller.log and give it with --from, beside a dump.";
+export const READ_THE_LOG = "If the controller's log has no line with the object's name, read the whole log.";
 
 /** The answer of last resort. It says what is known, what is not, and where to look. */
 export const finalizerPending: Cause = (resource, diagnosis) => {

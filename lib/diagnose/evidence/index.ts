@@ -3,6 +3,7 @@ import type { Graph } from '@/lib/graph/graph';
 import { selection } from '@/lib/graph/kept-current';
 import { objectsTo } from '@/lib/graph/neighbours';
 import type { Resource } from '@/lib/model/resource';
+import type { Logged } from '@/lib/model/status-errors';
 import type { Work } from '@/lib/model/work';
 import { Deletions, mayBeUnderWay } from '../deletions';
 import { ControllerFinder } from '../finalizers/controller-finder';
@@ -19,6 +20,8 @@ export interface Question {
   targets?: Resource[];
   /** For a caller that asks about one source again and again. */
   memory?: WaitMemory;
+  /** For a caller that has asked a live cluster for logs: what they say of each object, by its UID. */
+  logged?: ReadonlyMap<string, Logged[]>;
 }
 
 /** What the graph shows at one moment. All that the waits and the causes share is worked out only once. */
@@ -34,10 +37,10 @@ export class Evidence {
 
   constructor(
     readonly graph: Graph,
-    { now, targets }: Question,
+    { now, targets, logged }: Question,
   ) {
     this.absence = new Absence(graph);
-    this.reports = new Reports(graph);
+    this.reports = new Reports(graph, logged);
     this.timing = new Timing(graph, now, targets !== undefined);
     this.controllers = new ControllerFinder(graph, now);
     this.webhooks = new Webhooks(graph, this.absence);

@@ -5,7 +5,7 @@ import { pointerToRef } from '@/lib/model/fields';
 import type { Condition } from '@/lib/model/kept-fields';
 import { hasFinished } from '@/lib/model/pods';
 import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
-import { errorsIn, remarksIn } from '@/lib/model/status-errors';
+import { errorsIn, remarksIn, type Logged } from '@/lib/model/status-errors';
 import { errorTypeOf, isVague, type ErrorType } from './error-types';
 import { NamedObjects, wordsOf } from './named-objects';
 import { PHRASES } from './phrases';
@@ -55,7 +55,10 @@ export class Reports {
   private eventsByUid?: MultiMap<Resource>;
   private readonly named: NamedObjects;
 
-  constructor(private readonly graph: Graph) {
+  constructor(
+    private readonly graph: Graph,
+    private readonly logged?: ReadonlyMap<string, Logged[]>,
+  ) {
     this.named = new NamedObjects(graph);
   }
 
@@ -68,13 +71,22 @@ export class Reports {
     return complaints;
   }
 
-  /** From now on, what its controller logged counts too. `Synced` has the same word, and a later one. */
+  /** Nothing if no log was read, or if one that does not name it has trouble that could be about it. */
+  loggedAbout({ ref, status }: Resource): Logged[] | undefined {
+    return this.logged?.get(ref.uid) ?? status?.logged;
+  }
+
+  /** Asking for a log again would show no more. */
+  hasTriedLogOf(resource: Resource): boolean {
+    return this.logged !== undefined || this.loggedAbout(resource) !== undefined;
+  }
+
+  /** From now on, what its controller logged counts too. */
   heedLog(resource: Resource): void {
-    if (conditionOf(resource, 'Synced')?.status === 'False') return;
     const said = this.complaintsAbout(resource);
     const isNews = (message: string): boolean =>
       !said.some((one) => !one.isOld && one.message.includes(message));
-    const logged = (resource.status?.logged ?? []).flatMap(({ message, isError }) =>
+    const logged = (this.loggedAbout(resource) ?? []).flatMap(({ message, isError }) =>
       message && isNews(message) ? loggedComplaint(message, isError) : [],
     );
     // A status may be from long ago, and the log is of the last try.
@@ -82,8 +94,8 @@ export class Reports {
   }
 
   /** Its controller's log was read, and has no error or wait that names it. */
-  hasQuietLog({ status }: Resource): boolean {
-    return status?.logged?.length === 0;
+  hasQuietLog(resource: Resource): boolean {
+    return this.loggedAbout(resource)?.length === 0;
   }
 
   /** Nothing that its controller says bears on why the deletion does not finish. */

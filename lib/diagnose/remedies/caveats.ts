@@ -10,6 +10,7 @@ import { destroysExternalResource, finalizersOf, isTerminating, type Resource } 
 import type { Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
 import type { Remedy } from '../finding';
+import { silentControllersOf } from '../logs-wanted';
 import { atRiskFrom } from './cascade';
 import { kubectl, target } from './commands';
 import { externalNameOf, orphan, removeEachFinalizer } from './last-resorts';
@@ -39,15 +40,25 @@ export function withCaveats(
   ];
   const aftermath = aftermathOf(heldUp, diagnosis);
   const others = remedies.filter(({ id }) => rescue.every((one) => one.id !== id));
-  return [...rescue, ...others].map((remedy) => {
+  return [...rescue, ...others].map((remedy, index) => {
     const caveats = [
       SETS_DELETES_FREE.includes(remedy.id) ? destructionOf(doomed) : undefined,
       // A plan finds that out by itself, and blocks.
       remedy.action?.type === 'teardown' ? undefined : aftermath,
       refusalOf(remedy, diagnosis),
+      index === 0 ? unreadLogOf(verdict, judged, diagnosis) : undefined,
     ].filter((caveat) => caveat !== undefined);
     return caveats.length > 0 ? { ...remedy, consequence: join([remedy.consequence, ...caveats]) } : remedy;
   });
+}
+
+/** What is only likely may be overturned by what the controller logged. */
+function unreadLogOf({ certainty }: Verdict, [first]: Resource[], diagnosis: Diagnosis): string | undefined {
+  if (certainty === 'certain' || !first || diagnosis.reports.hasTriedLogOf(first)) return undefined;
+  if (silentControllersOf(first, diagnosis).length === 0) return undefined;
+  return diagnosis.graph.catalog.isComplete
+    ? "The controller's log may say more. In a terminal, `teardown why` reads it with your own credentials."
+    : "The controller's log may say more. To have Teardown read it, save it as controller.log and give it with --from, beside the dump.";
 }
 
 /** The deletes that wait behind a cause land once it is gone, and keep no order. */

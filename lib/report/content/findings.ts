@@ -15,13 +15,18 @@ export const RISK: Record<Remedy['type'], string> = {
   'remove-finalizer': ' (last resort)',
 };
 
-export function findingsReport(findings: readonly Finding[], origin: Origin, graph: Graph): Report {
+export function findingsReport(
+  findings: readonly Finding[],
+  origin: Origin,
+  graph: Graph,
+  caveats = caveatsOf(graph),
+): Report {
   const only = findings.length === 1 ? findings[0] : undefined;
   const heldUp = new Set(findings.flatMap(({ affected }) => affected.map(idOf)));
   const effect = heldUp.size > 0 ? `, holding up ${count(heldUp.size, 'object')}` : '';
   const allClear = origin.isPartial ? 'Nothing that its author may see is stuck.' : 'Nothing is stuck.';
   const text = findings.length > 0 ? `${count(findings.length, 'cause')} found${effect}.` : allClear;
-  const caveat = caveatsOf(graph).join(' ');
+  const caveat = caveats.join(' ');
   return {
     ...frameOf(origin),
     title: only ? `Finding about ${label(only.subject)}` : 'Stuck deletions',
