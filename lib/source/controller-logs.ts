@@ -26,6 +26,8 @@ const MOST_MESSAGES = 5;
 const HALTS_CONTROLLER =
   /failed to (list|watch)\b.*(is forbidden: User|could not find the requested resource|no matches for kind)|^(\S+ )?panic: /i;
 
+const WORD = /[a-z\d](?:[\w.-]*[a-z\d])?/gi;
+
 /** Kinds that operators make, and that a dump may leave out. */
 const USUAL_KINDS = ['Pod', 'Secret', 'ConfigMap', 'Service', 'Deployment', 'StatefulSet', 'Job'];
 
@@ -57,7 +59,10 @@ export function loggedIn(
         workloads.flatMap(({ ref }) => logsOf(graph, ref.name));
       return { resource, isKnown, own };
     });
-  const mentions = mentionsOf(new Set(held.map(({ resource }) => resource.ref.name)), logs);
+  const mentions = mentionsOf(
+    held.map(({ resource }) => resource.ref),
+    logs,
+  );
   const known = [...USUAL_KINDS, ...graph.catalog.entries().map(({ kind }) => kind.kind)];
   const kinds = new Set(known.map((kind) => kind.toLowerCase()));
   const readers = new Map<PodLog, number>();
@@ -130,12 +135,14 @@ function isLogOf(workload: string, path = ''): boolean {
     .some((part) => isPodOf(workload, part));
 }
 
-function mentionsOf(names: ReadonlySet<string>, logs: readonly PodLog[]): MultiMap<Mention> {
+/** By the name of each object, which an entry may give by its UID instead. */
+function mentionsOf(refs: readonly Resource['ref'][], logs: readonly PodLog[]): MultiMap<Mention> {
+  const names = new Map(refs.flatMap(({ name, uid }) => [name, uid].map((word) => [word, name] as const)));
   const mentions = new MultiMap<Mention>();
   for (const log of names.size > 0 ? logs : [])
     for (const entry of log.entries)
-      for (const word of new Set(entry.match(/[a-z\d](?:[\w.-]*[a-z\d])?/gi)))
-        if (names.has(word)) mentions.add(word, { log, entry });
+      for (const name of new Set(entry.match(WORD)?.flatMap((word) => names.get(word) ?? [])))
+        mentions.add(name, { log, entry });
   return mentions;
 }
 

@@ -6,9 +6,22 @@ import { withoutSecrets } from './log-secrets';
 
 const KLOG = /(?:^|\s)([IWEF])(\d\d)(\d\d) (\d\d:\d\d:\d\d)\.\d+ +\d+ [^\]\s]+\] /;
 const LEVEL =
-  /(?:^|[\s[|])(TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|SEVERE|FATAL|D?PANIC|DBG|INF|WRN|ERR|[DIWEC](?= \| ))\b ?[\]:|]?\s*/;
+  /(?:^|[\s[|])(TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|SEVERE|FATAL|D?PANIC|CRITICAL|DBG|INF|WRN|ERR|DEBU|ERRO|FATA|[DIWEC](?= \| ))\b(?: *\]|\[[\d:TZ+-]+\]| ?[:|])?\s*/;
 const DATE = /(\d{4})[-/](\d\d)[-/](\d\d)[T ](\d\d:\d\d:\d\d)(?:[.,]\d+)?(Z|[+-]\d\d:?\d\d)?/;
-const IS_TROUBLE = /^[wefpc]|^(severe|dpanic)/i;
+/** pino and Bunyan number their levels. */
+const IS_TROUBLE = /^[wefpc]|^(severe|dpanic)|^[456]0$/i;
+const FAILS = /\b(fail(ed|s|ure)|error|cannot|unable|(could )?not|\w+n't|timed out|denied|refused)\b/i;
+/** What the usual frameworks log with every error. */
+const SAYS_NOTHING = /^(Reconciler? error|Unhandled Error)$/;
+
+const KEYS = {
+  level: String.raw`level|severity|levelname|log\.level|lvl|@level|L`,
+  message: 'msg|message|@message|M',
+  error: String.raw`(?:[Ee]rr(?:or)?|exception|thrown)(?:[._]?[Mm](?:essage|sg))?`,
+  trace: String.raw`exc_info|traceback|stack_?[Tt]race|error\.stack_trace`,
+  /** Some put the error here, and others one word that is none. */
+  reason: 'reason|cause',
+};
 /** Below the level of a warning, only these words make an entry more than a sign of work. */
 const TELLS_OF_DELAY =
   /\b(wait(ing|s)?|until|still|skip(ping)?|ignor(e|ing)|block(ed|ing)|(can)?not|\w+n't|unable|fail(ed|s)|error|invalid|forbidden|denied|refused)\b/i;
@@ -18,7 +31,7 @@ export function field(entry: string, keys: string): string | undefined {
   const value = String.raw`"((?:\\.|[^"\\])*)"`;
   const [, inJson, quoted, lines, bare] =
     new RegExp(
-      String.raw`(?<!\\)"(?:${keys})": ?${value}|(?:^|\s)"?(?:${keys})"?=(?:${value}|<\n([^]*?)(?:\n *>|$)|([^\s"{]+))`,
+      String.raw`(?<!\\)"(?:${keys})": ?${value}|(?:^|\s)"?(?:${keys})"?=(?:${value}|<\n([^]*?)(?:\n *>|$)|'?([^\s"'{]+))`,
     ).exec(entry) ?? [];
   const escapes: Record<string, string> = { n: '\n', t: ' ' };
   return (
@@ -32,34 +45,48 @@ export function field(entry: string, keys: string): string | undefined {
 
 /** Its message and its error, and none of its other fields. Nothing if it tells of no trouble and no delay. */
 export function troubleOf(whole: string): { message: string; isError: boolean } | undefined {
-  const entry = withoutNestedFields(whole.replace(STAMP, ''));
+  const entry = flattened(whole.replace(STAMP, ''));
   const header =
     KLOG.exec(entry) ?? (entry.includes('level=') || entry.startsWith('{') ? null : LEVEL.exec(entry));
-  const level = header?.[1] ?? field(entry, 'level|severity|log\\.level|lvl') ?? '';
-  const error = field(entry, 'error|err|errorMessage|error\\.message');
+  const level = header?.[1] ?? field(entry, KEYS.level) ?? '';
+  // A controller's recorder logs each Event, with its type.
+  const isSevere = IS_TROUBLE.test(level) || field(entry, 'type') === 'Warning';
+  const reason = field(entry, KEYS.reason) ?? '';
+  const error = errorIn(entry) ?? (reason.includes(' ') && (isSevere || FAILS.test(reason)) ? reason : '');
   const text = header ? entry.slice(header.index + header[0].length) : entry;
-  const words = (header ? undefined : field(entry, 'msg|message')) ?? wordsBeforeFields(text);
-  const isError = IS_TROUBLE.test(level) || Boolean(error) || /\bpanic\b/.test(words);
+  const words = (header ? undefined : field(entry, KEYS.message)) ?? wordsBeforeFields(text);
+  const isError = isSevere || error !== '' || /\bpanic\b/.test(words);
   if (!isError && !TELLS_OF_DELAY.test(words)) return undefined;
-  const message = [words === 'Reconciler error' ? '' : words, error ?? '']
+  const message = [SAYS_NOTHING.test(words) && error ? '' : words, error]
     .map((part) => withoutSecrets(part).replace(/\s+/g, ' ').trim())
     .filter(Boolean)
     .join(': ');
   return message ? { message, isError } : undefined;
 }
 
-/** Where loggers nest the fields of the entry itself. */
-const OWN_FIELDS = ['', 'context', 'fields'];
+/** Of a stack trace only the line with the cause is used, which Java and Python both write last. */
+function errorIn(entry: string): string | undefined {
+  const error = field(entry, KEYS.error);
+  if (error && !/^(null|<nil>|nil|None)$/.test(error)) return error;
+  return field(entry, KEYS.trace)
+    ?.match(/^(?:Caused by: )?[\w.$]+(?:Exception|Error)\b.*/gm)
+    ?.at(-1);
+}
 
-/** An object that was logged may have a field called `message` or `error` too. */
-function withoutNestedFields(entry: string): string {
+/** Where loggers nest the fields of the entry itself. */
+const OWN_FIELDS = /^(context|fields|mdc|extra)\./;
+
+/** Its JSON with a path for each key, since an object that was logged may have a `name`, a `message` or an `error` too. */
+export function flattened(entry: string): string {
+  const pairsOf = (value: unknown, path: string[]): [string, string][] => {
+    if (isRecord(value) && path.length < 3)
+      return Object.entries(value).flatMap(([key, child]) => pairsOf(child, [...path, key]));
+    const isPlain = typeof value === 'string' || typeof value === 'number';
+    return isPlain ? [[path.join('.').replace(OWN_FIELDS, ''), String(value)]] : [];
+  };
   return entry.replace(/(?<=^|\s)\{".*/, (json) => {
     try {
-      return JSON.stringify(JSON.parse(json), (key, value: unknown) => {
-        if (typeof value !== 'object' || OWN_FIELDS.includes(key)) return value;
-        const isError = /^err(or)?$/.test(key) && isRecord(value) && typeof value.message === 'string';
-        return isError ? value.message : undefined;
-      });
+      return JSON.stringify(Object.fromEntries(pairsOf(JSON.parse(json), [])));
     } catch {
       return json;
     }
@@ -69,7 +96,9 @@ function withoutNestedFields(entry: string): string {
 function wordsBeforeFields(text: string): string {
   const [, quoted] = /^"((?:\\.|[^"\\])*)"(?: [\w.]+=|$)/.exec(text) ?? [];
   // The last column before zap's fields is its message.
-  const [words = ''] = text.split(/(?:^|\s)\{"| "?[\w.]{1,64}"?="| (?!code|status)[a-z][\w.]{0,64}=\S/);
+  const [words = ''] = text.split(
+    /(?:^|\s)\{"| "?[\w.]{1,64}"?="| (?!code|status|(?<=, )namespace)[a-z][\w.]{0,64}=\S/,
+  );
   return quoted ?? field(text, 'msg') ?? words.split('\t').at(-1) ?? '';
 }
 
@@ -84,9 +113,11 @@ export function timeOf(entry: string, near: number): number | undefined {
       .map((one) => Date.parse(`${one}-${month}-${day}T${clock}Z`))
       .sort((a, b) => Math.abs(a - near) - Math.abs(b - near))[0];
   }
-  const [, seconds] = /(?:^|"ts": ?)(\d{10}(?:\.\d+)?|\d\.\d+e\+09)\b/.exec(entry) ?? [];
+  const [, seconds, millis] =
+    /(?:^|"(?:ts|time|timestamp)": ?)(?:(\d{10}(?:\.\d+)?|\d\.\d+e\+09)|(\d{13}))\b/.exec(entry) ?? [];
+  if (millis) return Number(millis);
   if (seconds) return Number(seconds) * 1000;
   const [date, y, m, d, time, zone = 'Z'] =
-    DATE.exec(field(entry, 'time|ts|@?timestamp') ?? entry.slice(0, 200)) ?? [];
+    DATE.exec(field(entry, 'time|ts|T|asctime|@?timestamp') ?? entry.slice(0, 200)) ?? [];
   return date ? Date.parse(`${y}-${m}-${d}T${time}${zone}`) : undefined;
 }

@@ -1,7 +1,16 @@
 import { groupOf, type Ref } from '@/lib/model/ref';
-import { field } from './log-entry';
+import { field, flattened } from './log-entry';
 
 /** Tells which object an entry of a log is about. */
+
+/** A manifest has none, and is then known by a key that is no UID. */
+const UID = /^[\da-f]{8}-[\da-f-]{27}$/;
+
+/** Matches the keys under which loggers put one part of a subject's identity, such as `name`, `object.name` and `resource_name`. */
+function keysOf(part: string): string {
+  const either = `[${part.charAt(0)}${part.charAt(0).toUpperCase()}]${part.slice(1)}`;
+  return `(?:(?:[Rr]equest|[Oo]bject|involvedObject|[Rr]esource|cr)[._-]?)?${either}`;
+}
 
 /** Whether the entry says which object it is about, as every one of controller-runtime does. */
 export function namesItsObject(entry: string): boolean {
@@ -19,7 +28,7 @@ export function mayNameAnObject(entry: string, { kind, name }: Ref): boolean {
     entry.includes(name) ||
     path.test(entry) ||
     afterKind.test(entry) ||
-    Boolean(field(entry, 'name|namespace|ns|request'))
+    Boolean(field(flattened(entry), `${keysOf('name')}|${keysOf('namespace')}|${keysOf('uid')}|ns|request`))
   );
 }
 
@@ -31,18 +40,23 @@ export function isAbout(entry: string, ref: Ref, kinds: ReadonlySet<string>): bo
     [word, word.replace(/s$/, '')]
       .map((one) => one.toLowerCase())
       .some((one) => kinds.has(one) && !kind.toLowerCase().includes(one));
-  const saidName = field(entry, 'name');
+  const flat = flattened(entry);
+  // A controller that has no object leaves these empty.
+  const valueOf = (keys: string): string | undefined => field(flat, keys) || undefined;
+  const saidName = valueOf('name');
   const said = {
-    kind: field(entry, 'controllerKind|reconciler ?[Kk]ind'),
-    group: field(entry, 'controllerGroup|reconciler ?[Gg]roup'),
-    name: field(entry, 'Request\\.Name') ?? (namesItsObject(entry) ? saidName : undefined),
-    namespace: field(entry, 'namespace|ns|Request\\.Namespace'),
+    kind: valueOf('controllerKind|reconciler ?[Kk]ind'),
+    group: valueOf('controllerGroup|reconciler ?[Gg]roup'),
+    name: valueOf('Request\\.Name') ?? (namesItsObject(entry) ? saidName : undefined),
+    namespace: valueOf(`${keysOf('namespace')}|ns`),
   };
   if ((said.kind ?? kind) !== kind || (said.name ?? name) !== name) return false;
   if (said.group && said.group !== groupOf(ref)) return false;
   if (namespace && said.namespace && said.namespace !== namespace) return false;
-  if (!said.kind && isOtherKind(field(entry, saidName === name ? 'controller|kind' : 'controller')))
+  const isNamed = valueOf(keysOf('name')) === name;
+  if (!said.kind && isOtherKind(valueOf(isNamed ? `controller|${keysOf('kind')}` : 'controller')))
     return false;
+  if (UID.test(ref.uid ?? '') && entry.includes(ref.uid ?? '')) return true;
 
   const mentions = entry.matchAll(new RegExp(`(?<![\\w.-])${literal(name)}(?![\\w/-]|\\.\\w)`, 'g'));
   return [...mentions].some(({ index }) => {

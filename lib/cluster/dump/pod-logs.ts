@@ -12,11 +12,15 @@ export interface PodLog {
 }
 
 const TROUBLE =
-  /err|fail|warn|fatal|panic|exception|cannot|n't|\bnot\b|unable|wait|until|still|skip|block|ignor|invalid|forbidden|denied|refused|^[EWF]\d{4} | [EWC] \| /i;
+  /err|fail|warn|fatal|panic|exception|cannot|n't|\bnot\b|unable|wait|until|still|skip|block|ignor|invalid|forbidden|denied|refused|timed out|severe|critical|"level":[456]0|^[EWF]\d{4} | [EWC] \| /i;
 /** A level is set off by spaces from the time, which has been taken away. */
-const CONTINUES = /^(\s+(?!(ERROR|WARN|INFO|DEBUG) )\S|Caused by: |[\w.]+(Exception|Error)\b)/;
-const STACK_FRAME = /^\s+(at |File "|\.\.\. \d|\S+\.go:\d)/;
+const CONTINUES =
+  /^(\s+(?!(ERROR|WARN|INFO|DEBUG) )\S|Caused by: |Traceback \(|During handling of |The above exception |[\w.$]+(Exception|Error)\b)/;
+const STACK_FRAME = /^\s+(at |File "|\.\.\. \d|\S+\.go:\d|[~^]+$)|^(Traceback|During handling|The above) /;
+/** Python follows each frame with its line of code. */
+const PYTHON_FRAME = /^\s+File "/;
 const LONGEST_ENTRY = 8000;
+const MOST_LINES = 5;
 
 /** How much of one log is used. */
 export const MOST_TROUBLE = 1024 * 1024;
@@ -27,12 +31,18 @@ export function troubleIn(saved: string, room = MOST_TROUBLE): string[] {
   const read = lineReaderFor(log);
   const entries: string[] = [];
   let rest: string[] = [];
+  let isBeforeIndented = false;
   for (let end = log.length; end > 0 && room > 0;) {
     const start = log.lastIndexOf('\n', end - 1);
     const { stamp, text: line } = read(log.slice(start + 1, Math.min(end, start + LONGEST_ENTRY)));
     end = start;
     if (CONTINUES.test(line)) {
-      if (!STACK_FRAME.test(line)) rest = [` ${line.trim()}`, ...rest.slice(0, 4)];
+      const isFrame = STACK_FRAME.test(line);
+      if (isBeforeIndented && PYTHON_FRAME.test(line)) rest.shift();
+      if (!isFrame) rest.unshift(` ${line.trim()}`);
+      // The last line of a trace has its root cause.
+      if (rest.length > MOST_LINES) rest.splice(-2, 1);
+      isBeforeIndented = !isFrame && /^\s/.test(line);
     } else if (line) {
       if ([line, ...rest].some((one) => TROUBLE.test(one))) {
         const entry = [stamp + line, ...rest].join('\n').slice(0, LONGEST_ENTRY);
@@ -41,6 +51,7 @@ export function troubleIn(saved: string, room = MOST_TROUBLE): string[] {
         room -= entry.length;
       }
       rest = [];
+      isBeforeIndented = false;
     }
   }
   return entries.reverse();

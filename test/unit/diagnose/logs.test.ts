@@ -13,7 +13,7 @@ import { takeSnapshot } from '@/lib/snapshot/take';
 import { tarGzOf, writeFolder, zipOf } from '@/test/support/bundles';
 import { scratchFolder } from '@/test/support/cli';
 import { inputOf } from '@/test/support/parse-dump';
-import { ago, brief, deleted, inCluster, object, ownedBy, widget } from './objects';
+import { ago, brief, deleted, inCluster, object, ownedBy, widget, withMeta } from './objects';
 import {
   bundleOf,
   HOUR,
@@ -96,6 +96,69 @@ describe('an entry about the stuck object', () => {
       `${time} ERROR Widget(shop/blue): cleanup failed\norg.acme.ApiException: ${DENIED}\n\tat org.acme.Main.run(Main.java:1)`,
       `Widget(shop/blue): cleanup failed org.acme.ApiException: ${DENIED}`,
     ],
+    [
+      'KubeVirt',
+      JSON.stringify({ level: 'info', kind: '', msg: 'requeue', name: 'blue', reason: `error: ${DENIED}` }),
+      `requeue: error: ${DENIED}`,
+    ],
+    [
+      'klog in JSON',
+      JSON.stringify({ ts: Date.parse(time), msg: 'Unhandled Error', err: `shop/blue: ${DENIED}` }),
+      `shop/blue: ${DENIED}`,
+    ],
+    [
+      'slog',
+      `time=${time} level=ERROR msg=cleanup object.name=blue object.namespace=shop err="${DENIED}"`,
+      `cleanup: ${DENIED}`,
+    ],
+    ['logrus on a terminal', `ERRO[0012] cleanup    error="${DENIED}" widget=blue`, `cleanup: ${DENIED}`],
+    [
+      'a recorder of Events',
+      `${time}\tDEBUG\tevents\t${DENIED}\t{"type": "Warning", "object": {"kind":"Widget","name":"blue"}, "reason": "Failed"}`,
+      DENIED,
+    ],
+    [
+      'a controller with no object of its own',
+      JSON.stringify({
+        Node: { name: 'a' },
+        name: '',
+        reconcileID: '1',
+        Widget: { name: 'blue' },
+        error: DENIED,
+        msg: 'cleanup',
+      }),
+      `cleanup: ${DENIED}`,
+    ],
+    [
+      'kopf',
+      `[${time}] kopf.objects [ERROR   ] [shop/blue] Handler failed.\nTraceback (most recent call last):\n${'  File "a.py", line 1, in a\n    call(CANARY)\n    ^^^^\n'.repeat(6)}acme.ApiError: ${DENIED}`,
+      `[shop/blue] Handler failed. acme.ApiError: ${DENIED}`,
+    ],
+    [
+      'Python in JSON',
+      JSON.stringify({
+        message: 'Handler failed',
+        levelname: 'ERROR',
+        object: { kind: 'Widget', name: 'blue', namespace: 'shop' },
+        exc_info: `Traceback (most recent call last):\n  File "a.py", line 1\n    call()\nApiError: ${DENIED}`,
+      }),
+      `Handler failed: ApiError: ${DENIED}`,
+    ],
+    [
+      'Java in JSON',
+      JSON.stringify({
+        level: 'ERROR',
+        message: 'cleanup',
+        mdc: { 'resource.name': 'blue' },
+        exception: { message: DENIED },
+      }),
+      `cleanup: ${DENIED}`,
+    ],
+    [
+      'the Java Operator SDK',
+      `${time} [ERROR] Error in ResourceID{name='blue', namespace='shop'}\nio.OperatorException: failed\n\tat a.B.c(B.java:1)\nCaused by: a.ApiException: ${DENIED}`,
+      `Error in ResourceID{name='blue', namespace='shop'} io.OperatorException: failed Caused by: a.ApiException: ${DENIED}`,
+    ],
   ])('is read as %s writes it', (_, entry, message) => {
     const [finding] = findingsIn(withLog([entry]));
     expect(`${finding?.message}`).toBe(message);
@@ -103,6 +166,16 @@ describe('an entry about the stuck object', () => {
     expect(finding?.certainty).toBe('likely');
     for (const [tool, wrap] of Object.entries(WRAPPERS))
       expect(messageOf(withLog(entry.split('\n').map(wrap))), tool).toBe(message);
+  });
+
+  it('may give its UID alone', () => {
+    const uid = '0b1c2d3e-0000-4000-8000-123456789abc';
+    const objects = [withMeta(stuck, { uid }), deleted(widget('shop/red')), ...manager];
+    const findings = findingsIn(withLog([`level=error msg="${DENIED}" widgetUID=${uid}`], objects));
+    expect(findings.map(({ cause, message }) => [cause.name, message?.toString()])).toEqual([
+      ['blue', DENIED],
+      ['red', undefined],
+    ]);
   });
 
   it('counts only from the last try', () => {
@@ -166,6 +239,16 @@ it.each([
   ['another kind, in the plural', klog('E', 'secrets "blue" not found')],
   ['another kind, as a key', klog('E', '"failed" gadget="shop/blue"')],
   ['another kind, as a field', 'level=error msg=failed kind=Gadget name=blue namespace=shop'],
+  [
+    'another kind, as a nested field',
+    JSON.stringify({ level: 'error', msg: 'failed', object: { kind: 'Gadget', name: 'blue' } }),
+  ],
+  ['another namespace, with a prefix', 'level=error msg=failed resource_name=blue resource_namespace=mall'],
+  ['an error that is none', 'level=info msg=done widget=blue err=<nil>'],
+  [
+    'the time before the deletion, in milliseconds',
+    JSON.stringify({ level: 50, time: Date.parse(ago(HOUR)), msg: 'failed shop/blue' }),
+  ],
   ['another controller', 'level=error msg=failed controller=gadget request=shop/blue'],
   ['another API group', 'level=error msg=failed controllerGroup=other.io controllerKind=Widget name=blue'],
   ['a longer name', klog('E', `cannot delete shop/blue-2: ${DENIED}`)],

@@ -122,8 +122,6 @@ export const FINALIZERS: Report[] = [
   },
   {
     source: 'kubevirt 10407: the cleanup of a VM that never started fails on its node',
-    isMissed: true,
-    missedAs: 'controller-error',
     objects: () => [
       ...operator('kubevirt/virt-controller', { 'kubevirt.io': ['*'] }),
       ...operator('kubevirt/virt-handler', { 'kubevirt.io': ['virtualmachineinstances'] }),
