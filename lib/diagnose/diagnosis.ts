@@ -46,8 +46,6 @@ export class Diagnosis extends Evidence {
     );
     this.cycles = findCycles(awaited, (resource) => this.waitsOf(resource));
     const waiting = [...awaited].filter((resource) => this.openWaitsOf(resource).length > 0);
-    for (const resource of awaited)
-      if (this.reports.loggedAbout(resource) && this.heedsLogOf(resource)) this.reports.heedLog(resource);
     memory?.note(
       waiting.map(({ ref }) => ref.uid),
       now,
@@ -67,7 +65,11 @@ export class Diagnosis extends Evidence {
     if (known) return known;
     const waits = readWaits(resource, this);
     this.waits.set(resource, waits);
-    return waits;
+    if (!this.reports.loggedAbout(resource) || !this.heedsLogOf(resource)) return waits;
+    // The log may name what the controller waits for.
+    this.reports.heedLog(resource);
+    this.waits.set(resource, readWaits(resource, this));
+    return this.waitsOf(resource);
   }
 
   /** The waits that lead further. A wait for something that nobody is deleting ends where it is. */

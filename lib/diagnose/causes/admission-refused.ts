@@ -79,7 +79,7 @@ export const admissionSuspected: Cause = (resource, diagnosis) => {
       code: 'admission-refused',
       certainty: 'likely',
       cause,
-      summary: msg`${resource.ref} keeps its finalizer and reports no error${earlier ? ' since its deletion' : ''}, so ${first} likely refuses the update that would remove it.${more}`,
+      summary: msg`${resource.ref} keeps its finalizer and reports no error${earlier ? ' since its deletion' : ''}, so either ${first} refuses the update that would remove it, or its controller fails in silence or no longer handles that finalizer.${more}`,
       proof: [
         { ref: resource.ref, note: 'needs an update to lose its finalizer' },
         { ref: cause, note: 'is asked about that update' },
@@ -158,7 +158,7 @@ function tryUpdate(resource: Resource, finalizers: string[], diagnosis: Diagnosi
     id: 'investigate',
     title: 'Try the update as a dry run, to see who refuses it and why',
     consequence:
-      'This changes nothing. If the dry run passes, no webhook is to blame. Read the log of the controller then, and restart it. If that does not help, clean up by hand and remove the finalizer.',
+      'This changes nothing. If it is refused, give the webhook what it asks for, or exempt the object. If it passes, no webhook is to blame. Read the log of the controller then, and restart it. If that does not help, clean up by hand and remove the finalizer.',
   };
   return instructions(wording, [
     dryRunOfRelease(resource.ref),

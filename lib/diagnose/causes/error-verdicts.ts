@@ -47,7 +47,7 @@ const BECAUSE: Record<AdvisedError, string> = {
   protected: 'it is protected against deletion',
   'not-empty': 'it is not empty',
   'in-use': 'something still depends on it',
-  'timed-out': 'its controller gives up waiting for a delete',
+  'timed-out': 'its controller gives up waiting for a delete, most often of something that is still in use',
   scheduled: 'its deletion is scheduled for later, and its controller waits for that',
   other: 'its controller reports an error',
 };

@@ -8,7 +8,7 @@ import { finalizersOf, holds, isTerminating, type Resource } from '@/lib/model/r
 import type { Cause, Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
 import { isOverdue } from '../evidence/stalling';
-import { dependentNamedBy, successorOf, vendorOf } from '../finalizers/abandoned';
+import { dependentNamedBy, proofOfDrop, successorOf, vendorOf } from '../finalizers/abandoned';
 import { DEPLOYMENT } from '../finalizers/health';
 import { kubectl } from '../remedies/commands';
 import { INSTALL_OR_LET_GO, noRoomFor } from '../remedies/if-restorable';
@@ -19,24 +19,34 @@ import { isNeglected } from './controller-missing';
 
 const BINDING = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRoleBinding' };
 
-/** An upgrade gave the finalizer a new name, and the controller removes only that. */
+/** An upgrade dropped the finalizer, or gave it a new name and removes only that. */
 export const finalizerRenamed: Cause = (resource, diagnosis) => {
   if (!isNeglected(resource, diagnosis)) return [];
   const { graph } = diagnosis;
   const { ref } = resource;
   return finalizersOf(resource).flatMap((finalizer): Verdict[] => {
     const { name } = successorOf(graph, resource, finalizer) ?? {};
-    if (!name || finalizersOf(resource).includes(name)) return [];
+    const isDropped =
+      !name && !diagnosis.reports.errorOf(resource) && proofOfDrop(graph, resource, finalizer).length > 0;
+    if (name ? finalizersOf(resource).includes(name) : !isDropped) return [];
+    const sign = name
+      ? `newer objects have ${name} instead, so its controller likely no longer removes the old name`
+      : 'those made since its controller was last rolled out do not, so an upgrade or a setting has likely dropped it, and nothing removes it any more';
     return [
       {
         code: 'finalizer-pending',
         certainty: 'likely',
         cause: ref,
         key: `${typeKey(ref)} ${finalizer}`,
-        summary: msg`${ref} has the finalizer ${finalizer}, and newer objects have ${name} instead, so its controller likely no longer removes the old name.`,
+        summary: msg`${ref} has the finalizer ${finalizer}, and ${sign}.`,
         proof: [{ ref, note: `has the outdated finalizer ${finalizer}` }],
         remedies: (judged) => [
-          cleanUpByHand(judged, 'The controller may have cleaned up already, under the new name.'),
+          cleanUpByHand(
+            judged,
+            name
+              ? 'The controller may have cleaned up already, under the new name.'
+              : 'A restart does not help, and there may be nothing to clean up. Older objects with that finalizer will get stuck too.',
+          ),
           ...removeFinalizer(graph, judged, finalizer),
         ],
       },
@@ -57,6 +67,18 @@ export const errorOutlivedController: Cause = (resource, diagnosis) => {
 /** Few dumps have role bindings. The names of workloads alone show less, so this is asked after every other sign. */
 export const vendorNotInDump: Cause = (resource, diagnosis) =>
   diagnosis.graph.catalog.isComplete ? [] : uninstalled(resource, diagnosis, false);
+
+/** For a cause that comes before these, and whose repair would then not be enough. */
+export function seemsUninstalled(resource: Resource, diagnosis: Diagnosis): boolean {
+  const { graph, absence, controllers } = diagnosis;
+  if (!isTerminating(resource) || !absence.coversCluster(DEPLOYMENT)) return false;
+  if (diagnosis.waitsOf(resource).some(({ isGuess }) => !isGuess)) return false;
+  return finalizersOf(resource).some((finalizer) => {
+    const { state } = controllers.of(resource, finalizer);
+    const vendor = vendorOf(graph, resource, finalizer);
+    return state === 'not-found' || (state === 'unknown' && vendor !== undefined && !vendor.workload);
+  });
+}
 
 function uninstalled(resource: Resource, diagnosis: Diagnosis, knowsRights: boolean): Verdict[] {
   const { graph, absence, controllers } = diagnosis;

@@ -3,13 +3,14 @@ import { foldGaps } from '@/lib/graph/fold-gaps';
 import { FINALIZER } from '@/lib/model/marks';
 import { join, list, msg, type Message } from '@/lib/model/message';
 import { typeKey } from '@/lib/model/ref';
-import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
+import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { remarksIn } from '@/lib/model/status-errors';
 import { listOf } from '@/lib/model/wording';
 import type { Cause } from '../cause';
 import type { Diagnosis } from '../diagnosis';
+import { typesRemainingIn } from '../evidence/absence';
 import { isCloudDeleting, saysItIsDeleting } from '../evidence/managed';
-import { CONDITION_PHRASES, PHRASES } from '../evidence/phrases';
+import { PHRASES } from '../evidence/phrases';
 import type { Reports } from '../evidence/reports';
 import { isOverdue } from '../evidence/stalling';
 import type { Remedy } from '../finding';
@@ -143,9 +144,6 @@ function unread(resource: Resource, { graph }: Diagnosis): string[] {
 
 /** A namespace names the kinds that it still holds. */
 function listRemaining(resource: Resource): string[] {
-  const message = conditionOf(resource, 'NamespaceContentRemaining')?.message ?? '';
-  const types = [...message.matchAll(CONDITION_PHRASES.NamespaceContentRemaining)].flatMap(
-    ([, type]) => type ?? [],
-  );
+  const types = typesRemainingIn(resource);
   return types.length > 0 ? [kubectl('get', types.join(','), '-n', resource.ref.name, '-o', 'yaml')] : [];
 }

@@ -1,12 +1,14 @@
 import { objectsFrom } from '@/lib/graph/neighbours';
 import { FINALIZER } from '@/lib/model/marks';
-import { msg } from '@/lib/model/message';
+import { list, msg } from '@/lib/model/message';
 import { compareRefs } from '@/lib/model/ref';
 import { finalizersOf, holds, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
 import { PATIENCE } from '../evidence/timing';
 import type { Remedy } from '../finding';
+import { dryRunOfRelease } from '../remedies/look-at';
 import { confirmed, offer } from '../remedies/remedy';
+import { getPast } from './admission-refused';
 import { isNeglected } from './controller-missing';
 
 /** An operator that overlooks the deletion makes each dependent again, and a foreground delete waits for every one. */
@@ -44,15 +46,27 @@ export const collectorIdle: Cause = (resource, diagnosis) => {
     ? graph.catalog.gaps().length === 0
     : absence.coversCluster({ apiVersion: 'v1', kind: 'Pod' });
   if (!seesAll || graph.edgesFrom(ref.uid, 'owns').length > 0) return [];
+  // The collector removes its finalizer with an update. A delete does that without one.
+  const admitters = [
+    ...new Set(diagnosis.webhooks.askedAbout('UPDATE', resource).map(({ object }) => object.ref)),
+  ];
+  const why =
+    admitters.length > 0
+      ? msg`. Either ${list(admitters)} refuses the garbage collector's update, as a policy does for an object that breaks it, or the collector has overlooked it or stopped`
+      : ', so the garbage collector has likely overlooked it or stopped';
   return [
     {
       code: 'finalizer-pending',
       certainty: 'likely',
       cause: ref,
       key: FINALIZER.foreground,
-      summary: msg`${ref} waits for its dependents, but no dependent is in sight, so the garbage collector has likely overlooked it or stopped.`,
+      summary: msg`${ref} waits for its dependents, but no dependent is in sight${why}.`,
       proof: [{ ref, note: `still has the finalizer ${FINALIZER.foreground}` }],
-      remedies: (judged) => [deleteInBackground(judged)],
+      remedies: (judged) => {
+        if (admitters.length === 0) return [deleteInBackground(judged)];
+        const past = getPast(admitters);
+        return [deleteInBackground(judged), { ...past, commands: [dryRunOfRelease(ref), ...past.commands] }];
+      },
     },
   ];
 };

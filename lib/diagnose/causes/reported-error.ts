@@ -22,6 +22,7 @@ import {
 } from './error-verdicts';
 import { hopelessCleanup } from './hopeless-cleanup';
 import { notRetried } from './not-retried';
+import { staleCount } from './stale-count';
 import { parentUnwell, sweptAway } from './surroundings-gone';
 
 /** These stop a cleanup whatever else it may be waiting for. */
@@ -116,6 +117,7 @@ function explain(resource: Resource, reported: ReportedError, diagnosis: Diagnos
     default:
       return (
         obstructed(resource, reported, diagnosis) ??
+        (error === 'in-use' ? staleCount(resource, message, diagnosis) : undefined) ??
         notRetried(resource, reported, diagnosis) ??
         (error === 'not-ready' ? parentUnwell(resource, diagnosis, message) : undefined) ??
         cleanupFails(resource, error, message, diagnosis)

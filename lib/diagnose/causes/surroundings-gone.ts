@@ -126,13 +126,17 @@ export function sweptAway(resource: Resource, diagnosis: Diagnosis, message?: st
   const namespace = objectsTo(graph, resource, 'contains').find(isTerminating);
   // A cloud does not go with a namespace.
   if (!namespace || !isPlainCustom(resource) || (message && resource.traits.external)) return undefined;
-  const why = `Nothing can be restored there. The ${message ? 'message' : "controller's log"} says what it lacks.`;
+  const why = message
+    ? 'Nothing can be restored there. The message says what it lacks.'
+    : "If the controller's log has an error about it, that says what it lacks, and nothing can be restored there. If the log has nothing, have the controller watch all namespaces, and restart it.";
   return {
     code: 'prerequisite-missing',
     certainty: 'likely',
     cause: ref,
     key: `${typeKey(ref)} swept ${namespace.ref.uid}`,
-    summary: msg`The controller of ${ref} runs, but a Secret or a server that its cleanup needs is likely gone with the rest of ${namespace.ref}.`,
+    summary: message
+      ? msg`The controller of ${ref} runs, but a Secret or a server that its cleanup needs is likely gone with the rest of ${namespace.ref}.`
+      : msg`The controller of ${ref} runs, but is silent. Either a Secret, a role binding or a server that its cleanup needs is gone with the rest of ${namespace.ref}, or it has stopped watching that namespace.`,
     proof: [{ ref, note: 'likely needs something that its namespace has deleted' }],
     message,
     remedies: (judged) => [

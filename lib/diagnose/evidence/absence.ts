@@ -3,10 +3,12 @@ import type { End } from '@/lib/graph/edge';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { isBuiltIn } from '@/lib/model/kind';
+import { pluralOf } from '@/lib/model/plural';
 import { typeKey, type Ref, type TypeRef } from '@/lib/model/ref';
-import { isTerminating, type Resource } from '@/lib/model/resource';
+import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { DEPLOYMENT } from '../finalizers/health';
 import type { Certainty } from '../finding';
+import { CONDITION_PHRASES } from './phrases';
 
 export const CRD = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
 
@@ -24,12 +26,14 @@ export class Absence {
 
   /** How sure it is that the object is gone. Nothing if it is there, or if there is no telling. */
   of({ presence, ref }: End): Certainty | undefined {
-    if (presence !== 'missing') return undefined;
+    if (presence !== 'missing') return presence === 'unknown' && this.isSwept(ref) ? 'likely' : undefined;
     const { catalog } = this.graph;
     const isReplaced = this.graph.find(ref) !== undefined;
     if (isReplaced || catalog.wasNotFound(ref)) return 'certain';
     if (catalog.isComplete) return catalog.entryOf(ref)?.state === 'stale' ? 'likely' : 'certain';
-    return this.coversCluster(ref) || this.namespacesOf(ref).has(ref.namespace) ? 'likely' : undefined;
+    return this.coversCluster(ref) || this.namespacesOf(ref).has(ref.namespace) || this.isSwept(ref)
+      ? 'likely'
+      : undefined;
   }
 
   /** How sure it is that a namespace is gone. */
@@ -61,6 +65,16 @@ export class Absence {
     return !isBuiltIn(type) && !this.graph.catalog.kindOf(type) && this.coversCluster(CRD);
   }
 
+  /** A terminating namespace lists the kinds that it still has, so any other is gone from it, read or not. */
+  private isSwept(ref: Ref): boolean {
+    const namespace = ref.namespace ? this.graph.find(namespaceNamed(ref.namespace)) : undefined;
+    if (!namespace || conditionOf(namespace, 'NamespaceDeletionContentFailure')?.status !== 'False')
+      return false;
+    const remaining = typesRemainingIn(namespace);
+    const plural = this.graph.catalog.kindOf(ref)?.plural ?? pluralOf(ref.kind);
+    return remaining.length > 0 && remaining.every((type) => type.split('.')[0] !== plural);
+  }
+
   private hasEveryNamespace(): boolean {
     return ALWAYS_THERE.every((name) => this.graph.find(namespaceNamed(name)));
   }
@@ -72,6 +86,12 @@ export class Absence {
     this.namespacesByType.set(key, namespaces);
     return namespaces;
   }
+}
+
+/** As `plural.group`. */
+export function typesRemainingIn(namespace: Resource): string[] {
+  const message = conditionOf(namespace, 'NamespaceContentRemaining')?.message ?? '';
+  return [...message.matchAll(CONDITION_PHRASES.NamespaceContentRemaining)].flatMap(([, type]) => type ?? []);
 }
 
 /** The few objects that show how much of the cluster a dump has. */

@@ -4,7 +4,7 @@ import type { Graph } from '@/lib/graph/graph';
 import { unmatchedOf, type UnmatchedKnowledge } from '@/lib/graph/unmatched';
 import type { Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
-import { dependentNamedBy, successorOf, vendorOf } from '../finalizers/abandoned';
+import { dependentNamedBy, proofOfDrop, successorOf, vendorOf } from '../finalizers/abandoned';
 import { lookalikeOf } from '../finalizers/lookalikes';
 import { outageOf, partsOf, serversOf } from '../finalizers/outage';
 import { namedIn } from './missing-object';
@@ -51,6 +51,7 @@ function evidenceOfDeletion(resource: Resource, { graph, reports }: Reading): Pi
       ...resolverOf(graph)
         .resolve(resource, finalizer)
         .workloads.flatMap((workload) => (outageOf(graph, workload) ? partsOf(graph, workload) : [])),
+      ...proofOfDrop(graph, resource, finalizer),
       ...[
         lookalikeOf(graph, resource, finalizer)?.workload,
         vendorOf(graph, resource, finalizer)?.workload,

@@ -2,8 +2,9 @@ import { ancestorsOf } from '@/lib/graph/family';
 import type { Graph } from '@/lib/graph/graph';
 import { MultiMap } from '@/lib/graph/multi-map';
 import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
+import { pointerToRef } from '@/lib/model/fields';
 import { pluralOf } from '@/lib/model/plural';
-import type { Resource } from '@/lib/model/resource';
+import { isTerminating, type Resource } from '@/lib/model/resource';
 import { isPlainCustom } from './custom';
 
 /** An ID that a cloud made up, such as `eni-0a1b2c3d`, which no two resources share. */
@@ -44,7 +45,11 @@ export class NamedObjects {
       const isReferrer = referrers.includes(object) && word !== reporter.ref.name;
       const isNear =
         [undefined, reporter.ref.namespace].includes(namespace) || message.includes(`${namespace}/${name}`);
-      if (!isReferrer && !(isNear && namesKindOf(message, object))) return false;
+      // An operator calls an ObjectBucket a bucket. That is enough to follow a deletion, but not to blame what is live.
+      const lastWord = /[A-Z][a-z]+$/.exec(object.kind)?.[0] ?? object.kind;
+      const isGoing = word !== reporter.ref.name && isTerminating(claimOf(graph, object, reporter) ?? object);
+      const hasKind = namesKindOf(message, object) || (isGoing && namesKindOf(message, { kind: lastWord }));
+      if (!isReferrer && !(isNear && hasKind)) return false;
       return standsOut(word, message, object);
     };
     const named = [...new Set(wordsOf(message))].flatMap((word) =>
@@ -52,7 +57,7 @@ export class NamedObjects {
         (object) => !above.includes(object) && isMeant(object, word),
       ),
     );
-    return [...new Set(named)];
+    return [...new Set(named.map((object) => claimOf(graph, object, reporter) ?? object))];
   }
 
   /** For a message that names only a kind: the objects of that kind which belong to the reporter, or refer to it. */
@@ -77,6 +82,13 @@ export class NamedObjects {
     }
     return index;
   }
+}
+
+/** What is bound to a claim goes when that does, so a claim that is being deleted is what is in the way. */
+function claimOf(graph: Graph, object: Resource, reporter: Resource): Resource | undefined {
+  const ref = pointerToRef(object.spec?.claimRef);
+  const claim = ref && graph.find(ref);
+  return claim && claim !== reporter && isTerminating(claim) && !isTerminating(object) ? claim : undefined;
 }
 
 export function namesKindOf(message: string, { kind }: { kind: string }): boolean {

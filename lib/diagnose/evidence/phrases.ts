@@ -36,7 +36,7 @@ export const PHRASES = {
     /(delet(e|ion)|termination)[ _-]?protect|protected (from|against)|cannot delete protected|prevent_destroy|disableApiTermination|retain ?policy|(delet(e|ion)) (is )?(not allowed|disabled|prevented)|ScopeLocked|scope\(s\) are locked|\blien\b|prevent.?deletion|\bis (protected|locked)\b/i,
   notEmpty: /not.?empty|non.?empty|(still )?contains (images|objects)|without .?force.?destroy/i,
   inUse:
-    /DependencyViolation|DeleteConflict|\bdependen(ts|cies)\b|dependent (object|resource)|depends? on it|(?<![a-z])in.?use(?![a-z])|[a-z]InUse|InUse[A-Z]|(being|still) (used|accessed)|(is|are) used by|(active|open) (connections|sessions)|still (has|have|exists?|contains?|present|members?)|(still|currently|is|are) (attached|associated|referenced|referred|bound|mounted)|referenced by|nested resources|has (\w+ )?(attached|mapped)|must (detach|delete|remove) |(must|should|ha(s|ve) to|needs? to) be (detached|deleted|removed|cancell?ed|terminated) (before|first)|(due to|because of) (\d+ )?existing|referred (to )?by|foreign key|objects? depends? on|\b(has|have|owns|contains) (children|members|(one or more|active|existing|associated|child|linked|running) )|\bowns (a|an|objects)\b|(is|are|still) (linked|assigned) to|(delete|remove|detach) (them|these|those) (first|before)/i,
+    /DependencyViolation|DeleteConflict|\bdependen(ts|cies)\b|dependent (object|resource)|depends? on it|(?<![a-z])in.?use(?![a-z])|[a-z]InUse|InUse[A-Z]|(being|still) (used|accessed)|(is|are) used by|(active|open) (connections|sessions)|still (has|have|exists?|contains?|present|members?)|(still|currently|is|are) (attached|associated|referenced|referred|bound|mounted)|referenced by|nested resources|has (\w+ )?(attached|mapped)|must (detach|delete|remove) |(must|should|ha(s|ve) to|needs? to) be (detached|deleted|removed|cancell?ed|terminated) (before|first)|(due to|because of) (\d+ )?existing|referred (to )?by|foreign key|objects? depends? on|\b(has|have|owns|contains) (children|members|(one or more|active|existing|associated|child|linked|running) )|\bowns (a|an|objects)\b|(is|are|still) (linked|assigned) to|remaining \w+s: \[?\w|(delete|remove|detach) (them|these|those) (first|before)/i,
   gone: /not.?found|(\bnot|doesn't|no longer) exists?|NoSuch[A-Z]|could not be found|there is no \w+ in |(?<![\w./:=-])404(?![\w/-]|\.\w)|(status|code|error|http)\W{1,3}(404|410)\b|(has been|was|already) deleted|already (been )?(removed|gone)|no such (?!host|file)[a-z]|non.?exist[ei]n|(could not|couldn't|cannot|can't|unable to|failed to) find|\bno [a-z]+ (was )?found|no rows in result|unknown ?(topic|database|user|queue|table|role)/i,
   /** The server deletes it only from another state. */
   wrongState:
@@ -49,6 +49,20 @@ export const PHRASES = {
     /(\bnot|n't) (yet )?(ready|available|healthy|running)\b|\bto (be|become) (ready|available|healthy)\b/i,
   deleteScheduled: /pending deletion|scheduled for deletion/i,
   bareFailure: /^(failed|unable) to (delete|remove|clean up) [a-z]+\.?$/i,
+  cannotOpenConnection:
+    /while waiting for connection|dial tcp[^"]{0,80}(i\/o timeout|timed out)|no route to host|network is unreachable|Address is not allowed|No agent available/i,
+  connectionRefused: /connection refused/i,
+  /** Of a Pod's address. That in a Service's name is not the one that the Pod listens on. */
+  port: /(?<=\.\d{1,3}|\]):(\d{2,5})\b/,
+  securityGroup: /security[ _-]?group|\bsg(?=-[\da-f]{8})/i,
+  targetGroup: /target[ _-]?group/i,
+  subnet: /subnet/i,
+  internetGateway: /internet[ _-]?gateway/i,
+  network: /\b(vpc|vnet|virtual ?network|(compute)?network(?! interface))\b/i,
+  disk: /\b(volume|disk)\b/i,
+  busy: /(device|resource|target) (is )?busy|directory not empty/i,
+  staleMount: /stale (NFS )?file handle|transport endpoint is not connected|host is down/i,
+  driverUnregistered: /not found in the list of registered CSI drivers/,
   certificate: /x509|certificate/i,
   timedOut: /timed out|timeout|deadline exceeded/i,
   deleteUnderWay:

@@ -3,9 +3,10 @@ import { resolverOf } from '@/lib/graph/controllers/resolver';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { memoize } from '@/lib/graph/memoize';
+import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
 import { isBuiltIn } from '@/lib/model/kind';
 import { groupOf, typeKey, type Ref } from '@/lib/model/ref';
-import { finalizersOf, holds, type Resource } from '@/lib/model/resource';
+import { finalizersOf, holds, isTerminating, type Resource } from '@/lib/model/resource';
 import { createdAt } from '../evidence/timing';
 import { workloadLike } from './lookalikes';
 
@@ -35,6 +36,28 @@ export function successorOf(
   const [name, holder] =
     [...newest].find(([other]) => isLonger(other) || isCorrected(finalizer, other, ref.kind)) ?? [];
   return last && name && holder && createdAt(holder) > createdAt(last) ? { name, holder } : undefined;
+}
+
+/** The rollout of the controller since which no object has got this finalizer, and an object that would have got it before. */
+export function proofOfDrop(graph: Graph, resource: Resource, finalizer: string): Resource[] {
+  const { ref } = resource;
+  const last = newestByFinalizer(graph, typeKey(ref)).get(finalizer);
+  const [workload, another] = resolverOf(graph).resolve(resource, finalizer).workloads;
+  if (!last || !workload || another) return [];
+  const [rollout] = objectsFrom(graph, workload, 'owns')
+    .filter(({ kind }) => kind === 'ReplicaSet' || kind === 'ControllerRevision')
+    .sort((a, b) => createdAt(b) - createdAt(a));
+  if (!rollout || !(createdAt(rollout) > createdAt(last))) return [];
+  // A controller puts its finalizer on only some objects of a built-in kind.
+  const peers = isBuiltIn(ref)
+    ? objectsTo(graph, resource, 'owns').flatMap((owner) => objectsFrom(graph, owner, 'owns'))
+    : graph.all(by.type(typeKey(ref)));
+  // One that its controller has never seen has no status either.
+  const peer = peers.find(
+    (one) =>
+      one.kind === ref.kind && !isTerminating(one) && one.status && createdAt(one) > createdAt(rollout),
+  );
+  return peer ? [rollout, peer] : [];
 }
 
 /** A name that was copied from another kind's, and later given the word for its own. */

@@ -15,6 +15,7 @@ import { atRiskFrom } from './cascade';
 import { kubectl, target } from './commands';
 import { externalNameOf, orphan, removeEachFinalizer } from './last-resorts';
 import { instructions } from './remedy';
+import { removeWebhook } from './remove-webhook';
 
 /** These get a controller going again, which then carries out the deletes that have been waiting. */
 const SETS_DELETES_FREE = ['revive', 'restore', 'restore-access', 'check-access'];
@@ -40,7 +41,7 @@ export function withCaveats(
   ];
   const aftermath = aftermathOf(heldUp, diagnosis);
   const others = remedies.filter(({ id }) => rescue.every((one) => one.id !== id));
-  return [...rescue, ...others].map((remedy, index) => {
+  return withWayPast([...rescue, ...others], diagnosis).map((remedy, index) => {
     const caveats = [
       SETS_DELETES_FREE.includes(remedy.id) ? destructionOf(doomed) : undefined,
       // A plan finds that out by itself, and blocks.
@@ -50,6 +51,17 @@ export function withCaveats(
     ].filter((caveat) => caveat !== undefined);
     return caveats.length > 0 ? { ...remedy, consequence: join([remedy.consequence, ...caveats]) } : remedy;
   });
+}
+
+/** An operator that is gone has often left its webhook, which then has to go before any finalizer can. */
+function withWayPast(remedies: Remedy[], { graph, webhooks }: Diagnosis): Remedy[] {
+  if (remedies.some(({ id }) => id === 'remove-webhook')) return remedies;
+  for (const [index, { type, objects }] of remedies.entries()) {
+    const patched = type === 'repair' ? [] : objects.flatMap((ref) => graph.find(ref) ?? []);
+    const [dead] = patched.flatMap((object) => webhooks.deadFor('UPDATE', object));
+    if (dead) return remedies.toSpliced(index, 0, removeWebhook(dead));
+  }
+  return remedies;
 }
 
 /** What is only likely may be overturned by what the controller logged. */

@@ -4,7 +4,7 @@ import { isMarkedToKeep, restorersOf } from '@/lib/graph/managers';
 import { objectsFrom } from '@/lib/graph/neighbours';
 import { NEEDS } from '@/lib/graph/relations';
 import { isBuiltIn } from '@/lib/model/kind';
-import { list, msg, type Message } from '@/lib/model/message';
+import { join, list, msg, type Message } from '@/lib/model/message';
 import { typeKey } from '@/lib/model/ref';
 import { destroysExternalResource, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Remedy } from '../finding';
@@ -29,10 +29,16 @@ export function deleteOrTearDown(graph: Graph, objects: Resource[], what: string
     return confirmed(offer(wording, { type: 'delete', propagation: 'Background' }, objects));
   }
   const tops = new Set(objects.map((object) => topOf(graph, object).ref));
-  return tearDown(
-    { title: `Tear down ${what}`, consequence: 'Nothing is deleted until you have reviewed the plan.' },
-    [...tops, ...(held && lost.length > 0 ? [held.ref] : [])],
-  );
+  const canMove =
+    held && objects.every((one) => objectsFrom(graph, one, 'refers-to', 'runs-under').includes(held));
+  const consequence = join([
+    ...(canMove ? ['To keep an object that only refers to it, point that at another one instead.'] : []),
+    'Nothing is deleted until you have reviewed the plan.',
+  ]);
+  return tearDown({ title: `Tear down ${what}`, consequence }, [
+    ...tops,
+    ...(held && lost.length > 0 ? [held.ref] : []),
+  ]);
 }
 
 function reclaimedWith(graph: Graph, claim: Resource): Resource[] {

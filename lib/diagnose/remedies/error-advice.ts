@@ -3,6 +3,7 @@ import type { Resource } from '@/lib/model/resource';
 import type { ErrorType } from '../evidence/error-types';
 import { generatedIdsIn, shortIdOf } from '../evidence/named-objects';
 import type { Remedy } from '../finding';
+import { usualHoldersOf } from './usual-holders';
 
 type Advice = Pick<Remedy, 'id' | 'title'> & { steps: string };
 
@@ -116,7 +117,8 @@ const ADVICE = {
   'in-use': {
     id: 'clear-obstacle',
     title: 'Remove what still depends on it',
-    steps: 'That may have been made outside the cluster, or by another controller.',
+    steps:
+      'That may have been made outside the cluster, or by another controller. If nothing is left, the controller goes by an old or a wrong record, so remove the finalizer.',
   },
   'timed-out': {
     id: 'clear-obstacle',
@@ -160,7 +162,7 @@ function detailsOf(error: AdvisedError, resource: Resource, message: string): Me
   const protection = traits.external?.protection;
   if (error === 'protected' && protection) return [msg`${ref} has ${protection.field} set.`];
   const ids = error === 'in-use' ? otherIdsIn(message, resource).map((id) => about([ref], id)) : [];
-  return ids.length > 0
-    ? [msg`The message names ${list(ids)}, which no object here is known to manage.`]
-    : [];
+  if (ids.length > 0) return [msg`The message names ${list(ids)}, which no object here is known to manage.`];
+  const holders = error === 'in-use' || error === 'timed-out' ? usualHoldersOf(resource, message) : undefined;
+  return holders ? [holders] : [];
 }

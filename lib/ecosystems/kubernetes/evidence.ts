@@ -2,6 +2,7 @@ import { namespaceNamed, proofOfCoverage } from '@/lib/diagnose/evidence/absence
 import type { EvidenceKnowledge, Reading } from '@/lib/diagnose/evidence/knowledge';
 import { CONDITION_PHRASES, PHRASES } from '@/lib/diagnose/evidence/phrases';
 import { backendsOf } from '@/lib/diagnose/evidence/services';
+import { serversBehind } from '@/lib/diagnose/remedies/no-answer';
 import { policiesIn } from '@/lib/graph/admission-policies';
 import { serviceOf, webhooksIn } from '@/lib/graph/webhooks';
 import type { Graph } from '@/lib/graph/graph';
@@ -17,6 +18,7 @@ import {
   belongsToNode,
   budgetsOf,
   drainOf,
+  driverElsewhere,
   nodeNamed,
   podsOn,
   storageOf,
@@ -50,7 +52,11 @@ function nodeOf(pod: Resource, { graph }: Reading): Ref[] {
   if (typeKey(pod.ref) !== 'Pod') return [nodeNamed(name)];
   return [
     nodeNamed(name),
-    ...refsOf([...podsOn(graph, name).filter(belongsToNode), ...storageOf(graph, pod)]),
+    ...refsOf([
+      ...podsOn(graph, name).filter(belongsToNode),
+      ...storageOf(graph, pod),
+      ...driverElsewhere(graph, pod),
+    ]),
   ];
 }
 
@@ -94,7 +100,10 @@ function deadApis(graph: Graph): Ref[] {
   return graph
     .all(by.type('APIService.apiregistration.k8s.io'))
     .filter((service) => conditionOf(service, 'Available')?.status === 'False')
-    .map(({ ref }) => ref);
+    .flatMap(({ ref, spec }) => {
+      const service = serviceOf(spec?.service);
+      return service && graph.find(service) ? [ref, service, ...refsOf(serversBehind(graph, service))] : ref;
+    });
 }
 
 /** With the Service of each webhook, and what is behind that. */
@@ -110,8 +119,8 @@ function admittersIn(graph: Graph): Ref[] {
     ...conversions.map(({ crd }) => crd),
     ...policiesIn(graph).flatMap(({ policy, binding }) => [policy, binding]),
     ...services.flatMap((service) => {
-      const { slices, workloads, endpoints } = backendsOf(graph, service);
-      return [...slices, ...workloads, ...endpoints];
+      const { slices, endpoints } = backendsOf(graph, service);
+      return [...slices, ...endpoints, ...serversBehind(graph, service)];
     }),
   ];
   const homes = services

@@ -6,6 +6,7 @@ import { isRecord, type KubeObject } from '@/lib/model/kube-object';
 import { typeKey } from '@/lib/model/ref';
 import { withErrorOfAnyField } from '@/lib/model/status-errors';
 import { withStopSwitch } from '@/lib/model/stop-switch';
+import { shutdown, withShutdown } from './shutdown';
 import { FLOW_CONTROL_UPDATE } from './system-objects';
 import { namespacesWatchedBy, watchedNamespaces } from './watched-namespaces';
 
@@ -39,6 +40,8 @@ export const { fields, specOf, statusOf } = defineFields({
     // Always kept. It is listed because relations read it, as they do `webhooks`.
     phase: statusFields.phase,
     disruptionsAllowed: amount,
+    /** Not a field of the object. */
+    shutdown: maybe(shutdown),
     /** Of a machine, whichever project defines that. */
     nodeRef: maybe(z.object({ name: text })),
   },
@@ -49,6 +52,7 @@ export const { fields, specOf, statusOf } = defineFields({
 function withDigests(object: KubeObject): KubeObject {
   const { spec, kind } = object;
   if (!isRecord(spec)) return object;
+  if (kind === 'Pod') return withShutdown(object);
   if (kind === 'PodDisruptionBudget' && typeKey(object) === BUDGET)
     return { ...object, spec: { ...spec, budgetSelector: spec.budgetSelector ?? spec.selector } };
   if (kind === 'VolumeAttachment' && isRecord(spec.source))

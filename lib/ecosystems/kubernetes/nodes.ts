@@ -5,7 +5,7 @@ import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { memoize } from '@/lib/graph/memoize';
 import { MultiMap } from '@/lib/graph/multi-map';
-import { objectsFrom } from '@/lib/graph/neighbours';
+import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
 import { selects } from '@/lib/graph/webhooks';
 import { hasFinished } from '@/lib/model/pods';
 import { compareRefs, typeKey, type Ref } from '@/lib/model/ref';
@@ -94,6 +94,24 @@ export function pluginPodOn(
     .filter((pod) => belongsToNode(pod) && scoreOf(pod) > 0 && pod.ref.name.includes('csi') === isForVolumes)
     .sort((a, b) => scoreOf(b) - scoreOf(a) || a.ref.name.length - b.ref.name.length);
   return best;
+}
+
+/** The DaemonSet of a Pod's volume driver, one of its Pods and the Node of that, if it runs on other nodes and not on that Pod's. */
+export function driverElsewhere(graph: Graph, pod: Resource): Resource[] {
+  const home = pod.spec?.nodeName ?? '';
+  for (const driver of storageOf(graph, pod).flatMap(({ spec }) => spec?.csi?.driver ?? [])) {
+    if (pluginPodOn(graph, home, driver, true)) continue;
+    for (const node of graph.all(by.type('Node'))) {
+      const plugin = pluginPodOn(graph, node.ref.name, driver, true);
+      if (plugin) return [...objectsTo(graph, plugin, 'owns'), plugin, node];
+    }
+  }
+  return [];
+}
+
+/** Its phase can stay `Running` until its volumes are unmounted. */
+export function hasStopped(pod: Resource): boolean {
+  return hasFinished(pod) || statusOf(pod).shutdown?.hasStopped === true;
 }
 
 /** The volumes that a Pod mounts, each after its claim. */

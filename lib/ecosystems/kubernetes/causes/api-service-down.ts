@@ -5,7 +5,7 @@ import type { Remedy } from '@/lib/diagnose/finding';
 import { describe } from '@/lib/diagnose/remedies/commands';
 import { mendOrBypass } from '@/lib/diagnose/remedies/if-restorable';
 import { removeEachFinalizer } from '@/lib/diagnose/remedies/last-resorts';
-import { reachServer } from '@/lib/diagnose/remedies/reach-server';
+import { whyNoAnswer } from '@/lib/diagnose/remedies/no-answer';
 import { confirmed, instructions, offer } from '@/lib/diagnose/remedies/remedy';
 import { by } from '@/lib/graph/index-keys';
 import { serviceOf } from '@/lib/graph/webhooks';
@@ -31,11 +31,12 @@ export const apiServiceDown: Cause = (namespace, diagnosis) => {
     const service = diagnosis.graph.find(ref);
     const backend = serviceOf(service?.spec?.service);
     const why = service && conditionOf(service, 'Available')?.message;
+    const server = whyNoAnswer(diagnosis.graph, backend, why);
     return {
       code: 'api-unavailable',
       certainty: message === undefined ? 'likely' : 'certain',
       cause: ref,
-      summary: msg`${ref} does not answer, and no namespace can finish deleting until it does.`,
+      summary: msg`${ref} does not answer, and no namespace can finish deleting until it does.${server?.because ?? ''}`,
       proof: [
         { ref: namespace.ref, note: 'cannot be checked for remaining objects' },
         { ref, note: why ? msg`is not available${aside(msg`: ${quoted(ref, why)}`)}` : 'is not available' },
@@ -45,7 +46,7 @@ export const apiServiceDown: Cause = (namespace, diagnosis) => {
         ...mendOrBypass(
           diagnosis.graph,
           backend,
-          reachServer(diagnosis.graph, backend, why) ?? mend(ref, backend),
+          server?.remedy ?? mend(ref, backend),
           service && unregister(service),
         ),
         ...removeEachFinalizer(diagnosis.graph, judged, (_, finalizer) => finalizer === FINALIZER.namespace),

@@ -7,7 +7,7 @@ import { isOverdue } from '@/lib/diagnose/evidence/stalling';
 import type { Remedy } from '@/lib/diagnose/finding';
 import { kubectl, target } from '@/lib/diagnose/remedies/commands';
 import { mendOrBypass } from '@/lib/diagnose/remedies/if-restorable';
-import { reachServer } from '@/lib/diagnose/remedies/reach-server';
+import { whyNoAnswer } from '@/lib/diagnose/remedies/no-answer';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
 import { hasInvalidOwner } from '@/lib/graph/collector';
 import { definitionOf } from '@/lib/graph/controllers/traces';
@@ -88,7 +88,12 @@ function awaitsCollector(resource: Resource, diagnosis: Diagnosis): boolean {
 
 function remediesFor(graph: Graph, crd: Ref, known?: Ref, message?: string): Remedy[] {
   const service = known ?? serviceIn(message);
-  return mendOrBypass(graph, service, reachServer(graph, service, message) ?? mend(crd), switchOff(crd));
+  return mendOrBypass(
+    graph,
+    service,
+    whyNoAnswer(graph, service, message)?.remedy ?? mend(crd),
+    switchOff(crd),
+  );
 }
 
 function mend(crd: Ref): Remedy {

@@ -6,6 +6,7 @@ import { collectorHalted, conversionWebhookDown } from './conversion-webhook-dow
 import { drainBlocked } from './drain-blocked';
 import { agentGone, kubeletDown, kubeletSilent } from './kubelet-silent';
 import { podCleanupFails } from './pod-cleanup-fails';
+import { slowToStop } from './slow-to-stop';
 import { awaitsReclaim, volumeNotReclaimed } from './volume-not-reclaimed';
 import { webhookDown } from './webhook-down';
 
@@ -14,7 +15,7 @@ export const CAUSES = {
     api: [apiServiceDown, conversionWebhookDown, webhookDown, collectorHalted],
     prerequisite: [drainBlocked, podCleanupFails, kubeletDown],
     error: [volumeNotReclaimed],
-    silence: [lastDeleteSuspected, kubeletSilent, agentGone, contentNotDeleted],
+    silence: [lastDeleteSuspected, slowToStop, kubeletSilent, agentGone, contentNotDeleted],
   },
   mayFailAlone: awaitsReclaim,
 } satisfies Partial<CauseKnowledge>;

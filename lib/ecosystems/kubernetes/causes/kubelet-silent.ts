@@ -13,6 +13,7 @@ import { hasFinished } from '@/lib/model/pods';
 import { typeKey, type Ref } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
+import { statusOf } from '../fields';
 import { nodeNamed } from '../nodes';
 
 /** A Pod that has not stopped waits for a dead kubelet, whatever its finalizers or its last Event say. */
@@ -66,7 +67,10 @@ function judge(pod: Resource, diagnosis: Diagnosis): Verdict[] {
   const name = pod.spec?.nodeName;
   if (!name || typeKey(pod.ref) !== 'Pod') return [];
   // A Pod's deletionTimestamp is the end of its grace period.
-  if (!timing.hasLasted(pod.metadata.deletionTimestamp, PATIENCE.controller)) return [];
+  const isPast = timing.hasLasted(pod.metadata.deletionTimestamp, PATIENCE.controller);
+  const isCutOff =
+    isNodeDown(name, diagnosis) && timing.hasLasted(statusOf(pod).shutdown?.since, PATIENCE.drain);
+  if (!isPast && !isCutOff) return [];
   const end = graph.resolve(nodeNamed(name));
   const node = graph.get(end.id);
   const ready = node && conditionOf(node, 'Ready');
@@ -83,7 +87,7 @@ function judge(pod: Resource, diagnosis: Diagnosis): Verdict[] {
       code: 'controller-missing',
       certainty: isDown && node ? 'certain' : 'likely',
       cause: end.ref,
-      summary: msg`${pod.ref} is past its grace period, and ${end.ref} ${note}.${hold}`,
+      summary: msg`${pod.ref} ${isPast ? 'is past its grace period' : 'has not stopped'}, and ${end.ref} ${note}.${hold}`,
       proof: [
         { ref: pod.ref, note: 'waits for its kubelet' },
         { ref: end.ref, note },

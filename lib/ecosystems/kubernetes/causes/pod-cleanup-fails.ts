@@ -6,10 +6,17 @@ import { describe, kubectl, target } from '@/lib/diagnose/remedies/commands';
 import { logsOf } from '@/lib/diagnose/remedies/look-at';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
 import { msg } from '@/lib/model/message';
-import { hasFinished } from '@/lib/model/pods';
 import { typeKey, type Ref } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
-import { belongsToNode, nodeNamed, pluginPodOn, podsOn, storageOf } from '../nodes';
+import {
+  belongsToNode,
+  driverElsewhere,
+  hasStopped,
+  nodeNamed,
+  pluginPodOn,
+  podsOn,
+  storageOf,
+} from '../nodes';
 import { force, isNodeDown } from './kubelet-silent';
 
 const STEPS = {
@@ -21,6 +28,42 @@ const STEPS = {
   containers: { task: 'stop its containers', leak: undefined },
 } as const;
 
+/** What the kubelet's words amount to on a node, where a restart alone would not help. The first that matches decides. */
+const FAULTS: { step: Failure['step']; phrase: RegExp; because: string; title: string }[] = [
+  {
+    step: 'containers',
+    phrase: PHRASES.unauthorized,
+    because: 'The kernel denies the signal, which is usually the doing of an AppArmor or SELinux profile.',
+    title:
+      "Let the containers' AppArmor or SELinux profile accept the runtime's signals, or upgrade the runtime",
+  },
+  {
+    step: 'containers',
+    phrase: PHRASES.timedOut,
+    because:
+      'Either a process hangs in the kernel, as on a dead network volume, or the runtime or its shim hangs.',
+    title: 'Restart the container runtime, or reboot the machine if a process is in state D',
+  },
+  {
+    step: 'volumes',
+    phrase: PHRASES.driverUnregistered,
+    because: 'Their driver is not registered there.',
+    title: 'Get the volume driver running again',
+  },
+  {
+    step: 'volumes',
+    phrase: PHRASES.staleMount,
+    because: 'The server or the process behind a mount is gone.',
+    title: 'Unmount the dead mount by hand, with umount -l,',
+  },
+  {
+    step: 'volumes',
+    phrase: PHRASES.busy,
+    because: 'Another process or container holds a mount, or has left files under it.',
+    title: 'Stop what holds the path in the message, then unmount or empty it',
+  },
+];
+
 interface Failure {
   step: keyof typeof STEPS;
   /** The Pod of the plugin that the kubelet calls for this step. */
@@ -28,6 +71,8 @@ interface Failure {
   message?: string;
   /** The volume driver, if no Pod on the node looks like it. */
   unseenDriver?: string;
+  /** That driver's DaemonSet, if it has Pods on other nodes. */
+  daemonSet?: Resource;
 }
 
 /** On a working node, a Pod stays until the kubelet has stopped it and taken down its network and volumes. */
@@ -36,25 +81,43 @@ export const podCleanupFails: Cause = (pod, diagnosis) => {
   if (!node || typeKey(pod.ref) !== 'Pod' || !diagnosis.timing.hasLasted(pod.metadata.deletionTimestamp))
     return [];
   if (isNodeDown(node, diagnosis)) return [];
-  const failure = reported(pod, node, diagnosis) ?? inferred(pod, node, diagnosis);
-  if (!failure) return [];
+  const found = reported(pod, node, diagnosis) ?? inferred(pod, node, diagnosis);
+  if (!found) return [];
+  const [daemonSet] =
+    found.step === 'volumes'
+      ? driverElsewhere(diagnosis.graph, pod).filter(({ kind }) => kind === 'DaemonSet')
+      : [];
+  const failure = { ...found, daemonSet };
+  const fault = daemonSet
+    ? undefined
+    : FAULTS.find((one) => one.step === found.step && one.phrase.test(found.message ?? ''));
 
   const { step, plugin, message, unseenDriver } = failure;
   const { task, leak } = STEPS[step];
   const home = nodeNamed(node);
   const note = message ? 'likely runs the plugin that fails' : 'likely runs their driver, and is not ready';
+  const because = daemonSet
+    ? msg` Their driver likely runs as ${daemonSet.ref}, which has Pods on other nodes and none on this one.`
+    : unseenDriver
+      ? ` No Pod there looks like their driver, ${unseenDriver}.`
+      : fault
+        ? ` ${fault.because}`
+        : '';
   return [
     {
       code: 'pod-cleanup-failed',
       certainty: message ? 'certain' : 'likely',
       cause: (plugin ?? pod).ref,
-      summary: msg`${pod.ref} stays because the kubelet of ${home} cannot ${task}${plugin ? msg`. ${plugin.ref} ${note}` : ''}.${unseenDriver ? ` No Pod there looks like their driver, ${unseenDriver}.` : ''}`,
+      summary: msg`${pod.ref} stays because the kubelet of ${home} cannot ${task}${plugin ? msg`. ${plugin.ref} ${note}` : ''}.${because}`,
       proof: [
         { ref: pod.ref, note: `waits for its kubelet to ${task}` },
         ...(plugin ? [{ ref: plugin.ref, note }] : []),
       ],
       message,
-      remedies: (pods) => [plugin ? restart(plugin.ref) : mendNode(home, failure), force(pods, leak)],
+      remedies: (pods) => [
+        plugin && !fault ? restart(plugin.ref) : mendNode(home, failure, fault?.title),
+        force(pods, leak),
+      ],
     },
   ];
 };
@@ -78,7 +141,7 @@ function inferred(pod: Resource, node: string, { graph }: Diagnosis): Failure | 
   const plugin = driversOf(pod, node, graph).find((one) => conditionOf(one, 'Ready')?.status === 'False');
   if (plugin) return { step: 'volumes', plugin };
   const storage = storageOf(graph, pod);
-  if (!hasFinished(pod) || storage.length === 0 || !graph.find(nodeNamed(node))) return undefined;
+  if (!hasStopped(pod) || storage.length === 0 || !graph.find(nodeNamed(node))) return undefined;
   const isUnseen = podsOn(graph, node).some(belongsToNode) && driversOf(pod, node, graph).length === 0;
   const [driver] = storage.flatMap(({ spec }) => spec?.csi?.driver ?? []);
   return { step: 'volumes', unseenDriver: isUnseen ? driver : undefined };
@@ -100,13 +163,24 @@ function restart(plugin: Ref): Remedy {
   return instructions(wording, [logsOf(plugin), kubectl('delete', ...target(plugin))]);
 }
 
-function mendNode(node: Ref, { step, unseenDriver }: Failure): Remedy {
+function reschedule(daemonSet: Ref, node: Ref): Remedy {
+  const wording = {
+    id: 'mend',
+    title: msg`Get ${daemonSet} to run on ${node} again`,
+    consequence:
+      'Give the Node back the label that its node selector asks for, or let it tolerate the taints of the Node. The kubelet then unmounts the volumes by itself.',
+  };
+  return instructions(wording, [describe(daemonSet), describe(node)]);
+}
+
+function mendNode(node: Ref, { step, unseenDriver, daemonSet }: Failure, task?: string): Remedy {
+  if (daemonSet) return reschedule(daemonSet.ref, node);
   const part = { network: 'network plugin', volumes: 'volume driver', containers: 'container runtime' }[step];
   const wording = {
     id: 'mend',
     title: unseenDriver
       ? msg`Install the volume driver on ${node} again, or mend it if it is there`
-      : msg`Mend or restart the ${part} on ${node}`,
+      : msg`${task ?? `Mend or restart the ${part}`} on ${node}`,
     consequence:
       'The kubelet tries again by itself. Its log on the node has the whole error. If that shows no more tries, restart the kubelet.',
   };

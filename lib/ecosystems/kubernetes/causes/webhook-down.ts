@@ -1,4 +1,5 @@
 import type { Cause, Verdict } from '@/lib/diagnose/cause';
+import { seemsUninstalled } from '@/lib/diagnose/causes/finalizer-abandoned';
 import type { Diagnosis } from '@/lib/diagnose/diagnosis';
 import { namespaceNamed } from '@/lib/diagnose/evidence/absence';
 import { isCloudDeleting } from '@/lib/diagnose/evidence/managed';
@@ -7,11 +8,13 @@ import { VALIDATING } from '@/lib/diagnose/evidence/webhooks';
 import type { Remedy } from '@/lib/diagnose/finding';
 import { describe, kubectl } from '@/lib/diagnose/remedies/commands';
 import { mendOrBypass } from '@/lib/diagnose/remedies/if-restorable';
-import { reachServer } from '@/lib/diagnose/remedies/reach-server';
-import { confirmed, instructions, offer } from '@/lib/diagnose/remedies/remedy';
+import { removeEachFinalizer } from '@/lib/diagnose/remedies/last-resorts';
+import { whyNoAnswer } from '@/lib/diagnose/remedies/no-answer';
+import { instructions } from '@/lib/diagnose/remedies/remedy';
+import { isOneOfSeveral, removeOneWebhook, removeWebhook } from '@/lib/diagnose/remedies/remove-webhook';
 import { intercepts, serviceOf, webhooksIn, type InstalledWebhook } from '@/lib/graph/webhooks';
 import { about, join, list, msg } from '@/lib/model/message';
-import { typeKey, type Ref } from '@/lib/model/ref';
+import { nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { isNodeDown } from './kubelet-silent';
 
@@ -50,7 +53,9 @@ function fromMessages(resource: Resource, diagnosis: Diagnosis): Verdict[] {
 function fromRules(resource: Resource, diagnosis: Diagnosis): Verdict[] {
   const needsUpdate = isTerminating(resource) && !awaitsKubelet(resource, diagnosis);
   const dead = diagnosis.webhooks.deadFor(needsUpdate ? 'UPDATE' : 'DELETE', resource);
-  if (dead.length === 0 || diagnosis.waitsOf(resource).length > 0 || isCloudDeleting(resource)) return [];
+  if (dead.length === 0 || isCloudDeleting(resource)) return [];
+  // No controller is there to wait for anything.
+  if (diagnosis.waitsOf(resource).length > 0 && !seemsUninstalled(resource, diagnosis)) return [];
   const isSilent = diagnosis.reports.isSilent(resource);
   const needsRequest = !needsUpdate || Boolean(resource.metadata.finalizers?.length);
   const since = resource.metadata.deletionTimestamp ?? diagnosis.deletions.dueSince(resource);
@@ -76,12 +81,19 @@ function verdict(
   // Without the configuration, the webhook's name is the best name for it.
   const cause = installed?.configuration.ref ?? { ...VALIDATING, name };
   const backend = serviceOf(installed?.webhook.clientConfig?.service);
+  const server = whyNoAnswer(graph, backend, message);
+  const isOrphaned = !server && seemsUninstalled(resource, diagnosis);
+  const isGone = backend && !server && diagnosis.absence.of(graph.resolve(backend));
+  const because = server?.because ?? (isGone ? msg` Its ${backend} is gone.` : '');
+  const second = isOrphaned ? ' The controller that removes the finalizer was likely uninstalled too.' : '';
+  const bypass = installed && removeWebhook(installed);
+  const then = 'Then remove the finalizers, since no controller is left to do that.';
   return {
     code: 'api-unavailable',
     certainty: 'likely',
     cause,
-    key: `webhook ${name}`,
-    summary: msg`The admission webhook "${about([cause], name)}" does not answer, so the API server rejects what ${resource.ref} needs to finish deleting.`,
+    key: `webhook ${installed && isOneOfSeveral(installed) ? nameKey(cause) : name}`,
+    summary: msg`The admission webhook "${about([cause], name)}" does not answer, so the API server rejects what ${resource.ref} needs to finish deleting.${because}${second}`,
     proof: [
       { ref: resource.ref, note: 'needs a request that this webhook must admit' },
       {
@@ -92,13 +104,18 @@ function verdict(
       },
     ],
     message,
-    remedies: () =>
-      mendOrBypass(
+    remedies: (judged) => [
+      ...mendOrBypass(
         graph,
         backend,
-        reachServer(graph, backend, message) ?? mend(diagnosis, resource, cause, installed),
-        installed && remove(installed),
+        server?.remedy ?? mend(diagnosis, resource, cause, installed),
+        bypass && isOrphaned ? { ...bypass, consequence: join([bypass.consequence, then]) } : bypass,
       ),
+      ...removeEachFinalizer(
+        graph,
+        judged.filter((one) => isOrphaned && seemsUninstalled(one, diagnosis)),
+      ),
+    ],
   };
 }
 
@@ -118,13 +135,13 @@ function mend(
   const wording = {
     id: 'mend',
     title: backend
-      ? msg`Bring back the server behind ${backend}`
+      ? msg`Bring back the server behind ${backend}, or remove the webhook if that was uninstalled`
       : 'Bring back the server behind the webhook',
     consequence: obstacles.length > 0 ? join([first, outcome]) : outcome,
   };
   const search = kubectl('get', 'validatingwebhookconfigurations,mutatingwebhookconfigurations');
   // From the last, because a patch goes by its webhook's place in the list.
-  const removals = obstacles.toReversed().flatMap((one) => remove(one).commands);
+  const removals = obstacles.toReversed().flatMap((one) => removeOneWebhook(one).commands);
   return instructions(wording, [...removals, installed ? describe(backend ?? configuration) : search]);
 }
 
@@ -140,16 +157,4 @@ function refusingNamespaceOf({ graph, absence }: Diagnosis, backend?: Ref): Inst
       webhook.clientConfig?.service?.namespace === name &&
       intercepts(graph, webhook, 'CREATE', namespace),
   );
-}
-
-function remove({ configuration, webhook }: InstalledWebhook): Remedy {
-  const isForUsages = webhook.name.startsWith('nousages.');
-  const wording = {
-    id: 'remove-webhook',
-    title: 'Remove this one webhook, if its server is gone for good',
-    consequence: isForUsages
-      ? 'No Usage in the cluster protects anything after that, and every refused delete can go through.'
-      : 'What it checked or changed goes unchecked, in the whole cluster. The other webhooks stay.',
-  };
-  return confirmed(offer(wording, { type: 'remove-webhook', webhook: webhook.name }, [configuration]));
 }

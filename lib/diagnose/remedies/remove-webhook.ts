@@ -1,0 +1,37 @@
+import { serviceOf, type InstalledWebhook } from '@/lib/graph/webhooks';
+import { nameKey } from '@/lib/model/ref';
+import type { Remedy } from '../finding';
+import { confirmed, offer } from './remedy';
+
+/** An operator has a webhook for each of its kinds, and they all go down with its one server. */
+export function isOneOfSeveral({ configuration: { webhooks = [] } }: InstalledWebhook): boolean {
+  const [first, ...rest] = webhooks.map(({ clientConfig }) => serviceOf(clientConfig?.service));
+  return rest.length > 0 && rest.every((one) => one && first && nameKey(one) === nameKey(first));
+}
+
+export function removeWebhook(installed: InstalledWebhook): Remedy {
+  const { configuration } = installed;
+  if (!isOneOfSeveral(installed) || isForUsages(installed)) return removeOneWebhook(installed);
+  const wording = {
+    id: 'remove-webhook',
+    title: 'Delete the webhook configuration, if its server is gone for good',
+    consequence: `All its webhooks call that server. What they checked or changed goes unchecked, in the whole cluster.`,
+  };
+  return confirmed(offer(wording, { type: 'delete', propagation: 'Background' }, [configuration]));
+}
+
+export function removeOneWebhook(installed: InstalledWebhook): Remedy {
+  const { configuration, webhook } = installed;
+  const wording = {
+    id: 'remove-webhook',
+    title: 'Remove this one webhook, if its server is gone for good',
+    consequence: isForUsages(installed)
+      ? 'No Usage in the cluster protects anything after that, and every refused delete can go through.'
+      : 'What it checked or changed goes unchecked, in the whole cluster. The other webhooks stay.',
+  };
+  return confirmed(offer(wording, { type: 'remove-webhook', webhook: webhook.name }, [configuration]));
+}
+
+function isForUsages({ webhook }: InstalledWebhook): boolean {
+  return webhook.name.startsWith('nousages.');
+}
