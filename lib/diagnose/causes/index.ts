@@ -26,7 +26,7 @@ import { finalizerPending } from './finalizer-pending';
 import { heldByDependent } from './held-by-dependent';
 import { heldByReferrer } from './held-by-referrer';
 import { failedBefore, neverStarted } from './hopeless-cleanup';
-import { knownSilence } from './known-silence';
+import { knownSilence, unlessSilenceIsKnown } from './known-silence';
 import { childOverlooked, controllerSilent, controllerUnknown } from './overlooked';
 import { ownerGone } from './owner-gone';
 import { ownershipConflict } from './ownership-conflict';
@@ -79,8 +79,7 @@ const GENERAL: Causes = {
     namedParentGone,
     namedDependentGone,
     siblingsFailing,
-    knownSilence,
-    admissionSuspected,
+    unlessSilenceIsKnown(admissionSuspected),
     referentUnseen,
     ownerWentFirst,
     countedForNobody,
@@ -90,6 +89,7 @@ const GENERAL: Causes = {
     vendorNotInDump,
     childOverlooked,
     parentSuspected,
+    knownSilence,
     namespaceSwept,
     neverStarted,
     controllerSilent,

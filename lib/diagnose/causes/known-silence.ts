@@ -1,27 +1,40 @@
 import { lookUp } from '@/lib/graph/controllers/catalogue';
 import { join, msg } from '@/lib/model/message';
 import { typeKey } from '@/lib/model/ref';
-import { finalizersOf } from '@/lib/model/resource';
+import { finalizersOf, type Resource } from '@/lib/model/resource';
 import type { Cause } from '../cause';
+import type { Diagnosis } from '../diagnosis';
 import { orphan, removeFinalizer } from '../remedies/last-resorts';
 import { dryRunOfRelease, lookAt } from '../remedies/look-at';
 import { instructions } from '../remedies/remedy';
 import { isNeglected } from './controller-missing';
-import { vendorNotInDump } from './finalizer-abandoned';
 import { caveatsOn } from './finalizer-pending';
-import { referentUnseen } from './prerequisite-missing';
+import { wasDeletedAtOnce } from './overlooked';
 
-/** A rule says where the controller waits or fails without a word. That is a better guess than a webhook. */
-export const knownSilence: Cause = (resource, diagnosis) => {
-  const { graph, reports, webhooks } = diagnosis;
-  const { ref } = resource;
+/** What a rule says of a silent controller is a better guess than a webhook that merely matches. */
+export function unlessSilenceIsKnown(cause: Cause): Cause {
+  return (resource, diagnosis) => (explanationOf(resource, diagnosis) ? [] : cause(resource, diagnosis));
+}
+
+function explanationOf(
+  resource: Resource,
+  diagnosis: Diagnosis,
+): { finalizer: string; means: string; advice: string } | undefined {
   const [known] = finalizersOf(resource).flatMap((finalizer) => {
-    const { ifSilent } = lookUp(graph, finalizer, ref) ?? {};
+    const { ifSilent } = lookUp(diagnosis.graph, finalizer, resource) ?? {};
     return ifSilent ? { finalizer, ...ifSilent } : [];
   });
-  if (!known || !isNeglected(resource, diagnosis) || reports.hasQuietLog(resource)) return [];
-  // What a dump lacks says more than a habit of the controller.
-  if ([referentUnseen, vendorNotInDump].some((cause) => cause(resource, diagnosis).length > 0)) return [];
+  if (!known || !isNeglected(resource, diagnosis)) return undefined;
+  // Either shows that this is not the usual case.
+  return diagnosis.reports.hasQuietLog(resource) || wasDeletedAtOnce(resource) ? undefined : known;
+}
+
+/** A rule says where the controller waits or fails without a word. */
+export const knownSilence: Cause = (resource, diagnosis) => {
+  const { graph, webhooks } = diagnosis;
+  const { ref } = resource;
+  const known = explanationOf(resource, diagnosis);
+  if (!known) return [];
   const { finalizer, means, advice } = known;
   const wording = {
     id: 'follow-advice',

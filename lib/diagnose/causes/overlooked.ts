@@ -51,6 +51,10 @@ export const childOverlooked: Cause = (resource, diagnosis) => {
 /** Within this time, a controller has added its finalizer and done little else. */
 const NEWLY_MADE_MS = 5000;
 
+export function wasDeletedAtOnce(resource: Resource): boolean {
+  return Date.parse(resource.metadata.deletionTimestamp ?? '') - createdAt(resource) < NEWLY_MADE_MS;
+}
+
 /** The controller runs, and the object has no complaint. */
 export const controllerSilent: Cause = (resource, diagnosis) => {
   const { graph, reports } = diagnosis;
@@ -94,7 +98,7 @@ export const controllerSilent: Cause = (resource, diagnosis) => {
 };
 
 function hintOn(resource: Resource, finalizer: string, graph: Graph): string {
-  if (Date.parse(resource.metadata.deletionTimestamp ?? '') - createdAt(resource) < NEWLY_MADE_MS)
+  if (wasDeletedAtOnce(resource))
     return ' The object was deleted as soon as it was made, so what the cleanup looks for was likely never created.';
   return isPlainCustom(resource) && isForeign(graph, resource, finalizer)
     ? ' The finalizer has another domain than the kind, so it may instead be that of an add-on that was uninstalled.'

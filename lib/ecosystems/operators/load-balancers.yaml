@@ -18,6 +18,15 @@ rules:
       - names: [networking.gke.io/neg-finalizer]
         removedBy:
           name: GKE's ingress controller
+        # Checked in pkg/neg/manager.go of kubernetes/ingress-gce, which collects them every two minutes.
+        takesMinutes: 5
+        ifSilent:
+          means: >-
+            GKE keeps it while a Service still asks for the network endpoint group, or while Google Cloud refuses to delete the group,
+            as it does when a backend service uses it.
+          advice: >-
+            Take the group out of every backend service, and delete its Service or the Ingress or Gateway that uses that. If the group
+            is gone from every zone, remove the finalizer.
         loss: network endpoint groups are left behind
         certainty: likely
       - names: [gateway.k8s.aws/alb, gateway.k8s.aws/nlb]

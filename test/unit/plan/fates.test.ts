@@ -60,7 +60,8 @@ it.for([
   ['v1 ConfigMap', ['example.com/cleanup'], {}, 'unknown'],
   ['v1 Pod', ['batch.kubernetes.io/job-tracking'], {}, undefined],
   ['keda.sh/v1alpha1 ScaledObject', ['finalizer.keda.sh'], {}, undefined],
-  ['kafka.strimzi.io/v1beta2 KafkaTopic', ['strimzi.io/topic-operator'], {}, 'unknown'],
+  ['kafka.strimzi.io/v1beta2 KafkaTopic', ['strimzi.io/topic-operator'], {}, 'destroyed'],
+  ['longhorn.io/v1beta2 Volume', ['longhorn.io'], {}, 'unknown'],
   [
     'argoproj.io/v1alpha1 Application',
     ['resources-finalizer.argocd.argoproj.io'],

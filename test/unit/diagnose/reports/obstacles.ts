@@ -119,8 +119,8 @@ export const OBSTACLES: Report[] = [
       ],
     },
     cause: /block-pool/,
-    says: /not empty/,
-    remedy: /Empty it/,
+    says: /still has block images or snapshots/,
+    remedy: /Delete the claims, volumes and snapshots that use it/,
   },
   {
     source: 'redis-enterprise-k8s-docs 214: the cluster of a database is unhealthy',

@@ -91,8 +91,8 @@ export const PLATFORM: Report[] = [
         ),
       ),
     ],
-    cause: /calico-node/,
-    says: /no workload in the cluster belongs to tigera.io/,
+    cause: /^Deployment\/tigera-operator$/,
+    says: /calico-node.*is not in any namespace/,
     remedy: /Install the controller again|remove the finalizer/,
   },
   {

@@ -97,7 +97,6 @@ describe('a healthy cluster', () => {
     ['tektoncd/chains 1755', 20],
     ['velero 6576', 20],
     ['kueue 1450', 20],
-    ['kueue 249', 20],
     ['rook 12516', 20],
     ['topolvm 715', 20],
     ['dell/csm 146', 20],
@@ -137,6 +136,17 @@ describe('a healthy cluster', () => {
   ])('has none for what %s has, %d seconds into the deletion', (source, seconds) => {
     const objects = deletedAt(seconds, objectsOf(source));
     expect(brief(inCluster(wholeCluster(objects)))).toEqual([]);
+  });
+
+  it('has none for a flavor whose queue is going too, though a live queue holds it from the start', () => {
+    const objects = deletedAt(20, objectsOf('kueue 249'));
+    expect(brief(inCluster(wholeCluster(objects)))).toEqual(['held-by-dependent ClusterQueue/batch']);
+    const both = objects.map((one) =>
+      one.kind === 'ClusterQueue'
+        ? deleted(withMeta(one, { finalizers: ['kueue.x-k8s.io/resource-in-use'] }), 20)
+        : one,
+    );
+    expect(brief(inCluster(wholeCluster(both)))).toEqual([]);
   });
 
   it('has none for the first tries to delete a released volume', () => {

@@ -87,7 +87,7 @@ export const STREAMS: Report[] = [
       ];
     },
     cause: /session/,
-    says: /still depends on it/,
-    remedy: /Remove what still depends/,
+    says: /still runs jobs that no FlinkSessionJob stands for/,
+    remedy: /Cancel the jobs that the message names/,
   },
 ];

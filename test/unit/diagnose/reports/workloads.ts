@@ -104,8 +104,8 @@ export const WORKLOADS: Report[] = [
         'kubevirt.io/virtualMachineControllerFinalize',
       ),
     ],
-    cause: /kubevirt/,
-    says: /uninstalled/,
+    cause: /^Deployment\/virt-operator$/,
+    says: /KubeVirt\/kubevirt.*is not in any namespace/,
     remedy: /Install the controller/,
   },
   {
