@@ -117,13 +117,16 @@ export const specFields = {
   ...policySpec,
 };
 
-/** Only the containers that are waiting to run, of which a healthy Pod has none. */
+const MANY_RESTARTS = 5;
+
+/** Only the containers that are waiting to run or keep being restarted, of which a healthy Pod has none. */
 const waitingContainers = someOf(
   z.object({
     state: maybe(z.object({ waiting: maybe(z.object({ reason: text, message })) })),
-    lastState: maybe(z.object({ terminated: maybe(z.object({ reason: text })) })),
+    lastState: maybe(z.object({ terminated: maybe(z.object({ reason: text, finishedAt: text })) })),
+    restartCount: amount,
   }),
-  ({ state }) => state?.waiting,
+  ({ state, restartCount = 0 }) => state?.waiting ?? restartCount >= MANY_RESTARTS,
 );
 
 export const statusFields = {

@@ -24,7 +24,7 @@ const MOST_MESSAGES = 5;
 
 /** A controller waits for ever for the cache of a kind that it cannot list, and a panic takes all of its work down. */
 const HALTS_CONTROLLER =
-  /failed to (list|watch)\b.*(is forbidden: User|could not find the requested resource|no matches for kind)|^(\S+ )?panic: /i;
+  /failed to (list|watch)\b.*(is forbidden: User|could not find the requested resource|no matches for kind|cannot unmarshal)|^(\S+ )?panic: /i;
 
 const WORD = /[a-z\d](?:[\w.-]*[a-z\d])?/gi;
 

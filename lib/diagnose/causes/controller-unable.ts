@@ -13,11 +13,12 @@ import { isOverdue } from '../evidence/stalling';
 import { latest, PATIENCE } from '../evidence/timing';
 import { operatorNamedFor } from '../finalizers/abandoned';
 import { healthOfLeases, leasesHeldBy } from '../finalizers/leases';
+import { crashLoopOf } from '../finalizers/outage';
 import type { Certainty, Link } from '../finding';
 import { describe, inNamespace, kubectl, restart, target } from '../remedies/commands';
 import { ifRestorable } from '../remedies/if-restorable';
 import { removeEachFinalizer } from '../remedies/last-resorts';
-import { logsOf } from '../remedies/look-at';
+import { logsOf, lookAtOutage } from '../remedies/look-at';
 import { instructions } from '../remedies/remedy';
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
@@ -88,8 +89,31 @@ function whileRunning(workload: Resource, resource: Resource, diagnosis: Diagnos
   const isIdle = diagnosis.waitsOf(resource).length === 0 && diagnosis.reports.isSilent(resource);
   if (!lease && !isIdle) return undefined;
   const fault =
-    lostPart(workload, diagnosis, 'runs-as') ?? lostRights(workload, resource, diagnosis) ?? lease;
+    lostPart(workload, diagnosis, 'runs-as') ??
+    lostRights(workload, resource, diagnosis) ??
+    lease ??
+    keepsEnding(workload, resource, diagnosis);
   return fault && { ...fault, certainty: 'likely' };
+}
+
+/** Between two crashes it looks healthy. */
+function keepsEnding(
+  workload: Resource,
+  resource: Resource,
+  { graph, timing }: Diagnosis,
+): Fault | undefined {
+  const deleted = Date.parse(resource.metadata.deletionTimestamp ?? '');
+  const outage = crashLoopOf(graph, workload, Math.max(deleted, timing.now - PATIENCE.backoff));
+  return (
+    outage && {
+      code: 'controller-missing',
+      certainty: 'likely',
+      link: { ref: workload.ref, note: 'keeps being restarted' },
+      note: msg`runs only for a while at a time: ${outage.pod.ref} ${outage.note}`,
+      title: outage.title,
+      commands: lookAtOutage(outage),
+    }
+  );
 }
 
 function isAtWork(resource: Resource, { reports, timing }: Diagnosis): boolean {

@@ -48,6 +48,11 @@ const BECAUSE: Record<AdvisedError, string> = {
   'not-empty': 'it is not empty',
   'in-use': 'something still depends on it',
   'timed-out': 'its controller gives up waiting for a delete, most often of something that is still in use',
+  'bad-input': 'its controller first has to fetch or render what the spec points to, and fails at that',
+  undecodable: 'its controller cannot decode an object or an answer',
+  undeletable: 'the server never allows that for a resource of this sort',
+  'name-taken': 'its cleanup has to create something, such as a final snapshot, whose name is taken',
+  'lock-held': 'another run holds the lock on its state, or has died holding it',
   scheduled: 'its deletion is scheduled for later, and its controller waits for that',
   other: 'its controller reports an error',
 };
@@ -72,7 +77,7 @@ export function cleanupFails(
   const saysLittle =
     type === 'other' || type === 'not-ready' || (type === 'server-fault' && step === 'connect');
   const error = saysLittle && step ? ERROR_AT[step] : type;
-  const isOwnFault = error === 'misconfigured';
+  const isOwnFault = error === 'misconfigured' || error === 'bad-input';
   const isCutOff =
     !isOwnFault && (error === 'unreachable' || (step ? step !== 'delete' : error === 'unauthorized'));
   const isAmbiguous = error === 'gone-or-unauthorized';

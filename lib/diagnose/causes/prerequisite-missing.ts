@@ -99,10 +99,12 @@ export const referentUnseen: Cause = (resource, diagnosis) => {
 };
 
 function firstAbsent(resource: Resource, diagnosis: Diagnosis, ends: readonly End[]): Verdict[] {
-  if (!isPlainCustom(resource)) return [];
   if (diagnosis.waitsOf(resource).length > 0 || !isOverdue(resource, diagnosis)) return [];
   const { absence } = diagnosis;
-  const end = ends.find((one) => absence.of(one) ?? absence.isUndefined(one.ref));
+  const end = ends
+    // A controller takes a built-in object for its own by the class, and needs nothing else that it refers to.
+    .filter(({ ref }) => isPlainCustom(resource) || ref.kind === `${resource.kind}Class`)
+    .find((one) => absence.of(one) ?? absence.isUndefined(one.ref));
   return end ? missing(resource, { end, certainty: 'likely' }, [], diagnosis) : [];
 }
 

@@ -21,11 +21,16 @@ export type ErrorType =
   | 'server-fault'
   | 'not-ready'
   | 'wrong-state'
+  | 'bad-input'
+  | 'undecodable'
+  | 'undeletable'
+  | 'name-taken'
+  | 'lock-held'
   | 'timed-out'
   | 'scheduled'
   | 'other';
 
-/** The first that matches decides. A cloud answers a protection or a rate limit with 403 too, so those come first. */
+/** The first that matches decides. A cloud answers a protection, a rate limit or a disabled service with 403 too, so those come first. */
 const TYPES: [ErrorType, RegExp][] = [
   ['namespace-terminating', PHRASES.namespaceTerminating],
   ['denied-by-webhook', PHRASES.admissionDenied],
@@ -35,6 +40,7 @@ const TYPES: [ErrorType, RegExp][] = [
   ['at-limit', PHRASES.atLimit],
   ['throttled', PHRASES.throttled],
   ['protected', PHRASES.deletionProtected],
+  ['api-missing', PHRASES.serviceDisabled],
   ['unreachable', PHRASES.networkFault],
   ['gone-or-unauthorized', PHRASES.goneOrUnauthorized],
   ['unauthorized', PHRASES.unauthorized],
@@ -42,6 +48,10 @@ const TYPES: [ErrorType, RegExp][] = [
   ['not-empty', PHRASES.notEmpty],
   ['in-use', PHRASES.inUse],
   ['api-missing', PHRASES.apiMissing],
+  ['undecodable', PHRASES.undecodable],
+  ['bad-input', PHRASES.badInput],
+  ['lock-held', PHRASES.lockHeld],
+  ['undeletable', PHRASES.undeletable],
   ['gone', PHRASES.gone],
   ['unreachable', PHRASES.noConnection],
   ['misconfigured', PHRASES.misconfigured],
@@ -49,7 +59,7 @@ const TYPES: [ErrorType, RegExp][] = [
 
 /** These do not say what is wrong, so what the object lacks or what surrounds it may say more. */
 export function isVague(error: ErrorType): boolean {
-  return ['other', 'wrong-state', 'not-ready', 'server-fault'].includes(error);
+  return ['other', 'wrong-state', 'not-ready', 'server-fault', 'bad-input'].includes(error);
 }
 
 const FAILED = /Fail|Err|Cannot|Unable|Invalid|Denied|Refused|Reject|Block|Timeout|TimedOut/;
@@ -66,7 +76,9 @@ export function errorTypeOf(reason: string, message: string, isMarkedAsError = f
   if (PHRASES.deleteUnderWay.test(message) && !PHRASES.timedOut.test(message))
     return PHRASES.createFailed.test(message) ? 'other' : undefined;
   if (PHRASES.timedOut.test(message) && PHRASES.removal.test(message)) return 'timed-out';
-  if (isMarkedAsError && PHRASES.deleteScheduled.test(message)) return 'scheduled';
+  const hasFailed = isMarkedAsError || PHRASES.failure.test(message);
+  if (hasFailed && PHRASES.deleteScheduled.test(message)) return 'scheduled';
+  if (hasFailed && PHRASES.nameTaken.test(message) && PHRASES.removal.test(message)) return 'name-taken';
   if (PHRASES.wrongState.test(message) && !PHRASES.deleteScheduled.test(message)) return 'wrong-state';
   if (PHRASES.serverFault.test(message)) return 'server-fault';
   if (ANNOUNCES.test(reason)) return PHRASES.failure.test(message) ? 'other' : undefined;

@@ -6,7 +6,7 @@ import type { Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { dependentNamedBy, proofOfDrop, successorOf, vendorOf } from '../finalizers/abandoned';
 import { lookalikeOf } from '../finalizers/lookalikes';
-import { outageOf, partsOf, serversOf } from '../finalizers/outage';
+import { crashLoopOf, outageOf, partsOf, serversOf } from '../finalizers/outage';
 import { namedIn } from './missing-object';
 import { PHRASES } from './phrases';
 import type { Reports } from './reports';
@@ -50,7 +50,9 @@ function evidenceOfDeletion(resource: Resource, { graph, reports }: Reading): Pi
     ...finalizersOf(resource).flatMap((finalizer) => [
       ...resolverOf(graph)
         .resolve(resource, finalizer)
-        .workloads.flatMap((workload) => (outageOf(graph, workload) ? partsOf(graph, workload) : [])),
+        .workloads.flatMap((workload) =>
+          (outageOf(graph, workload) ?? crashLoopOf(graph, workload, 0)) ? partsOf(graph, workload) : [],
+        ),
       ...proofOfDrop(graph, resource, finalizer),
       ...[
         lookalikeOf(graph, resource, finalizer)?.workload,

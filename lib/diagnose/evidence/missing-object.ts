@@ -6,6 +6,7 @@ import { isBuiltIn } from '@/lib/model/kind';
 import { groupOf, typeKey, type Ref, type TypeRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import { namespaceNamed } from './absence';
+import { PHRASES } from './phrases';
 
 /** What cleanup commonly needs, for a dump that has no object of the kind. */
 const USUAL_TYPES: TypeRef[] = ['Secret', 'ConfigMap', 'ServiceAccount'].map((kind) => ({
@@ -18,11 +19,14 @@ export function namedIn(match: RegExpExecArray, reporter: Resource, graph: Graph
   const [, word = '', group = '', name = ''] = match;
   const type = typeNamed(word, group, reporter, graph);
   if (!type) return undefined;
+  // The agent on a node registers these, so there is nothing to restore.
+  if (/^(csi)?nodes?$/i.test(word) && groupOf(type).endsWith('k8s.io')) return undefined;
+  const home = reporter.ref.namespace ?? PHRASES.secretsNamespace.exec(match.input)?.[1];
   const isNamespaced = graph.catalog.kindOf(type)?.namespaced ?? !type.kind.startsWith('Cluster');
-  const [namespace, bareName = name] = name.includes('/') ? name.split('/') : [reporter.ref.namespace, name];
+  const [namespace, bareName = name] = name.includes('/') ? name.split('/') : [home, name];
   const { apiVersion, kind } = type;
   // A vault has paths of the same form.
-  const isPath = namespace !== reporter.ref.namespace && !/["']/.test(match[0]);
+  const isPath = namespace !== home && !/["']/.test(match[0]);
   if (isPath && !graph.find(namespaceNamed(namespace ?? ''))) return undefined;
   const ref = { apiVersion, kind, name: bareName, ...(isNamespaced && namespace ? { namespace } : {}) };
   return (name === bareName ? sharedInstead(ref, reporter, graph) : undefined) ?? ref;

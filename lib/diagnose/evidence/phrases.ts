@@ -15,7 +15,7 @@ export const PHRASES = {
   nobodyAnswers: /connection refused|no such host|no route to host|UnknownHost/i,
   /** Said of wrong credentials too. */
   noConnection:
-    /(failed to|unable to|cannot|could not) (connect|reach|dial)|Client\.Timeout|TimeoutException|deadline exceeded|no endpoints available|stopped (posting|updating|reporting) (?!node)/i,
+    /(failed to|unable to|cannot|could not) (connect|reach|dial)|Client\.Timeout|TimeoutException|": (unexpected )?EOF\b|deadline exceeded|no endpoints available|stopped (posting|updating|reporting) (?!node)/i,
   unauthorized:
     /unauthori[sz]ed|not authori[sz]ed|unauthenticated|forbidden|(access|permission)[ _]?(is )?denied|(authori[sz]ation|authentication) ?fail|AuthFailure|login failed|(does not|doesn't) have (the )?(permission|authori[sz]ation)|insufficient ?(permission|privilege)|expired ?token|token (has |is )?expired|(invalid|bad|no valid|expired) ?(client ?)?(credential|token|api.?key|secret)|invalid_(grant|client)|(refresh|retrieve|find|load) (cached |default )?credentials|AADSTS|(status|code|error|http|failed)\W{1,3}40[13]\b/i,
   /** Some servers give one answer for both, so as not to show a stranger what exists. */
@@ -33,10 +33,10 @@ export const PHRASES = {
   throttled:
     /throttl|rate.?(limit|exceeded)|too ?many ?requests|RequestLimitExceeded|quota ?(has been )?exceeded/i,
   deletionProtected:
-    /(delet(e|ion)|termination)[ _-]?protect|protected (from|against)|cannot delete protected|prevent_destroy|disableApiTermination|retain ?policy|(delet(e|ion)) (is )?(not allowed|disabled|prevented)|ScopeLocked|scope\(s\) are locked|\blien\b|prevent.?deletion|\bis (protected|locked)\b/i,
+    /(delet(e|ion)|termination)[ _-]?protect|protected (from|against)|cannot delete protected|prevent_destroy|disableApiTermination|retain ?policy|(delet(e|ion)) (is )?(not allowed|disabled|prevented)|ScopeLocked|scope\(s\) are locked|\blien\b|prevent.?deletion|retention ?(policy|period|lock)|legal hold|object ?lock|\bis (protected|locked)\b/i,
   notEmpty: /not.?empty|non.?empty|(still )?contains (images|objects)|without .?force.?destroy/i,
   inUse:
-    /DependencyViolation|DeleteConflict|\bdependen(ts|cies)\b|dependent (object|resource)|depends? on it|(?<![a-z])in.?use(?![a-z])|[a-z]InUse|InUse[A-Z]|(being|still) (used|accessed)|(is|are) used by|(active|open) (connections|sessions)|still (has|have|exists?|contains?|present|members?)|(still|currently|is|are) (attached|associated|referenced|referred|bound|mounted)|referenced by|nested resources|has (\w+ )?(attached|mapped)|must (detach|delete|remove) |(must|should|ha(s|ve) to|needs? to) be (detached|deleted|removed|cancell?ed|terminated) (before|first)|(due to|because of) (\d+ )?existing|referred (to )?by|foreign key|objects? depends? on|\b(has|have|owns|contains) (children|members|(one or more|active|existing|associated|child|linked|running) )|\bowns (a|an|objects)\b|(is|are|still) (linked|assigned) to|remaining \w+s: \[?\w|(delete|remove|detach) (them|these|those) (first|before)/i,
+    /DependencyViolation|DeleteConflict|\bdependen(ts|cies)\b|dependent (object|resource)|depends? on it|(?<![a-z])in.?use(?![a-z])|[a-z]InUse|InUse[A-Z]|(being|still) (used|accessed)|(is|are) used by|(active|open) (connections|sessions)|still (has|have|exists?|contains?|present|members?)|(still|currently|is|are) (attached|associated|referenced|referred|bound|mounted)|referenced by|nested resources|has (\w+ )?(attached|mapped)|must (detach|delete|remove) |(must|should|ha(s|ve) to|needs? to) be (detached|deleted|removed|cancell?ed|terminated) (before|first)|(due to|because of) (\d+ )?existing|referred (to )?by|foreign key|objects? depends? on|\b(has|have|owns|contains) (children|members|(one or more|active|existing|associated|child|linked|running) )|\bowns (a|an|objects)\b|(is|are|still) (linked|assigned) to|remaining [a-z]+s: |(delete|remove|detach) (them|these|those) (first|before)/i,
   gone: /not.?found|(\bnot|doesn't|no longer) exists?|NoSuch[A-Z]|could not be found|there is no \w+ in |(?<![\w./:=-])404(?![\w/-]|\.\w)|(status|code|error|http)\W{1,3}(404|410)\b|(has been|was|already) deleted|already (been )?(removed|gone)|no such (?!host|file)[a-z]|non.?exist[ei]n|(could not|couldn't|cannot|can't|unable to|failed to) find|\bno [a-z]+ (was )?found|no rows in result|unknown ?(topic|database|user|queue|table|role)/i,
   /** The server deletes it only from another state. */
   wrongState:
@@ -46,11 +46,21 @@ export const PHRASES = {
   failure:
     /\b(fail(ed|ure|s)|error|cannot|can't|could not|couldn't|unable to|refus(ed|es|ing)|blocked|invalid|exception)\b/i,
   notReady:
-    /(\bnot|n't) (yet )?(ready|available|healthy|running)\b|\bto (be|become) (ready|available|healthy)\b/i,
+    /(\bnot|n't) (yet )?(ready|available|healthy|running)\b|\bto (be|become) (ready|available|healthy)\b|\bno (ready|available|healthy|running) /i,
+  /** A step of a controller's everyday work, which many take before they look whether the object is being deleted. */
+  badInput:
+    /(failed to|unable to|cannot|could not|error) (render|clone|check ?out|pull|download|build|generate|resolve|locate|load|fetch)(ing)? (the |a |helm |git )?(chart|template|manifest|repo|references?|revision|source|module|artifact|target state|values|program|workspace)/i,
+  undeletable:
+    /cannot be deleted by a user|(cannot|can't|not allowed to) (delete|remove|drop) (the |a )?(default|built-?in|system) |(default|built-?in|system) [a-z ]{0,30}cannot be (deleted|removed)|method not allowed|delet(e|ion) (is )?not (supported|implemented)|does not support delet/i,
+  nameTaken: /already ?exists/i,
+  lockHeld:
+    /(acquir|obtain)(e|ing) (the |a )?(state )?lock|state is locked|stack is currently locked|another (update|operation \(install\/upgrade\/rollback\)) is (currently )?in progress/i,
+  explicitDeny: /explicit deny|service control policy|deny assignment|RequestDisallowedByPolicy/i,
+  secretsNamespace: /\bsecret [a-z\d.-]+ in namespace ([a-z\d][a-z\d-]*)/,
   deleteScheduled: /pending deletion|scheduled for deletion/i,
   bareFailure: /^(failed|unable) to (delete|remove|clean up) [a-z]+\.?$/i,
   cannotOpenConnection:
-    /while waiting for connection|dial tcp[^"]{0,80}(i\/o timeout|timed out)|no route to host|network is unreachable|Address is not allowed|No agent available/i,
+    /while waiting for connection|i\/o timeout|connection timed out|no route to host|network is unreachable|Address is not allowed|No agent available/i,
   connectionRefused: /connection refused/i,
   /** Of a Pod's address. That in a Service's name is not the one that the Pod listens on. */
   port: /(?<=\.\d{1,3}|\]):(\d{2,5})\b/,
@@ -62,6 +72,7 @@ export const PHRASES = {
   disk: /\b(volume|disk)\b/i,
   busy: /(device|resource|target) (is )?busy|directory not empty/i,
   staleMount: /stale (NFS )?file handle|transport endpoint is not connected|host is down/i,
+  networkPluginMissing: /failed to find plugin|cni (plugin not initialized|config uninitialized)/,
   driverUnregistered: /not found in the list of registered CSI drivers/,
   certificate: /x509|certificate/i,
   timedOut: /timed out|timeout|deadline exceeded/i,
@@ -77,9 +88,11 @@ export const PHRASES = {
   kindUnknown: /no matches for kind \\*"(\w+)\\*" in (?:version|group) \\*"([a-z\d.-]+)/,
   /** The same from a client with no discovery, for a list of a kind that is not served. */
   resourceUnknown: /could not find the requested resource \(get ([a-z\d]+\.[a-z\d.-]+\.[a-z]+)\)/,
-  /** Of a whole API group, or of a cloud's service. */
-  apiMissing:
-    /unable to retrieve the complete list of server APIs|no matches for|SERVICE_DISABLED|has not been used in project|MissingSubscriptionRegistration/,
+  /** Of a whole API group. */
+  apiMissing: /unable to retrieve the complete list of server APIs|no matches for/,
+  serviceDisabled:
+    /SERVICE_DISABLED|has not been used in project|MissingSubscriptionRegistration|billing to be enabled|BILLING_DISABLED/,
+  undecodable: /cannot unmarshal|cannot deserialize|Unrecognized field/i,
   /** The API server's own validation. */
   invalidObject: /" is invalid: /,
   /** A provider's or a cloud's validation of what the spec asks for. */

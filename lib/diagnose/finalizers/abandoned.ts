@@ -1,3 +1,4 @@
+import { sidecarFor } from '@/lib/graph/controllers/csi';
 import { isUpdating } from '@/lib/graph/controllers/rbac';
 import { resolverOf } from '@/lib/graph/controllers/resolver';
 import type { Graph } from '@/lib/graph/graph';
@@ -92,8 +93,9 @@ export function vendorOf(
   finalizer: string,
 ): { domain: string; workload?: Resource } | undefined {
   const { entry, manager = '', workloads } = resolverOf(graph).resolve(resource, finalizer);
-  // The finalizer of a class is the same for every product that implements it.
-  const [prefix = ''] = (resource.spec?.controllerName ?? finalizer).split('/');
+  // The finalizer of a class or a volume is the same for every product that implements it.
+  const driver = sidecarFor(resource, finalizer) && (resource.spec?.csi?.driver ?? resource.spec?.driver);
+  const [prefix = ''] = (resource.spec?.controllerName ?? driver ?? finalizer).split('/');
   const group = isBuiltIn(resource.ref) ? '' : groupOf(resource);
   const domain = prefix.includes('.') ? prefix.replace(/^finalizers?\.(?=.+\.)/, '') : group;
   if (entry?.remover.locator || workloads.length > 0 || !domain || HOSTED.test(domain)) return undefined;
@@ -108,6 +110,18 @@ export function operatorNamedFor(graph: Graph, resource: Resource, finalizer: st
   if (!workload || !/operator|controller/.test(workload.ref.name)) return undefined;
   // A vendor has several operators, and the rights of this one may show that it is for other kinds.
   const resolver = resolverOf(graph);
-  const hasRights = resolver.rbac.grantsOf(workload).some(({ rules }) => rules.some(isUpdating));
-  return hasRights && !resolver.updatersOf(resource.ref).includes(workload) ? undefined : workload;
+  const rules = resolver.rbac.grantsOf(workload).flatMap((grant) => grant.rules);
+  const updaters = resolver.updatersOf(resource.ref);
+  const plural = graph.catalog.kindOf(resource.ref)?.plural ?? '';
+  const isForKind = (one: Resource): boolean =>
+    resolver.rbac
+      .grantsOf(one)
+      .some((grant) => (resolver.rbac.coverageOf(grant, resource.ref) ?? 'wildcard') !== 'wildcard');
+  // One that may only read the kind has to be its controller if no other has rights to it by name.
+  const isOnlyReader =
+    !updaters.some(isForKind) &&
+    rules.some(
+      ({ apiGroups, resources }) => apiGroups?.includes(groupOf(resource)) && resources?.includes(plural),
+    );
+  return rules.some(isUpdating) && !updaters.includes(workload) && !isOnlyReader ? undefined : workload;
 }

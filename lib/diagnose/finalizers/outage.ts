@@ -87,6 +87,19 @@ export function outageOf(graph: Graph, workload: Resource): Outage | undefined {
   return outage;
 }
 
+/** A Pod that runs at the moment, but has often been restarted, and last ended after this time. */
+export function crashLoopOf(graph: Graph, workload: Resource, after: number): Outage | undefined {
+  for (const pod of partsOf(graph, workload).sort((a, b) => compareRefs(a.ref, b.ref))) {
+    const { reason = '' } =
+      pod.status?.containerStatuses
+        ?.flatMap(({ lastState }) => lastState?.terminated ?? [])
+        .find(({ finishedAt = '' }) => Date.parse(finishedAt) > after) ?? {};
+    const [, known] = REASONS.find(([pattern]) => pattern.test(`${reason} CrashLoopBackOff`)) ?? [];
+    if (reason && known) return { pod, ...known };
+  }
+  return undefined;
+}
+
 /** A Pod that runs, and fails its readiness probe. */
 export function unreadyPodOf(graph: Graph, workload: Resource): Outage | undefined {
   const [pod] = partsOf(graph, workload)
@@ -105,9 +118,10 @@ function outageOfPod(pod: Resource): Outage | undefined {
   }
   const { initContainerStatuses = [], containerStatuses = [] } = pod.status ?? {};
   for (const { state, lastState } of [...initContainerStatuses, ...containerStatuses]) {
-    const reasons = `${state?.waiting?.reason} ${lastState?.terminated?.reason}`;
+    if (!state?.waiting) continue;
+    const reasons = `${state.waiting.reason} ${lastState?.terminated?.reason}`;
     const [, known] = REASONS.find(([pattern]) => pattern.test(reasons)) ?? [];
-    if (known) return { pod, ...known, message: state?.waiting?.message };
+    if (known) return { pod, ...known, message: state.waiting.message };
   }
   return undefined;
 }

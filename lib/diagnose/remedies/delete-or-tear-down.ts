@@ -33,6 +33,9 @@ export function deleteOrTearDown(graph: Graph, objects: Resource[], what: string
     held && objects.every((one) => objectsFrom(graph, one, 'refers-to', 'runs-under').includes(held));
   const consequence = join([
     ...(canMove ? ['To keep an object that only refers to it, point that at another one instead.'] : []),
+    ...(held && objects.every((one) => typeKey(one.ref) === 'Pod' && !tops.has(one.ref))
+      ? ['To keep the workload, scale it down or delete only its Pods instead.']
+      : []),
     'Nothing is deleted until you have reviewed the plan.',
   ]);
   return tearDown({ title: `Tear down ${what}`, consequence }, [

@@ -2,6 +2,7 @@ import { about, join, list, msg, type Message } from '@/lib/model/message';
 import type { Resource } from '@/lib/model/resource';
 import type { ErrorType } from '../evidence/error-types';
 import { generatedIdsIn, shortIdOf } from '../evidence/named-objects';
+import { PHRASES } from '../evidence/phrases';
 import type { Remedy } from '../finding';
 import { usualHoldersOf } from './usual-holders';
 
@@ -126,6 +127,33 @@ const ADVICE = {
     steps:
       'Many controllers retry a refused delete until their time is up, and then report only that. The audit log of the cloud has the refusal.',
   },
+  'bad-input': {
+    id: 'correct-field',
+    title: 'Restore the source or the reference that the message names, or point the spec at one that works',
+    steps:
+      'That does not show that anything is gone. If it cannot be mended, clean up by hand and remove the finalizer.',
+  },
+  undecodable: {
+    id: 'correct-field',
+    title: 'Correct the field that the message names, or upgrade the controller',
+    steps: 'If it fails to list a kind, one malformed object in any namespace stops it for all of that kind.',
+  },
+  undeletable: {
+    id: 'let-go',
+    title: 'Orphan the resource, or remove the finalizer',
+    steps:
+      'No retry helps. A default or built-in resource goes only with its parent, and any other has to be deleted by hand.',
+  },
+  'name-taken': {
+    id: 'clear-obstacle',
+    title: 'Rename or remove what has that name, or give the cleanup another name to use',
+    steps: 'It is likely left from an earlier resource of the same name, and may be its only backup.',
+  },
+  'lock-held': {
+    id: 'clear-obstacle',
+    title: 'Make sure that no run is under way, then release the lock',
+    steps: 'A controller that is restarted in the middle of a run leaves its lock behind.',
+  },
   scheduled: {
     id: 'wait',
     title: 'Wait for the recovery window to end, or let go now',
@@ -161,6 +189,10 @@ function detailsOf(error: AdvisedError, resource: Resource, message: string): Me
   const { ref, traits } = resource;
   const protection = traits.external?.protection;
   if (error === 'protected' && protection) return [msg`${ref} has ${protection.field} set.`];
+  if (error === 'unauthorized' && PHRASES.explicitDeny.test(message))
+    return [
+      'A policy denies this outright, which no grant overrides, so exempt the controller from that policy.',
+    ];
   const ids = error === 'in-use' ? otherIdsIn(message, resource).map((id) => about([ref], id)) : [];
   if (ids.length > 0) return [msg`The message names ${list(ids)}, which no object here is known to manage.`];
   const holders = error === 'in-use' || error === 'timed-out' ? usualHoldersOf(resource, message) : undefined;

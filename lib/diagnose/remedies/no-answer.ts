@@ -3,6 +3,7 @@ import { workloadsBehind } from '@/lib/graph/workloads';
 import { msg, type Message } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
+import type { Evidence } from '../evidence';
 import { errorTypeOf } from '../evidence/error-types';
 import { PHRASES } from '../evidence/phrases';
 import { healthOfWorkloads } from '../finalizers/health';
@@ -30,6 +31,13 @@ export function whyNoAnswer(graph: Graph, ref: Ref | undefined, message = ''): N
     because: msg` Its server ${workload.ref} runs${fault}.`,
     remedy: instructions({ id: 'mend', ...wording }, [logsOf(workload.ref), describe(service.ref)]),
   };
+}
+
+/** A sentence, with a space before it, if the Service is gone. */
+export function serviceGone({ graph, absence }: Evidence, service?: Ref): Message | undefined {
+  const isGone =
+    service && (absence.of(graph.resolve(service)) ?? absence.ofNamespace(service.namespace ?? ''));
+  return isGone && msg` ${service} is gone, so this is likely left over from an uninstall.`;
 }
 
 /** The objects that `whyNoAnswer` reads. */

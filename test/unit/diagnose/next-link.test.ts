@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { diagnose } from '@/lib/diagnose/diagnose';
 import type { Finding } from '@/lib/diagnose/finding';
 import type { KubeObject } from '@/lib/model/kube-object';
+import { rights, rule } from '@/test/support/operators';
 import { throughFile } from '../snapshot/support';
 import {
   ago,
@@ -164,6 +165,7 @@ describe('a Pod', () => {
     ['error killing pod: context deadline exceeded', /state D/],
     ['UnmountVolume.TearDown failed: stale NFS file handle', /umount -l/],
     ['UnmountVolume.TearDown failed: device or resource busy', /holds a mount/],
+    ['failed to destroy network for sandbox: failed to find plugin "a"', /Install the network plugin again/],
     ['error killing pod: unknown', /restart the container runtime/],
   ])('is explained by "%s"', (message, words) => {
     const stuckPod = stopping(HOUR, 30, running);
@@ -192,6 +194,51 @@ describe('a silent controller', () => {
       expect(wordsOf(finding)).toMatch(/either .* refuses the update.*or its controller.*dry run/);
     },
   );
+
+  it.each([
+    [60, /keeps running out of memory/],
+    [HOUR, /runs, and reports nothing/],
+  ])('that last ran out of memory %d seconds ago', (secondsAgo, words) => {
+    const lastState = { terminated: { reason: 'OOMKilled', finishedAt: ago(secondsAgo) } };
+    const restarted = operator('acme/manager', RIGHTS).map((one) =>
+      one.kind === 'Pod' ? { ...one, status: { containerStatuses: [{ restartCount: 9, lastState }] } } : one,
+    );
+    expect(wordsOf(findingFor([stuck, ...restarted]))).toMatch(words);
+  });
+
+  it('may have only the right to read the kind', () => {
+    const reader = operator('acme/acme-operator', RIGHTS).map((one) =>
+      one.kind === 'ClusterRole'
+        ? {
+            ...one,
+            rules: [
+              { apiGroups: ['acme.io'], resources: ['widgets'], verbs: ['watch'] },
+              rule('', ['events']),
+            ],
+          }
+        : one,
+    );
+    expect(
+      brief(inCluster(wholeCluster([stuck, ...reader, ...rights('acme/leader', reader[0]!, [])]))),
+    ).toEqual(['prerequisite-missing ServiceAccount/acme-operator?']);
+  });
+
+  it('may no longer take a built-in object for its own, if the class is gone', () => {
+    const type = 'networking.k8s.io/v1';
+    const ingress = going(type, 'Ingress', 'shop/web', 'acme.io/cleanup', {
+      spec: { ingressClassName: 'acme' },
+    });
+    const objects = [ingress, object(type, 'IngressClass', 'other'), ...operator('acme/manager', RIGHTS)];
+    expect(findingFor(objects).cause).toMatchObject({ kind: 'IngressClass', name: 'acme' });
+  });
+
+  it('may be a volume driver that was uninstalled', () => {
+    const finalizer = 'external-provisioner.volume.kubernetes.io/finalizer';
+    const volume = going('v1', 'PersistentVolume', 'disk', finalizer, {
+      spec: { csi: { driver: 'csi.acme.io' } },
+    });
+    expect(wordsOf(findingFor([volume]))).toMatch(/csi\.acme\.io, so its controller was likely uninstalled/);
+  });
 
   it('may be the garbage collector, whose update a policy refuses', () => {
     const finding = findingFor([inForeground(object('apps/v1', 'Deployment', 'shop/web'))]);
@@ -235,4 +282,21 @@ describe('a controller that says that something is in the way', () => {
   ])('gets the usual holders for "%s"', (message, words) => {
     expect(wordsOf(findingFor([unready(deleted(stuck, 2 * HOUR), 'Failed', message)]))).toMatch(words);
   });
+});
+
+it.each([
+  ['failed to clone repository: reference not found', /Restore the source/],
+  ['failed to list *v1.Widget: json: cannot unmarshal string', /one malformed object/],
+  ['group "default" cannot be deleted by a user', /No retry helps/],
+  ['cannot delete: DBSnapshotAlreadyExists', /name is taken/],
+  ['Error acquiring the state lock', /release the lock/],
+  ['Error 403: subject to a retention policy', /is protected/],
+  ['Error 403: SERVICE_DISABLED', /turned off/],
+  ['AccessDenied: with an explicit deny', /no grant overrides/],
+  ['cannot delete: the key is pending deletion', /recovery window/],
+  ['csinode.storage.k8s.io "old" not found', /Confirm that nothing is left/],
+])('gives the advice that fits "%s", with or without messages', (message, words) => {
+  const objects = () => [unready(deleted(stuck, 2 * HOUR), 'Failed', message)];
+  expect(wordsOf(findingFor(objects()))).toMatch(words);
+  expect(wordsOf(findingsIn(throughFile(bundleOf({ objects }), { messages: false }))[0]!)).toMatch(words);
 });

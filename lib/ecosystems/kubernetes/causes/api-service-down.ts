@@ -5,7 +5,7 @@ import type { Remedy } from '@/lib/diagnose/finding';
 import { describe } from '@/lib/diagnose/remedies/commands';
 import { mendOrBypass } from '@/lib/diagnose/remedies/if-restorable';
 import { removeEachFinalizer } from '@/lib/diagnose/remedies/last-resorts';
-import { whyNoAnswer } from '@/lib/diagnose/remedies/no-answer';
+import { serviceGone, whyNoAnswer } from '@/lib/diagnose/remedies/no-answer';
 import { confirmed, instructions, offer } from '@/lib/diagnose/remedies/remedy';
 import { by } from '@/lib/graph/index-keys';
 import { serviceOf } from '@/lib/graph/webhooks';
@@ -36,7 +36,7 @@ export const apiServiceDown: Cause = (namespace, diagnosis) => {
       code: 'api-unavailable',
       certainty: message === undefined ? 'likely' : 'certain',
       cause: ref,
-      summary: msg`${ref} does not answer, and no namespace can finish deleting until it does.${server?.because ?? ''}`,
+      summary: msg`${ref} does not answer, and no namespace can finish deleting until it does.${server?.because ?? serviceGone(diagnosis, backend) ?? ''}`,
       proof: [
         { ref: namespace.ref, note: 'cannot be checked for remaining objects' },
         { ref, note: why ? msg`is not available${aside(msg`: ${quoted(ref, why)}`)}` : 'is not available' },
@@ -79,7 +79,9 @@ function deadServices(message: string, { graph }: Diagnosis): Ref[] {
 function mend(ref: Ref, backend?: Ref): Remedy {
   const wording = {
     id: 'mend',
-    title: backend ? msg`Bring back the server behind ${backend}` : 'Bring back the server behind this API',
+    title: backend
+      ? msg`Bring back the server behind ${backend}, or remove the APIService if that was uninstalled`
+      : 'Bring back the server behind this API',
     consequence: 'The namespace controller tries again by itself, and nothing is lost.',
   };
   return instructions(wording, [describe(ref), ...(backend ? [describe(backend)] : [])]);

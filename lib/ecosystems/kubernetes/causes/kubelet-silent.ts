@@ -14,7 +14,10 @@ import { typeKey, type Ref } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import { statusOf } from '../fields';
-import { nodeNamed } from '../nodes';
+import { hasStopped, nodeNamed } from '../nodes';
+
+export const MOUNT_FAULTS =
+  'The usual causes are a mount that another process keeps busy, a file server that is gone, and a subPath that cannot be cleaned up. To unmount that path by hand, with umount -l, gets past each.';
 
 /** A Pod that has not stopped waits for a dead kubelet, whatever its finalizers or its last Event say. */
 export const kubeletDown: Cause = (pod, diagnosis) => {
@@ -97,25 +100,27 @@ function judge(pod: Resource, diagnosis: Diagnosis): Verdict[] {
       remedies: (pods) => [
         // With the Node gone, no kubelet will report that the containers have stopped, which a finalizer may wait for.
         ...(isDown && !node ? removeEachFinalizer(graph, pods) : []),
-        ...(isDown && node && isTerminating(node) ? [abandon(pods)] : [checkNode(end.ref), force(pods)]),
+        ...(isDown && node && isTerminating(node)
+          ? [abandon(pods)]
+          : [ready?.status === 'False' ? mendNode(end.ref) : checkNode(end.ref), force(pods)]),
       ],
     },
   ];
 }
 
 /** The kubelet works, and tells only its log which step fails. */
-function unfinished({ ref }: Resource, node: Ref): Verdict {
+function unfinished(pod: Resource, node: Ref): Verdict {
+  const { ref } = pod;
   const wording = {
     id: 'mend',
     title: msg`Read the kubelet's log on ${node}, and clear what it fails on`,
-    consequence:
-      "Search the log for the Pod's name and UID. The usual causes are a mount that another process keeps busy, and a container that the runtime cannot kill. The kubelet tries again by itself. If the log shows no more tries, restart the kubelet.",
+    consequence: `Search the log for the Pod's name and UID. ${hasStopped(pod) ? MOUNT_FAULTS : 'The usual causes are a mount that another process keeps busy, and a container that the runtime cannot kill.'} The kubelet tries again by itself. If the log shows no more tries, restart the kubelet.`,
   };
   return {
     code: 'pod-cleanup-failed',
     certainty: 'likely',
     cause: node,
-    summary: msg`${ref} is past its grace period although ${node} is ready, so the kubelet there likely cannot stop its containers or unmount its volumes.`,
+    summary: msg`${ref} is past its grace period although ${node} is ready, so the kubelet there likely cannot ${hasStopped(pod) ? 'unmount its volumes or take down its sandbox. Its containers have ended' : 'stop its containers or unmount its volumes'}.`,
     proof: [
       { ref, note: 'waits for its kubelet' },
       { ref: node, note: 'is ready, but has not finished removing the Pod' },
@@ -133,11 +138,23 @@ function abandon(pods: Resource[]): Remedy {
   return { ...remedy, title: 'Make sure that the machine is off, then remove the Pod without waiting' };
 }
 
+/** Only a kubelet that runs sets `Ready` to false. For one that is silent it is unknown. */
+function mendNode(node: Ref): Remedy {
+  const wording = {
+    id: 'revive',
+    title: 'Get the kubelet working again: it runs, and says what is wrong on its node',
+    consequence:
+      'That is usually the container runtime or the network plugin, so restart that, or reboot the machine. Its terminating Pods are then removed.',
+  };
+  return instructions(wording, [describe(node)]);
+}
+
 function checkNode(node: Ref): Remedy {
   const wording = {
     id: 'revive',
     title: 'Get the kubelet working again, or delete the Node if its machine is gone',
-    consequence: 'Either way, its terminating Pods are then removed.',
+    consequence:
+      'Either way, its terminating Pods are then removed. If the machine is off and will come back, the taint node.kubernetes.io/out-of-service does the same, and frees their volumes.',
   };
   return instructions(wording, [describe(node)]);
 }

@@ -17,7 +17,7 @@ import {
   podsOn,
   storageOf,
 } from '../nodes';
-import { force, isNodeDown } from './kubelet-silent';
+import { force, isNodeDown, MOUNT_FAULTS } from './kubelet-silent';
 
 const STEPS = {
   network: { task: 'take down its network', leak: 'Its sandbox and its IP address stay taken on the node.' },
@@ -43,6 +43,12 @@ const FAULTS: { step: Failure['step']; phrase: RegExp; because: string; title: s
     because:
       'Either a process hangs in the kernel, as on a dead network volume, or the runtime or its shim hangs.',
     title: 'Restart the container runtime, or reboot the machine if a process is in state D',
+  },
+  {
+    step: 'network',
+    phrase: PHRASES.networkPluginMissing,
+    because: 'The plugin that set it up, or its configuration, is no longer there.',
+    title: 'Install the network plugin again, or remove the configuration that still names it,',
   },
   {
     step: 'volumes',
@@ -181,8 +187,7 @@ function mendNode(node: Ref, { step, unseenDriver, daemonSet }: Failure, task?: 
     title: unseenDriver
       ? msg`Install the volume driver on ${node} again, or mend it if it is there`
       : msg`${task ?? `Mend or restart the ${part}`} on ${node}`,
-    consequence:
-      'The kubelet tries again by itself. Its log on the node has the whole error. If that shows no more tries, restart the kubelet.',
+    consequence: `${step === 'volumes' && !task && !unseenDriver ? `${MOUNT_FAULTS} ` : ''}The kubelet tries again by itself. Its log on the node has the whole error. If that shows no more tries, restart the kubelet.`,
   };
   return instructions(wording, [
     describe(node),

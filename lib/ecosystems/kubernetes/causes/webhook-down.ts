@@ -9,7 +9,7 @@ import type { Remedy } from '@/lib/diagnose/finding';
 import { describe, kubectl } from '@/lib/diagnose/remedies/commands';
 import { mendOrBypass } from '@/lib/diagnose/remedies/if-restorable';
 import { removeEachFinalizer } from '@/lib/diagnose/remedies/last-resorts';
-import { whyNoAnswer } from '@/lib/diagnose/remedies/no-answer';
+import { serviceGone, whyNoAnswer } from '@/lib/diagnose/remedies/no-answer';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
 import { isOneOfSeveral, removeOneWebhook, removeWebhook } from '@/lib/diagnose/remedies/remove-webhook';
 import { intercepts, serviceOf, webhooksIn, type InstalledWebhook } from '@/lib/graph/webhooks';
@@ -83,8 +83,7 @@ function verdict(
   const backend = serviceOf(installed?.webhook.clientConfig?.service);
   const server = whyNoAnswer(graph, backend, message);
   const isOrphaned = !server && seemsUninstalled(resource, diagnosis);
-  const isGone = backend && !server && diagnosis.absence.of(graph.resolve(backend));
-  const because = server?.because ?? (isGone ? msg` Its ${backend} is gone.` : '');
+  const because = server?.because ?? serviceGone(diagnosis, backend) ?? '';
   const second = isOrphaned ? ' The controller that removes the finalizer was likely uninstalled too.' : '';
   const bypass = installed && removeWebhook(installed);
   const then = 'Then remove the finalizers, since no controller is left to do that.';
