@@ -2,13 +2,6 @@ version: 1
 rules:
   - kinds: ['*']
     finalizers:
-      - names: [operators.coreos.com/csv-cleanup]
-        removedBy:
-          name: Operator Lifecycle Manager
-          workload: olm-operator
-        loss: cluster roles and webhooks are left behind
-        destroysNothing: true
-        certainty: likely
       - names: [finalizer.keda.sh]
         removedBy:
           name: KEDA

@@ -132,6 +132,12 @@ describe.for<[string, string, RegExp]>([
   ],
   ['Secret', 'actions.github.com/cleanup-protection', /AutoscalingRunnerSet/],
   ['Workspace.app.terraform.io', 'workspace.app.terraform.io/finalizer', /destroy run/],
+  ['Widget.acme.io', 'kopf.zalando.org/KopfFinalizerMarker', /stop watching/],
+  [
+    'ClusterServiceVersion.operators.coreos.com',
+    'operators.coreos.com/csv-cleanup',
+    /webhook configurations/,
+  ],
   ['Stack.pulumi.com', 'finalizer.stack.pulumi.com', /destroyOnFinalize/],
   ['NetworkChaos.chaos-mesh.org', 'chaos-mesh/records', /cleanFinalizer=forced/],
 ])('a silent %s with %s', ([type, finalizer, says]) => {
@@ -393,6 +399,13 @@ describe.for<[string, string, string, RegExp]>([
     /cluster roles/,
   ],
   ['Prometheus.monitoring.coreos.com', 'monitoring.coreos.com/status-cleanup', '', /in their status/],
+  ['IstioRevision.sailoperator.io', 'sailoperator.io/sail-operator', '', /not uninstalled/],
+  [
+    'ManagedResource.resources.gardener.cloud',
+    'resources.gardener.cloud/gardener-resource-manager',
+    '',
+    /target cluster/,
+  ],
   ['Connector.tailscale.com', 'tailscale.com/finalizer', '', /tailnet/],
 ])('%s with %s', ([type, finalizer, workload, loses]) => {
   const one = made(type, 'shop/a', finalizer);
