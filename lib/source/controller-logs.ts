@@ -5,7 +5,7 @@ import type { Graph } from '@/lib/graph/graph';
 import { memoize } from '@/lib/graph/memoize';
 import { MultiMap } from '@/lib/graph/multi-map';
 import { isBuiltIn } from '@/lib/model/kind';
-import type { Ref } from '@/lib/model/ref';
+import { groupOf, typeKey, type Ref } from '@/lib/model/ref';
 import { loggedSchema, type Logged } from '@/lib/model/status-errors';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { timeOf, troubleOf } from './log-entry';
@@ -50,13 +50,15 @@ export function loggedIn(
   const copies = new Map(saved.map((log) => [log, { ...log, entries: log.entries.map(withoutSpans) }]));
   const logs = [...copies.values()];
   const logsOf = memoize((_, name) => logs.filter(({ path }) => isLogOf(name, path)));
+  const ofKubelets = logs.filter(({ path = '' }) => /(^|\/)kubelet[^/]*$/.test(path));
   const held = [...graph.resources()]
-    .filter((one) => isTerminating(one) && one.metadata.finalizers?.length)
+    .filter((one) => isTerminating(one) && (hasFinalizers(one) || isPod(one)))
     .map((resource) => {
       const { workloads, isKnown } = controllersOf(graph, resource);
-      const own =
-        readFor?.get(resource.ref.uid)?.flatMap((log) => copies.get(log) ?? []) ??
-        workloads.flatMap(({ ref }) => logsOf(graph, ref.name));
+      const own = readFor?.get(resource.ref.uid)?.flatMap((log) => copies.get(log) ?? []) ?? [
+        ...workloads.flatMap(({ ref }) => logsOf(graph, ref.name)),
+        ...(isPod(resource) ? ofKubelets : []),
+      ];
       return { resource, isKnown, own };
     });
   const mentions = mentionsOf(
@@ -67,7 +69,10 @@ export function loggedIn(
   const kinds = new Set(known.map((kind) => kind.toLowerCase()));
   const readers = new Map<PodLog, number>();
   const savedByHand = logs.filter(({ path }) => !path);
-  for (const log of held.flatMap(({ own }) => [...new Set([...own, ...savedByHand])]))
+  const finalized = held.filter(({ resource }) => hasFinalizers(resource));
+  // A log that was saved by hand does not say whose it is.
+  const hasOneOperator = new Set(finalized.map(({ resource }) => groupOf(resource))).size === 1;
+  for (const log of finalized.flatMap(({ own }) => [...new Set([...own, ...savedByHand])]))
     readers.set(log, (readers.get(log) ?? 0) + 1);
   const lastErrors = new Map<PodLog, number>();
 
@@ -83,12 +88,16 @@ export function loggedIn(
       .slice(-MOST_ENTRIES)
       .filter((entry) => isAbout(entry, ref, kinds));
     const said = lastTryIn(named, start);
+    if (!hasFinalizers(resource)) {
+      if (said.length > 0) found.set(ref.uid, said);
+      continue;
+    }
     const unnamed = (said.length > 0 ? [] : [...(isKnown ? own : []), ...savedByHand]).flatMap((log) => {
       // A controller with one finalizer to remove can mean no other.
       const isAlone = readers.get(log) === 1;
       return log.entries
         .slice(-MOST_ENTRIES)
-        .filter((entry) => (log.path || isAlone) && !namesItsObject(entry))
+        .filter((entry) => (log.path || isAlone || hasOneOperator) && !namesItsObject(entry))
         .filter((entry) => HALTS_CONTROLLER.test(entry) || (isAlone && isUnplacedCleanupError(entry, ref)));
     });
     const logged = [...said, ...lastTryIn(unnamed, start)];
@@ -100,6 +109,15 @@ export function loggedIn(
     if (logged.length > 0 || (isKnown && own.length > 0 && own.every(isQuiet))) found.set(ref.uid, logged);
   }
   return found;
+}
+
+function hasFinalizers({ metadata }: Resource): boolean {
+  return Boolean(metadata.finalizers?.length);
+}
+
+/** It needs no finalizer to be held, by its kubelet. */
+function isPod({ ref }: Resource): boolean {
+  return typeKey(ref) === 'Pod';
 }
 
 function controllersOf(

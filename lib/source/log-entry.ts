@@ -97,7 +97,7 @@ function wordsBeforeFields(text: string): string {
   const [, quoted] = /^"((?:\\.|[^"\\])*)"(?: [\w.]+=|$)/.exec(text) ?? [];
   // The last column before zap's fields is its message.
   const [words = ''] = text.split(
-    /(?:^|\s)\{"| "?[\w.]{1,64}"?="| (?!code|status|(?<=, )namespace)[a-z][\w.]{0,64}=\S/,
+    /(?:^|\s)\{"| "?[\w.]{1,64}"?="| (?!code|status|m=[+-]|(?<=, )namespace)[a-z][\w.]{0,64}=\S/,
   );
   return quoted ?? field(text, 'msg') ?? words.split('\t').at(-1) ?? '';
 }

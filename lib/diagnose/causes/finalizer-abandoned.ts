@@ -68,18 +68,6 @@ export const errorOutlivedController: Cause = (resource, diagnosis) => {
 export const vendorNotInDump: Cause = (resource, diagnosis) =>
   diagnosis.graph.catalog.isComplete ? [] : uninstalled(resource, diagnosis, false);
 
-/** For a cause that comes before these, and whose repair would then not be enough. */
-export function seemsUninstalled(resource: Resource, diagnosis: Diagnosis): boolean {
-  const { graph, absence, controllers } = diagnosis;
-  if (!isTerminating(resource) || !absence.coversCluster(DEPLOYMENT)) return false;
-  if (diagnosis.waitsOf(resource).some(({ isGuess }) => !isGuess)) return false;
-  return finalizersOf(resource).some((finalizer) => {
-    const { state } = controllers.of(resource, finalizer);
-    const vendor = vendorOf(graph, resource, finalizer);
-    return state === 'not-found' || (state === 'unknown' && vendor !== undefined && !vendor.workload);
-  });
-}
-
 function uninstalled(resource: Resource, diagnosis: Diagnosis, knowsRights: boolean): Verdict[] {
   const { graph, absence, controllers } = diagnosis;
   if (!isNeglected(resource, diagnosis) || !absence.coversCluster(DEPLOYMENT)) return [];

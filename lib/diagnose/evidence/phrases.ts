@@ -125,7 +125,8 @@ export const PHRASES = {
   eviction: /evict|disruption budget/i,
   networkTeardownFailed: /(destroy|teardown) (pod \S+ )?network|network for sandbox/i,
   networkPlugin: /plugin type=\\*"([\w.-]+)/g,
-  unmountFailed: /Unmount(Volume|Device)|failed to unmount|NodeUnpublishVolume/i,
+  unmountFailed:
+    /Unmount(Volume|Device)|failed to unmount|NodeUnpublishVolume|orphaned pod|clean(ing)? subPath/i,
   killFailed: /error killing pod|Kill(Container|PodSandbox)Error/,
   uninstall: /uninstall|delete (helm )?release/i,
   jobFailed: /\b(?:job|pod) ([a-z\d.-]+) failed/,

@@ -9,7 +9,9 @@ import { nameKey } from '@/lib/model/ref';
 import { destroysExternalResource, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import type { Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
-import type { Remedy } from '../finding';
+import { PATIENCE } from '../evidence/timing';
+import { seemsUninstalled } from '../finalizers/uninstalled';
+import type { FindingCode, Remedy } from '../finding';
 import { silentControllersOf } from '../logs-wanted';
 import { atRiskFrom } from './cascade';
 import { kubectl, target } from './commands';
@@ -19,6 +21,13 @@ import { removeWebhook } from './remove-webhook';
 
 /** These get a controller going again, which then carries out the deletes that have been waiting. */
 const SETS_DELETES_FREE = ['revive', 'restore', 'restore-access', 'check-access'];
+/** Their repair counts on a controller that tries again. */
+const RESTS_ON_RETRY: FindingCode[] = [
+  'controller-error',
+  'external-refused',
+  'external-unreachable',
+  'prerequisite-missing',
+];
 const MOST_NAMED = 10;
 const MAY_BE_ACCIDENT = 'These objects are being deleted because their CRD is, which may be an accident.';
 
@@ -47,7 +56,9 @@ export function withCaveats(
       // A plan finds that out by itself, and blocks.
       remedy.action?.type === 'teardown' ? undefined : aftermath,
       refusalOf(remedy, diagnosis),
-      index === 0 ? unreadLogOf(verdict, judged, diagnosis) : undefined,
+      ...(index === 0
+        ? [lastWordsOf(verdict, judged, diagnosis), unreadLogOf(verdict, judged, diagnosis)]
+        : []),
     ].filter((caveat) => caveat !== undefined);
     return caveats.length > 0 ? { ...remedy, consequence: join([remedy.consequence, ...caveats]) } : remedy;
   });
@@ -64,13 +75,27 @@ function withWayPast(remedies: Remedy[], { graph, webhooks }: Diagnosis): Remedy
   return remedies;
 }
 
+/** An error stays on an object after its controller has gone, and most errors do not say when they were last seen. */
+function lastWordsOf(
+  { code, message }: Verdict,
+  [first]: Resource[],
+  diagnosis: Diagnosis,
+): string | undefined {
+  if (!first || !RESTS_ON_RETRY.includes(code) || !seemsUninstalled(first, diagnosis)) return undefined;
+  const said = diagnosis.reports.complaintsAbout(first).find((one) => one.message === message);
+  const isFresh = said?.lastSeen && !diagnosis.timing.hasLasted(said.lastSeen, PATIENCE.backoff);
+  return said && !said.isLogged && !isFresh
+    ? 'No workload of its controller is seen. If that was uninstalled, nothing tries again, so install it or remove the finalizer.'
+    : undefined;
+}
+
 /** What is only likely may be overturned by what the controller logged. */
 function unreadLogOf({ certainty }: Verdict, [first]: Resource[], diagnosis: Diagnosis): string | undefined {
   if (certainty === 'certain' || !first || diagnosis.reports.hasTriedLogOf(first)) return undefined;
   if (silentControllersOf(first, diagnosis).length === 0) return undefined;
   return diagnosis.graph.catalog.isComplete
-    ? "The controller's log may say more. In a terminal, `teardown why` reads it with your own credentials."
-    : "The controller's log may say more. To have Teardown read it, save it as controller.log and give it with --from, beside the dump.";
+    ? `The command "teardown why" reads the controller's log with your own credentials, and may find more.`
+    : "To have Teardown read the controller's log, save it as controller.log and give it with --from, beside the dump.";
 }
 
 /** The deletes that wait behind a cause land once it is gone, and keep no order. */

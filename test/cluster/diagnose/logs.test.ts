@@ -146,7 +146,7 @@ it("points to the command where it reads no log: with --no-logs, and in the serv
   const served = JSON.parse(JSON.stringify(await findingsOf(opened, [uid]).finally(() => opened.close())));
   for (const [finding] of [answer.findings, served]) {
     expect(finding.code).toBe('finalizer-pending');
-    expect(finding.remedies[0].consequence).toContain('`teardown why` reads it');
+    expect(finding.remedies[0].consequence).toContain('"teardown why" reads');
   }
   expect((await plane.audit()).filter(({ subresource }) => subresource === 'log')).toEqual([]);
 });

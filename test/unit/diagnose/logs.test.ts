@@ -1,25 +1,30 @@
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { uploadOf } from '@/components/dump/chosen-files';
+import { LOG_LIMITS, readLogs } from '@/lib/cli/why/read-logs';
 import { LIMITS } from '@/lib/cluster/dump/limits';
+import { troubleIn } from '@/lib/cluster/dump/pod-logs';
 import { readInputs } from '@/lib/cluster/dump/read-dump';
 import { Unpacker } from '@/lib/cluster/dump/unpacker';
 import { diagnose } from '@/lib/diagnose/diagnose';
+import { logsWanted } from '@/lib/diagnose/logs-wanted';
 import { openSaved } from '@/lib/server/open-saved';
 import { readUpload } from '@/lib/server/uploads/read-upload';
 import { inputsOf } from '@/lib/server/uploads/upload-inputs';
 import { takeSnapshot } from '@/lib/snapshot/take';
+import { dumpSource } from '@/lib/source/dump-source';
 import { tarGzOf, writeFolder, zipOf } from '@/test/support/bundles';
 import { scratchFolder } from '@/test/support/cli';
 import { inputOf } from '@/test/support/parse-dump';
-import { ago, brief, deleted, inCluster, object, ownedBy, widget, withMeta } from './objects';
+import { ago, brief, deleted, inCluster, liveGraph, NOW, object, ownedBy, widget, withMeta } from './objects';
 import {
   bundleOf,
   HOUR,
   klog,
   logged,
   operator,
+  pod,
   reconcilerError,
   webhook,
   wholeCluster,
@@ -264,6 +269,69 @@ it.each([
 ])('ignores an entry about %s', (_, entry) => {
   const objects = [stuck, object('acme.io/v1', 'Gadget', 'shop/blue'), ...manager];
   expect(withLog([entry], objects).graph.get(stuck.metadata.uid!)?.status?.logged ?? []).toEqual([]);
+});
+
+describe('a log that names no Pod in its path', () => {
+  const read = (objects, path: string | undefined, ...lines: string[]) =>
+    findingsIn(
+      dumpSource(wholeCluster(objects), 'dump', undefined, undefined, [
+        { path, entries: troubleIn(lines.join('\n')) },
+      ]),
+    );
+
+  it.each([undefined, 'nodes/node-a/kubelet.log'])("may be a kubelet's, at %s", (path) => {
+    const uid = '0b1c2d3e-0000-4000-8000-123456789abc';
+    const objects = [withMeta(deleted(pod('shop/db')), { uid })];
+    const entry = `Operation for "{podName:${uid}}" failed. No retries until 12:01 m=+8.1. Error: UnmountVolume.TearDown failed: device or resource busy`;
+    const [finding] = read(objects, path, `May 04 11:59:00 node-a kubelet[7]: ${klog('E', entry)}`);
+    expect(`${finding?.summary}`).toMatch(/cannot unmount its volumes. Another process/);
+    expect(`${read(objects, path, klog('E', '"Stuck" err="disk on fire" pod="shop/db"'))[0]?.message}`).toBe(
+      'Stuck: disk on fire',
+    );
+    expect(read(objects, 'shop/web-0/logs.txt', klog('E', entry))[0]?.message).toBeUndefined();
+  });
+
+  it('has a panic that counts for every object, if they are all of one operator', () => {
+    const messagesFor = (other) =>
+      read([stuck, deleted(other), ...manager], undefined, 'panic: nil map').map(({ message }) =>
+        message?.toString(),
+      );
+    expect(messagesFor(widget('shop/red'))).toEqual(['panic: nil map', 'panic: nil map']);
+    expect(messagesFor({ ...widget('shop/red'), apiVersion: 'other.io/v1' })).not.toContain('panic: nil map');
+  });
+});
+
+it('quotes the panic of a controller that is down, and is still certain that it is', () => {
+  const crashing = operator(
+    'acme/manager',
+    { 'acme.io': ['widgets'] },
+    { state: { waiting: { reason: 'CrashLoopBackOff' } } },
+  );
+  const [finding] = findingsIn(withLog(['panic: nil map'], [stuck, ...crashing]));
+  const { code, certainty } = findingsIn(withLog([], [stuck, ...crashing]))[0]!;
+  expect(finding).toMatchObject({ code, certainty, message: 'panic: nil map' });
+  expect(code).toBe('controller-missing');
+});
+
+it('names the controllers and Pods of a live cluster whose logs are over its limits', async () => {
+  const objects = [stuck, ...manager];
+  const [wanted] = logsWanted(liveGraph(objects), { now: NOW }, inCluster(objects));
+  const crowded = { ...wanted!, pods: Array(4).fill(wanted!.pods[0]), active: 4 };
+  const cluster = {
+    get: async () => manager.find(({ kind }) => kind === 'Pod'),
+    log: vi.fn(async () => 'a\nb\n'),
+  };
+  const { logs, caveats } = await readLogs(cluster, [crowded, wanted!], {
+    ...LOG_LIMITS,
+    controllers: 1,
+    lines: 2,
+  });
+  expect(cluster.log).toHaveBeenCalledTimes(3);
+  expect(caveats).toEqual([
+    expect.stringContaining('only 3 of its 4 Pods were asked; only its last 2 lines were read'),
+    expect.stringContaining('left out Deployment/manager'),
+  ]);
+  expect([...logs.values()].flat().map(({ isPartial }) => isPartial)).toEqual([true, true, true]);
 });
 
 it('ignores the log of a workload that is not the controller', () => {

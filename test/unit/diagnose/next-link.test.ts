@@ -173,6 +173,12 @@ describe('a Pod', () => {
   });
 });
 
+it('says that an error may be the last word of a controller that is gone', () => {
+  const failed = unready(deleted(stuck, 2 * HOUR), 'Failed', 'AccessDenied');
+  expect(wordsOf(findingFor([failed]))).toContain('nothing tries again');
+  expect(wordsOf(findingFor([failed, ...operator('acme/manager', RIGHTS)]))).not.toContain('nothing tries');
+});
+
 describe('a silent controller', () => {
   const made = (base: KubeObject, hoursAgo: number) =>
     withMeta(base, { creationTimestamp: ago(hoursAgo * HOUR) });

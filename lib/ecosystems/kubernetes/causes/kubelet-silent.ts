@@ -78,7 +78,7 @@ function judge(pod: Resource, diagnosis: Diagnosis): Verdict[] {
   const node = graph.get(end.id);
   const ready = node && conditionOf(node, 'Ready');
   const isDown = node ? isNodeDown(name, diagnosis) : absence.of(end) !== undefined;
-  if (ready && !isDown) return [unfinished(pod, end.ref)];
+  if (ready && !isDown) return [unfinished(pod, end.ref, diagnosis)];
   const note = isDown ? (node ? 'is not ready' : 'is gone') : 'has not confirmed that the Pod has stopped';
   const finalizers = isDown && !node ? finalizersOf(pod) : [];
   const hold =
@@ -109,7 +109,7 @@ function judge(pod: Resource, diagnosis: Diagnosis): Verdict[] {
 }
 
 /** The kubelet works, and tells only its log which step fails. */
-function unfinished(pod: Resource, node: Ref): Verdict {
+function unfinished(pod: Resource, node: Ref, { reports }: Diagnosis): Verdict {
   const { ref } = pod;
   const wording = {
     id: 'mend',
@@ -125,6 +125,7 @@ function unfinished(pod: Resource, node: Ref): Verdict {
       { ref, note: 'waits for its kubelet' },
       { ref: node, note: 'is ready, but has not finished removing the Pod' },
     ],
+    message: reports.complaintsAbout(pod).find(({ isLogged }) => isLogged)?.message,
     remedies: (pods) => [instructions(wording, [describe(ref), describe(node)]), force(pods)],
   };
 }

@@ -1,10 +1,10 @@
 import type { Cause, Verdict } from '@/lib/diagnose/cause';
-import { seemsUninstalled } from '@/lib/diagnose/causes/finalizer-abandoned';
 import type { Diagnosis } from '@/lib/diagnose/diagnosis';
 import { namespaceNamed } from '@/lib/diagnose/evidence/absence';
 import { isCloudDeleting } from '@/lib/diagnose/evidence/managed';
 import { PHRASES } from '@/lib/diagnose/evidence/phrases';
 import { VALIDATING } from '@/lib/diagnose/evidence/webhooks';
+import { seemsUninstalled } from '@/lib/diagnose/finalizers/uninstalled';
 import type { Remedy } from '@/lib/diagnose/finding';
 import { describe, kubectl } from '@/lib/diagnose/remedies/commands';
 import { mendOrBypass } from '@/lib/diagnose/remedies/if-restorable';
