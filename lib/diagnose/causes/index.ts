@@ -1,6 +1,7 @@
 import type { Graph } from '@/lib/graph/graph';
 import { STAGES, type Cause, type CauseKnowledge, type Causes } from '../cause';
 import { admissionRefused, admissionSuspected } from './admission-refused';
+import { awaitedObject } from './awaited-object';
 import { cleanupPodFailed } from './cleanup-pod-failed';
 import {
   controllerDown,
@@ -41,6 +42,7 @@ import {
 import { providerError, reportedError, staleError } from './reported-error';
 import { serverDown } from './server-down';
 import { siblingsFailing } from './siblings-failing';
+import { waitOverlooked } from './stale-count';
 import {
   countedForNobody,
   namedParentGone,
@@ -68,6 +70,7 @@ const GENERAL: Causes = {
     dependentForgotten,
     errorOutlivedController,
     reportedError,
+    awaitedObject,
     heldByReferrer,
     referentMissing,
     finalizerRenamed,
@@ -94,6 +97,7 @@ const GENERAL: Causes = {
     neverStarted,
     controllerSilent,
     controllerUnknown,
+    waitOverlooked,
     finalizerPending,
   ],
 };

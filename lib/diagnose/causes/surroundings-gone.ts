@@ -93,19 +93,20 @@ export const countedForNobody: Cause = (resource, diagnosis) => {
   if (typeKey(ref) !== 'Pod' || !hasFinished(resource) || !isNeglected(resource, diagnosis)) return [];
   const [owner, another] = ownersOf(graph, resource);
   const [finalizer, second] = finalizersOf(resource);
-  if (!owner || another || !finalizer || second) return [];
-  const found = graph.get(owner.id);
+  if (another || !finalizer || second) return [];
+  const found = owner && graph.get(owner.id);
   const isOver = found && ['Complete', 'Failed'].some((type) => conditionOf(found, type)?.status === 'True');
-  if (!isOver && !absence.of(owner)) return [];
+  if (owner && !isOver && !absence.of(owner)) return [];
   const state = isOver ? 'has finished too' : 'is gone';
-  if (!lookUp(graph, finalizer, ref)?.destroysNothing) return [];
+  const { destroysNothing, waitsForOthers } = lookUp(graph, finalizer, ref) ?? {};
+  if (!destroysNothing || (!owner && waitsForOthers)) return [];
   return [
     {
       code: 'finalizer-pending',
       certainty: 'likely',
       cause: ref,
       key: `ownerless ${finalizer}`,
-      summary: msg`${ref} has finished and ${owner.ref} ${state}, so its controller has likely overlooked the finalizer ${finalizer}.`,
+      summary: msg`${ref} has finished and ${owner?.ref ?? 'its owner'} ${state}, so its controller has likely overlooked the finalizer ${finalizer}.`,
       proof: [{ ref, note: `has the finalizer ${finalizer}, and its owner ${state}` }],
       remedies: (judged) => removeEachFinalizer(graph, judged),
     },

@@ -42,6 +42,7 @@ export function evidenceOf(resource: Resource, reading: Reading): Ref[] {
 function evidenceOfDeletion(resource: Resource, { graph, reports }: Reading): Pick<End, 'ref'>[] {
   return [
     ...(reports.obstaclesOf(resource)?.objects ?? []),
+    ...[reports.awaitedBy(resource)?.object ?? []].flat().flatMap((one) => partsOf(graph, one)),
     ...absentReferentsOf(resource, graph),
     ...finalizersOf(resource)
       .flatMap((one) => dependentNamedBy(graph, resource, one) ?? [])

@@ -33,8 +33,8 @@ export class NamedObjects {
 
   constructor(private readonly graph: Graph) {}
 
-  /** Not what the reporter lives in or refers to, since a message names that to say where the reporter is. */
-  in(message: string, reporter: Resource): Resource[] {
+  /** Not what the reporter lives in or refers to, since a message names that to say where the reporter is. `isAnywhere` takes a unique name from any namespace. */
+  in(message: string, reporter: Resource, isAnywhere = false): Resource[] {
     const { graph } = this;
     const byWord = (this.byWord ??= this.index());
     const above = [reporter, ...ancestorsOf(graph, reporter), ...objectsFrom(graph, reporter, 'refers-to')];
@@ -44,7 +44,9 @@ export class NamedObjects {
       const { namespace, name } = object.ref;
       const isReferrer = referrers.includes(object) && word !== reporter.ref.name;
       const isNear =
-        [undefined, reporter.ref.namespace].includes(namespace) || message.includes(`${namespace}/${name}`);
+        (isAnywhere && byWord.get(word).length === 1) ||
+        [undefined, reporter.ref.namespace].includes(namespace) ||
+        message.includes(`${namespace}/${name}`);
       // An operator calls an ObjectBucket a bucket. That is enough to follow a deletion, but not to blame what is live.
       const lastWord = /[A-Z][a-z]+$/.exec(object.kind)?.[0] ?? object.kind;
       const isGoing = word !== reporter.ref.name && isTerminating(claimOf(graph, object, reporter) ?? object);

@@ -61,6 +61,9 @@ export const PHRASES = {
   bareFailure: /^(failed|unable) to (delete|remove|clean up) [a-z]+\.?$/i,
   cannotOpenConnection:
     /while waiting for connection|i\/o timeout|connection timed out|no route to host|network is unreachable|Address is not allowed|No agent available/i,
+  pathUnknown: /could not find the requested resource|bad status from(?=.*404)/,
+  undecryptable: /unable to transform key|failed to decrypt|no matching prefix found|kms.?(plugin|provider)/i,
+  versionDropped: /invalid group\/version/,
   connectionRefused: /connection refused/i,
   /** Of a Pod's address. That in a Service's name is not the one that the Pod listens on. */
   port: /(?<=\.\d{1,3}|\]):(\d{2,5})\b/,

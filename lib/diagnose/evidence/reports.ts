@@ -131,6 +131,14 @@ export class Reports {
     ].find(({ objects }) => objects.length > 0);
   }
 
+  /** The object that its controller says it waits for, other than to be deleted. */
+  awaitedBy(resource: Resource): { object: Resource; message: string } | undefined {
+    const said = this.complaintsAbout(resource).flatMap(({ message, isOld }) => (isOld ? [] : message));
+    return [...said, ...remarksIn(resource.status ?? {})]
+      .filter((message) => PHRASES.waitsForDeletion.test(message))
+      .flatMap((message) => this.named.in(message, resource, true).map((object) => ({ object, message })))[0];
+  }
+
   /** The finalizers that end in a name which the controller also complains of, with the objects of that name. */
   dependentsInFinalizersOf(resource: Resource): NamingFinalizer[] {
     return finalizersOf(resource).flatMap((finalizer) => {

@@ -70,7 +70,7 @@ function withWayPast(remedies: Remedy[], { graph, webhooks }: Diagnosis): Remedy
   for (const [index, { type, objects }] of remedies.entries()) {
     const patched = type === 'repair' ? [] : objects.flatMap((ref) => graph.find(ref) ?? []);
     const [dead] = patched.flatMap((object) => webhooks.deadFor('UPDATE', object));
-    if (dead) return remedies.toSpliced(index, 0, removeWebhook(dead));
+    if (dead) return remedies.toSpliced(index, 0, removeWebhook(dead, patched, webhooks));
   }
   return remedies;
 }

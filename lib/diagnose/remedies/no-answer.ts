@@ -6,8 +6,8 @@ import type { Resource } from '@/lib/model/resource';
 import type { Evidence } from '../evidence';
 import { errorTypeOf } from '../evidence/error-types';
 import { PHRASES } from '../evidence/phrases';
-import { healthOfWorkloads } from '../finalizers/health';
-import { outageOf, partsOf } from '../finalizers/outage';
+import { DEPLOYMENT, healthOfWorkloads } from '../finalizers/health';
+import { outageOf, partsOf, unreadyPodOf } from '../finalizers/outage';
 import type { Remedy } from '../finding';
 import { describe } from './commands';
 import { logsOf, lookAtOutage } from './look-at';
@@ -33,8 +33,15 @@ export function whyNoAnswer(graph: Graph, ref: Ref | undefined, message = ''): N
   };
 }
 
-/** A sentence, with a space before it, if the Service is gone. */
+/** A sentence, with a space before it, if the Service or its workload is gone. */
 export function serviceGone({ graph, absence }: Evidence, service?: Ref): Message | undefined {
+  const found = service && graph.find(service);
+  if (
+    found?.spec?.selector &&
+    workloadsBehind(graph, found).length === 0 &&
+    absence.coversCluster(DEPLOYMENT)
+  )
+    return msg` No workload is behind ${found.ref}, so this is likely left over from an uninstall.`;
   const isGone =
     service && (absence.of(graph.resolve(service)) ?? absence.ofNamespace(service.namespace ?? ''));
   return isGone && msg` ${service} is gone, so this is likely left over from an uninstall.`;
@@ -44,19 +51,26 @@ export function serviceGone({ graph, absence }: Evidence, service?: Ref): Messag
 export function serversBehind(graph: Graph, ref: Ref): Resource[] {
   const service = graph.find(ref);
   const workloads = service ? workloadsBehind(graph, service) : [];
-  return workloads.flatMap((one) => (outageOf(graph, one) ? partsOf(graph, one) : one));
+  return workloads.flatMap((one) =>
+    (outageOf(graph, one) ?? unreadyPodOf(graph, one)) ? partsOf(graph, one) : one,
+  );
 }
 
 function down(graph: Graph, workload: Resource, note = 'is not running'): NoAnswer {
   const { ref, spec } = workload;
   const outage = outageOf(graph, workload);
-  const because = msg` Its server ${ref} ${note}${outage ? msg`: ${outage.pod.ref} ${outage.note}` : ''}.`;
+  const { pod, note: fault } = outage ?? unreadyPodOf(graph, workload) ?? {};
+  const because = msg` Its server ${ref} ${note}${pod && fault ? msg`: ${pod.ref} ${fault}` : ''}.`;
   const wording = {
     id: 'mend',
-    title: outage?.title ?? msg`Get ${ref} running again`,
+    title: outage?.title ?? msg`Read the log of ${ref}, and get it ready again`,
     consequence: 'Once it runs, the deletion goes on by itself.',
   };
-  if (spec?.replicas === 0) return { because, remedy: offer(wording, { type: 'scale-up' }, [workload]) };
+  if (spec?.replicas === 0)
+    return {
+      because,
+      remedy: offer({ ...wording, title: msg`Scale ${ref} up again` }, { type: 'scale-up' }, [workload]),
+    };
   return {
     because,
     remedy: instructions(wording, outage ? lookAtOutage(outage) : [describe(ref), logsOf(ref)]),
@@ -92,6 +106,13 @@ function faultOf(server: Ref, message: string): Pick<Remedy, 'title' | 'conseque
       fault: ", but does not accept the API server's request",
       title: msg`Restart ${server}, and check the rights with which it authenticates requests`,
       consequence: `It needs the roles system:auth-delegator and extension-apiserver-authentication-reader, and may not have noticed a new certificate of the cluster.`,
+    };
+  if (PHRASES.pathUnknown.test(message))
+    return {
+      fault: ', but does not serve that path',
+      title: msg`Apply the configuration that belongs to this version of ${server}, or remove what it no longer serves`,
+      consequence:
+        'The registration is likely left from another version, or the feature has been turned off.',
     };
   return {
     fault: '',

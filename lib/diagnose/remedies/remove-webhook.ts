@@ -1,5 +1,7 @@
 import { serviceOf, type InstalledWebhook } from '@/lib/graph/webhooks';
 import { nameKey } from '@/lib/model/ref';
+import { isTerminating, type Resource } from '@/lib/model/resource';
+import type { Webhooks } from '../evidence/webhooks';
 import type { Remedy } from '../finding';
 import { confirmed, offer } from './remedy';
 
@@ -9,9 +11,13 @@ export function isOneOfSeveral({ configuration: { webhooks = [] } }: InstalledWe
   return rest.length > 0 && rest.every((one) => one && first && nameKey(one) === nameKey(first));
 }
 
-export function removeWebhook(installed: InstalledWebhook): Remedy {
-  const { configuration } = installed;
-  if (!isOneOfSeveral(installed) || isForUsages(installed)) return removeOneWebhook(installed);
+/** Takes the whole configuration only if these objects need more than one of its webhooks gone. */
+export function removeWebhook(installed: InstalledWebhook, objects: Resource[], webhooks: Webhooks): Remedy {
+  const { configuration, webhook } = installed;
+  const needsMore = objects
+    .flatMap((object) => webhooks.deadFor(isTerminating(object) ? 'UPDATE' : 'DELETE', object))
+    .some((one) => one.configuration === configuration && one.webhook !== webhook);
+  if (!needsMore || !isOneOfSeveral(installed) || isForUsages(installed)) return removeOneWebhook(installed);
   const wording = {
     id: 'remove-webhook',
     title: 'Delete the webhook configuration, if its server is gone for good',

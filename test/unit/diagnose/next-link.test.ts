@@ -72,6 +72,13 @@ describe('a server that does not answer', () => {
     });
   });
 
+  it('loses only the one webhook that is in the way', () => {
+    expect(findingFor([stuck, hooks]).remedies[1]?.action).toEqual({
+      type: 'remove-webhook',
+      webhook: 'widgets.acme.io',
+    });
+  });
+
   it('has the finalizers removed after it, if the controller went with it', () => {
     const finding = findingFor([stuck, gadget, hooks]);
     expect(wordsOf(finding)).toContain('likely uninstalled too');
@@ -107,6 +114,7 @@ describe('a server that does not answer', () => {
     ['dial tcp 10.0.0.7:6443: connect: connection refused', /listen on the port/],
     ['bad status from https://10.0.0.7:6443/apis: code 401', /auth-delegator/],
     ['x509: certificate has expired', /Renew the certificate/],
+    ['bad status from https://10.0.0.7:6443/apis: 404', /does not serve that path/],
     ['context deadline exceeded', /too slow.*firewall/],
   ])('although it runs is explained by "%s"', (message, words) => {
     const api = { ...aggregatedApi('v1.acme.io', 'acme/manager'), status: {} };
@@ -272,6 +280,26 @@ describe('a controller that says that something is in the way', () => {
       }),
     );
     expect(findings.map(({ chain }) => chain.map(({ ref }) => ref.name))).toEqual([['blue', 'photos']]);
+  });
+
+  it('is followed to the Pod of a Job that it waits for, in any namespace', () => {
+    const job = object('batch/v1', 'Job', 'acme/clean-blue');
+    const pending = saying(pod('acme/clean-blue-x2k4p'), 'PodScheduled', 'False');
+    const waiting = unready(deleted(stuck, 2 * HOUR), 'Deleting', 'Waiting for Job clean-blue to complete');
+    const objects = [waiting, job, ownedBy(job, pending), ...operator('acme/manager', RIGHTS)];
+    expect(wordsOf(findingFor(objects))).toMatch(/waits for Job\/clean-blue.*cannot be scheduled/);
+  });
+
+  it('may have missed that it no longer is', () => {
+    const claim = going('v1', 'PersistentVolumeClaim', 'shop/data', 'kubernetes.io/pvc-protection');
+    expect(wordsOf(findingFor([claim]))).toContain('missed that they are gone');
+  });
+
+  it.each([
+    ['unable to transform key "a": no matching prefix found', /KMS provider/],
+    ['request to convert CR from an invalid group/version: acme.io/v1', /back into its CRD/],
+  ])('may be that of a namespace, with "%s"', (message, words) => {
+    expect(wordsOf(findingFor([goingNamespace('shop', message)]))).toMatch(words);
   });
 
   it('is doubted where it counts objects of the cluster, and there are none', () => {

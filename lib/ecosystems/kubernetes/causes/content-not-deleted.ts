@@ -18,17 +18,42 @@ interface Suspect {
   service: Ref;
 }
 
+/** Where the API server's own words say why, no other server is suspected. */
+const FAULTS = [
+  {
+    phrase: PHRASES.undecryptable,
+    because: 'It cannot decrypt what is stored.',
+    remedy: {
+      id: 'mend',
+      title: 'Give the API server back the key or the KMS provider that encrypted those objects',
+      consequence:
+        'If the key is lost, they can only be deleted from etcd, or with an unsafe delete of corrupt objects.',
+    },
+  },
+  {
+    phrase: PHRASES.versionDropped,
+    because: 'Objects are stored in a version that their CRD no longer has.',
+    remedy: {
+      id: 'mend',
+      title: 'Put the version that the message names back into its CRD',
+      consequence:
+        'The namespace controller tries again by itself. Migrate the stored objects before you drop it again.',
+    },
+  },
+];
+
 /** The namespace controller fails on some kind, and seldom says on which. */
 export const contentNotDeleted: Cause = (namespace, diagnosis) => {
   const message = failureOf(namespace);
   if (!message || !isOverdue(namespace, diagnosis)) return [];
   const { graph } = diagnosis;
-  const [first, ...others] = suspectsOf(namespace, graph);
+  const fault = FAULTS.find(({ phrase }) => phrase.test(message));
+  const [first, ...others] = fault ? [] : suspectsOf(namespace, graph);
   const cause = first?.object.ref ?? namespace.ref;
   const more =
     others.length > 0 ? aside(msg`, or one of ${list(others.map(({ object }) => object.ref))}`) : '';
   const likely = first ? msg` It is likely one of ${cause}${more}.` : '';
-  const wording = {
+  const wording = fault?.remedy ?? {
     id: 'mend',
     title: first
       ? msg`Find the kind that fails, and mend the server behind it, likely ${first.service}`
@@ -41,7 +66,7 @@ export const contentNotDeleted: Cause = (namespace, diagnosis) => {
       code: 'api-unavailable',
       certainty: 'likely',
       cause,
-      summary: msg`${namespace.ref} cannot be emptied, because the API server fails to list or delete some kind.${likely}`,
+      summary: msg`${namespace.ref} cannot be emptied, because the API server fails to list or delete some kind.${fault ? ` ${fault.because}` : likely}`,
       proof: [
         { ref: namespace.ref, note: 'cannot be emptied of every kind' },
         ...(first ? [{ ref: cause, note: 'depends on a server of its own' }] : []),

@@ -100,8 +100,13 @@ function judge(pod: Resource, diagnosis: Diagnosis): Verdict[] {
       remedies: (pods) => [
         // With the Node gone, no kubelet will report that the containers have stopped, which a finalizer may wait for.
         ...(isDown && !node ? removeEachFinalizer(graph, pods) : []),
-        ...(isDown && node && isTerminating(node)
-          ? [abandon(pods)]
+        ...(isDown && (!node || isTerminating(node))
+          ? [
+              abandon(
+                pods,
+                node ? 'is being deleted already and waits for its Pods' : 'is gone and has left its Pods',
+              ),
+            ]
           : [ready?.status === 'False' ? mendNode(end.ref) : checkNode(end.ref), force(pods)]),
       ],
     },
@@ -130,11 +135,11 @@ function unfinished(pod: Resource, node: Ref, { reports }: Diagnosis): Verdict {
   };
 }
 
-/** To delete the Node again changes nothing: it is waiting for these Pods. */
-function abandon(pods: Resource[]): Remedy {
+/** To delete the Node again changes nothing. */
+function abandon(pods: Resource[], state: string): Remedy {
   const remedy = force(
     pods,
-    "The Node is being deleted already and waits for its Pods, which only a working kubelet removes. If the machine still runs, the Pod's containers may go on writing to its volumes when a replacement starts.",
+    `The Node ${state}, which only a working kubelet removes. If the machine still runs, the Pod's containers may go on writing to its volumes when a replacement starts.`,
   );
   return { ...remedy, title: 'Make sure that the machine is off, then remove the Pod without waiting' };
 }

@@ -85,8 +85,11 @@ function verdict(
   const isOrphaned = !server && seemsUninstalled(resource, diagnosis);
   const because = server?.because ?? serviceGone(diagnosis, backend) ?? '';
   const second = isOrphaned ? ' The controller that removes the finalizer was likely uninstalled too.' : '';
-  const bypass = installed && removeWebhook(installed);
-  const then = 'Then remove the finalizers, since no controller is left to do that.';
+  const bypass = (judged: Resource[]): Remedy | undefined => {
+    const remedy = installed && removeWebhook(installed, judged, diagnosis.webhooks);
+    const then = 'Then remove the finalizers, since no controller is left to do that.';
+    return remedy && isOrphaned ? { ...remedy, consequence: join([remedy.consequence, then]) } : remedy;
+  };
   return {
     code: 'api-unavailable',
     certainty: 'likely',
@@ -108,7 +111,7 @@ function verdict(
         graph,
         backend,
         server?.remedy ?? mend(diagnosis, resource, cause, installed),
-        bypass && isOrphaned ? { ...bypass, consequence: join([bypass.consequence, then]) } : bypass,
+        bypass(judged),
       ),
       ...removeEachFinalizer(
         graph,
