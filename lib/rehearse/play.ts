@@ -44,7 +44,8 @@ export async function onCopy<Result>(
 /** The same executor as on a live cluster. */
 export async function playPlan(stage: Stage, plan: Plan, ecosystems: Ecosystems): Promise<void> {
   const { clock, simulation } = stage;
-  const source = await WatchedSource.open(simulation.connect(ACTOR), clock, { ecosystems });
+  const cluster = simulation.connect(ACTOR, { batchesChanges: true });
+  const source = await WatchedSource.open(cluster, clock, { ecosystems });
   await clock.runUntil(source.synced);
   const journal = new Journal(await new MemoryStore().open(plan.id), clock);
   await journal.append([{ type: 'started', format: JOURNAL_FORMAT, actor: ACTOR, plan }]);

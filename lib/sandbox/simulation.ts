@@ -14,6 +14,7 @@ import { GitOps } from './gitops';
 import { isFinalizedByTool, toolFor } from './gitops/tools';
 import { History, type Subject } from './history';
 import { ApiServer } from './memory/api-server';
+import { BatchedChanges } from './memory/batched-changes';
 import { startCrdFinalizer } from './memory/controllers/crd-finalizer';
 import { startGarbageCollector } from './memory/controllers/garbage-collector';
 import type { Tools } from './memory/controllers/loop';
@@ -47,7 +48,7 @@ export interface SimulationOptions {
 
 export interface Simulation {
   /** A connection of its own for an actor, whose requests are logged under that name. */
-  connect(actor: string): Cluster;
+  connect(actor: string, options?: { batchesChanges: boolean }): Cluster;
   admin: Cluster;
   cloud: Cloud;
   history: History;
@@ -78,7 +79,10 @@ export async function startSimulation(options: SimulationOptions): Promise<Simul
 
   const requests: LoggedRequest[] = [];
   const log = logRequests ? (request: LoggedRequest) => void requests.push(request) : undefined;
-  const connect = (actor: string): Cluster => new MemoryCluster(server, { actor, name, log });
+  const connect: Simulation['connect'] = (actor, settings) => {
+    const batch = settings?.batchesChanges ? new BatchedChanges(clock) : undefined;
+    return new MemoryCluster(server, { actor, name, log, batch });
+  };
   const toolsOf = (actor: string): Tools => ({ server, clock, cluster: connect(actor) });
 
   startCrdFinalizer(toolsOf('api-server'));

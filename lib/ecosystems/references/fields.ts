@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { savedEdgesIn, type SavedEdge } from '@/lib/graph/saved-edges';
 import { savedUnmatchedIn, type Unmatched } from '@/lib/graph/unmatched';
+import { extend } from '@/lib/model/extend';
 import { defineFields } from '@/lib/model/fields';
 import { isBuiltIn } from '@/lib/model/kind';
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
@@ -43,5 +44,5 @@ function withTransient(object: KubeObject): KubeObject {
     saved: savedEdgesIn(object),
     savedUnmatched: savedUnmatchedIn(object),
   };
-  return { ...object, transient };
+  return extend(object, { transient });
 }

@@ -14,6 +14,7 @@ import { Problem } from '@/lib/model/problem';
 import type { Ref, TypeRef } from '@/lib/model/ref';
 import { SimulatedHelm } from '../helm';
 import type { ApiServer } from './api-server';
+import type { BatchedChanges } from './batched-changes';
 
 /** A request that could change the cluster, and its answer. */
 export interface LoggedRequest {
@@ -36,6 +37,8 @@ export interface ConnectionOptions {
   /** The cluster's ID and name. */
   name: string;
   log?: (request: LoggedRequest) => void;
+  /** Without it, a watch reports every change at once. */
+  batch?: BatchedChanges;
 }
 
 /** One actor's connection to an in-memory API server. Closing it leaves the server and other actors running. */
@@ -58,7 +61,8 @@ export class MemoryCluster implements Cluster {
   }
 
   follow(kind: Kind, observer: KindObserver, { signal }: FollowOptions): void {
-    this.server.store.watch(kind, { observer, isActive: () => !this.isClosed && !signal.aborted });
+    const isActive = (): boolean => !this.isClosed && !signal.aborted;
+    this.server.store.watch(kind, { observer: this.options.batch?.for(observer, isActive) ?? observer, isActive });
   }
 
   list(type: TypeRef, namespace?: string): Promise<KubeObject[]> {
