@@ -13,11 +13,15 @@ export function* atOneMoment<Result>(graph: Graph, workOn: (graph: Graph) => Wor
   return yield* onCopy(graph, workOn);
 }
 
-/** Copies the graph after a pause, so that no change can reach the work. */
+/** Copies the graph after a pause, so that no change can reach the work. Its result must not read the copy later. */
 export function* onCopy<Result>(graph: Graph, workOn: (graph: Graph) => Work<Result>): Work<Result> {
   yield;
   yield* graph.readingEdges();
-  const copy = graph.copyForReading();
-  yield;
-  return yield* workOn(copy);
+  const { copy, release } = graph.copyForReading();
+  try {
+    yield;
+    return yield* workOn(copy);
+  } finally {
+    release();
+  }
 }

@@ -28,12 +28,6 @@ export class EdgeStore {
     return this.versions.get(relation) ?? 0;
   }
 
-  /** Takes the edges without what they were read from, so these cannot be kept up to date. */
-  takeEdgesOf(other: EdgeStore): void {
-    this.outgoing.replaceWith(other.outgoing);
-    this.incoming.replaceWith(other.incoming);
-  }
-
   invalidate(uid: string, changedKeys: Iterable<string> = []): void {
     this.outdated.add(uid);
     for (const key of changedKeys) this.invalidateReadersOf(key);

@@ -120,14 +120,18 @@ export class Graph implements Lookup {
     return { mark: this.log.end, uids };
   }
 
-  /** The graph as it is now. It shares the objects and edges, so it is quickly made, and it must not be changed. */
-  copyForReading(): Graph {
+  /** The graph as it is now, until it is released. It shares nearly all with this one, and must not be changed. */
+  copyForReading(): { copy: Graph; release: () => void } {
     const copy = new Graph(this.ecosystems, this.catalog.copy());
-    copy.edges.takeEdgesOf(this.currentEdges());
-    copy.index.replaceWith(this.index);
+    const { outgoing, incoming } = this.currentEdges();
+    const releases = [
+      copy.edges.outgoing.freezeAs(outgoing),
+      copy.edges.incoming.freezeAs(incoming),
+      copy.index.freezeAs(this.index),
+    ];
     this.byUid.forEach((resource, uid) => copy.byUid.set(uid, resource));
     copy.catalogVersion = this.catalogVersion;
-    return copy;
+    return { copy, release: () => releases.forEach((release) => release()) };
   }
 
   upsert(resource: Resource): void {

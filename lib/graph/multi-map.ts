@@ -4,25 +4,29 @@ const LONGEST_ARRAY = 32;
 
 /** Distinct values for each key, in the order added. */
 export class MultiMap<Value> {
-  /** An array is never changed in place, so a copy can share it. */
-  private buckets = new Map<string, readonly Value[] | Set<Value>>();
+  /** An array is never changed in place, so a frozen map can share it. */
+  private readonly buckets = new Map<string, readonly Value[] | Set<Value>>();
+  /** A frozen map holds only the keys that its original has changed since. */
+  private original?: MultiMap<Value>;
+  private frozen: readonly MultiMap<Value>[] = NOTHING;
 
   /** Always an array, since a loop that meets Sets too is slow. */
   get(key: string): readonly Value[] {
-    const bucket = this.buckets.get(key) ?? NOTHING;
+    const bucket = this.bucketOf(key);
     return bucket instanceof Set ? [...bucket] : bucket;
   }
 
   has(key: string): boolean {
-    return this.buckets.has(key);
+    return this.bucketOf(key) !== NOTHING;
   }
 
   includes(key: string, value: Value): boolean {
-    const bucket = this.buckets.get(key) ?? [];
+    const bucket = this.bucketOf(key);
     return bucket instanceof Set ? bucket.has(value) : bucket.includes(value);
   }
 
   add(key: string, value: Value): void {
+    this.keepForFrozen(key);
     const bucket = this.buckets.get(key);
     if (!bucket) this.buckets.set(key, [value]);
     else if (bucket instanceof Set) bucket.add(value);
@@ -34,14 +38,24 @@ export class MultiMap<Value> {
   delete(key: string, value: Value): void {
     const bucket = this.buckets.get(key);
     if (!bucket || !this.includes(key, value)) return;
+    this.keepForFrozen(key);
     if ((bucket instanceof Set ? bucket.size : bucket.length) === 1) this.buckets.delete(key);
     else if (bucket instanceof Set) bucket.delete(value);
     else this.buckets.set(key, bucket.toSpliced(bucket.indexOf(value), 1));
   }
 
-  replaceWith(other: MultiMap<Value>): void {
-    this.buckets = new Map(other.buckets);
-    for (const [key, bucket] of other.buckets)
-      if (bucket instanceof Set) this.buckets.set(key, new Set(bucket));
+  /** Makes this empty map read as the other does now, until the returned function is called. It must not be changed. */
+  freezeAs(original: MultiMap<Value>): () => void {
+    this.original = original;
+    original.frozen = [...original.frozen, this];
+    return () => (original.frozen = original.frozen.filter((one) => one !== this));
+  }
+
+  private bucketOf(key: string): readonly Value[] | Set<Value> {
+    return this.buckets.get(key) ?? this.original?.bucketOf(key) ?? NOTHING;
+  }
+
+  private keepForFrozen(key: string): void {
+    for (const { buckets } of this.frozen) if (!buckets.has(key)) buckets.set(key, this.get(key));
   }
 }

@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { resultOf } from '@/lib/cluster/in-slices';
+import { jsonOf } from '@/lib/model/json-in-slices';
 import { msg } from '@/lib/model/message';
-import { parseWithParts } from '@/lib/model/message-schema';
+import { parseWithParts, stringifyWithParts } from '@/lib/model/message-schema';
 import type { Person } from '@/lib/model/person';
 import { Problem } from '@/lib/model/problem';
 import type { Ref } from '@/lib/model/ref';
@@ -13,7 +14,6 @@ import { missingPermissions } from './permissions';
 import { planOfRest } from './plan-of-rest';
 import type { Run } from './run';
 import type { Replicas } from './store';
-import { jsonOfPlan } from './stored-json';
 import { withExpectedTimes, type Timings } from './timings';
 
 /** In steps and waits, which is what a plan's memory goes by. */
@@ -72,7 +72,7 @@ export class Plans {
       timings,
     );
     this.byId.set(plan.id, plan);
-    await this.replicas?.keepPlan(plan.id, await resultOf(jsonOfPlan(plan), { clock: this.source.clock }));
+    await this.replicas?.keepPlan(plan.id, await resultOf(jsonOf(plan, stringifyWithParts), { clock: this.source.clock }));
     return plan;
   }
 

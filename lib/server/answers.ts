@@ -1,4 +1,6 @@
 import { isApiError } from '@/lib/cluster/api-error';
+import { resultOf } from '@/lib/cluster/in-slices';
+import { jsonOf } from '@/lib/model/json-in-slices';
 import { isProblem, type Problem, type ProblemCode } from '@/lib/model/problem';
 import { count } from '@/lib/model/wording';
 import type { ErrorBody } from './api-types';
@@ -30,10 +32,19 @@ export function statusOfProblem({ code }: Problem): number {
   return HTTP_STATUS[code];
 }
 
+/** For an answer that may be as large as a plan of the whole cluster. */
+export async function jsonInSlices(body: unknown): Promise<Response> {
+  return jsonResponse(await resultOf(jsonOf(body)), 200);
+}
+
 export function json(body: unknown, status = 200): Response {
+  return jsonResponse(JSON.stringify(body), status);
+}
+
+function jsonResponse(text: string, status: number): Response {
   // The rest of a body that is too large stays unread, so its connection cannot carry another request.
   const closing = status === HTTP_STATUS['too-large'] && { connection: 'close' };
-  const bytes = Buffer.from(JSON.stringify(body));
+  const bytes = Buffer.from(text);
   // Next.js compresses whatever has no known length, which costs more than making a short answer does.
   const content = { 'content-type': 'application/json', 'content-length': String(bytes.length) };
   return new Response(bytes, { status, headers: { ...content, 'cache-control': 'no-store', ...closing } });

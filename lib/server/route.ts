@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import { messageOf } from '@/lib/model/problem';
 import { admit, admitChange } from './admission';
-import { errorResponse, json } from './answers';
+import { errorResponse, jsonInSlices } from './answers';
 import { readInput } from './api/input';
 import type { Operation } from './api/operation';
 import { OPERATIONS, type OperationId } from './api/operations';
@@ -71,7 +71,7 @@ export function route<Id extends OperationId>(id: Id, handler: NoInfer<Handler<I
       const call = { app, request, params, viewer, opened, audit, ...input } as Call<Id>;
       const result: unknown = await handler(call);
       if (change) writeAudit({ ...line, action: change });
-      return result instanceof Response ? result : json(result);
+      return result instanceof Response ? result : await jsonInSlices(result);
     } catch (error) {
       // A flood must not become a flood of lines.
       if (change && !isTooManyRequests(error))

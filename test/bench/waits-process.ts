@@ -4,6 +4,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { realClock } from '@/lib/cluster/clock';
 import { diagnose } from '@/lib/diagnose/diagnose';
 import { by } from '@/lib/graph/index-keys';
+import { jsonOf } from '@/lib/model/json-in-slices';
+import { stringifyWithParts } from '@/lib/model/message-schema';
 import { atOnce } from '@/lib/model/work';
 import { selectedBy } from '@/lib/plan/select';
 import { rehearse } from '@/lib/rehearse/rehearse';
@@ -11,7 +13,6 @@ import { JOURNAL_FORMAT } from '@/lib/run/events';
 import { execute } from '@/lib/run/execution';
 import { Journal } from '@/lib/run/journal/journal';
 import { MemoryStore } from '@/lib/run/store';
-import { jsonOfPlan } from '@/lib/run/stored-json';
 import { findingsOf } from '@/lib/server/findings';
 import { resultOf } from '@/lib/cluster/in-slices';
 import { openSource } from '@/lib/server/open-source';
@@ -58,7 +59,7 @@ const JOBS: Record<string, () => Promise<() => unknown>> = {
     // For someone who may list all of it, but not everything.
     const visibility = new Visibility(planned.removes.map(({ ref }) => grant.group(ref)));
     return async () => {
-      await done(jsonOfPlan(planned));
+      await done(jsonOf(planned, stringifyWithParts));
       const redact = new Redactor(visibility, names, graph.catalog, await done(findingRefs(planned)));
       return done(redactPlan(planned, redact));
     };
@@ -133,7 +134,8 @@ function noteTurn(): void {
   last = turn;
 }
 const otherRequests = setInterval(noteTurn, 1);
-JSON.stringify(await work());
+// As every route writes its answer.
+Buffer.from(await done(jsonOf((await work()) ?? null)));
 noteTurn();
 clearInterval(otherRequests);
 console.log(JSON.stringify(longest));

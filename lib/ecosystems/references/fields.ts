@@ -44,5 +44,5 @@ function withTransient(object: KubeObject): KubeObject {
     saved: savedEdgesIn(object),
     savedUnmatched: savedUnmatchedIn(object),
   };
-  return extend(object, { transient });
+  return extend(object, { transient }) as KubeObject & { transient: Transient };
 }

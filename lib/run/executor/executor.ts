@@ -65,7 +65,7 @@ export class Executor {
     this.quickLooks = new QuickLooks(rehearsal?.quickLooks ?? 0);
     this.isRehearsal = rehearsal !== undefined;
     this.waker = new Waker(source.clock);
-    this.sender = new Sender(source, journal.run, inFlightLimit, () => this.waker.wake());
+    this.sender = new Sender(source, journal.run.id, inFlightLimit, () => this.waker.wake());
     this.drift = new DriftWatch(journal.run.targets, keepGoing);
   }
 
@@ -74,6 +74,7 @@ export class Executor {
     const { clock } = this.source;
     const unsubscribe = this.source.subscribe(() => this.waker.wake());
     try {
+      await this.withGraphNow(() => this.sender.preparing(this.journal.run.steps));
       while (!this.stopping) {
         this.waker.reset();
         const isQuick = !this.drift.isBlocked && this.quickLooks.take(clock.now());

@@ -1,19 +1,21 @@
 import type { Graph } from '@/lib/graph/graph';
 import { isTerminating } from '@/lib/model/resource';
+import { each, type Work } from '@/lib/model/work';
 import { indexSteps } from '@/lib/plan/describe';
 import type { Step } from '@/lib/plan/plan';
 import { stepUidOf, type Action } from './actions';
 
 /** Deletion times are not known beforehand, so the best guess is that a run's end hangs on its longest chains of waits. */
 export class Priorities {
-  private readonly chains: ReadonlyMap<string, number>;
-  private readonly byUid: ReadonlyMap<string, number>;
+  private chains: ReadonlyMap<string, number> = new Map();
+  private byUid: ReadonlyMap<string, number> = new Map();
   /** Longest chain first. */
-  private readonly heads: readonly string[];
+  private heads: readonly string[] = [];
 
-  constructor(steps: readonly Step[]) {
-    this.chains = chainLengths(steps);
-    this.byUid = passedUpwards(this.chains, steps);
+  /** Until then, all steps have the same priority. */
+  *weighing(steps: readonly Step[]): Work {
+    this.chains = yield* chainLengths(steps);
+    this.byUid = yield* passedUpwards(this.chains, steps);
     this.heads = steps.map(({ ref }) => ref.uid).sort((a, b) => this.chainOf(b) - this.chainOf(a));
   }
 
@@ -48,26 +50,26 @@ function firstForEachObject(actions: readonly Action[]): Action[] {
 }
 
 /** By UID, the length of the longest chain of steps that waits for a step. */
-function chainLengths(steps: readonly Step[]): ReadonlyMap<string, number> {
+function* chainLengths(steps: readonly Step[]): Work<ReadonlyMap<string, number>> {
   const chains = new Map<string, number>();
   // From the last step to the first. Within a wave, a namespace is listed after what it sweeps.
-  for (const { ref, waitsFor } of steps.toSorted((a, b) => a.wave - b.wave).reverse()) {
+  yield* each(steps.toSorted((a, b) => a.wave - b.wave).reverse(), ({ ref, waitsFor }) => {
     for (const { uid } of waitsFor) raise(chains, uid, (chains.get(ref.uid) ?? 0) + 1);
-  }
+  });
   return chains;
 }
 
 /** A pause, or the delete that starts a cascade, has the priority of anything below it. */
-function passedUpwards(
+function* passedUpwards(
   chains: ReadonlyMap<string, number>,
   steps: readonly Step[],
-): ReadonlyMap<string, number> {
+): Work<ReadonlyMap<string, number>> {
   const byUid = indexSteps(steps);
   const lengths = new Map<string, number>();
-  for (const [uid, length] of chains) {
+  yield* each(chains, ([uid, length]) => {
     let step = byUid.get(uid);
     while (step && raise(lengths, step.ref.uid, length)) step = byUid.get(step.parent ?? '');
-  }
+  });
   return lengths;
 }
 

@@ -1,7 +1,8 @@
 import { sleep } from '@/lib/cluster/clock';
 import { nameKey } from '@/lib/model/ref';
+import { each, type Work } from '@/lib/model/work';
+import type { Step } from '@/lib/plan/plan';
 import type { ClusterSource } from '@/lib/source/source';
-import type { Run } from '../run';
 import { startsDeletion, type Action, type Request } from './actions';
 import { Attempts } from './attempts';
 import { MOST_IN_FLIGHT, type InFlightLimit } from './in-flight-limit';
@@ -24,23 +25,27 @@ export class Sender {
   readonly attempts = new Attempts();
   readonly uninstalls: Uninstalls;
   /** Keys from `absenceKey`: of the steps, and of what the API server itself has said is not there. */
-  readonly accountedFor: Set<string>;
+  readonly accountedFor = new Set<string>();
   private readonly inFlight = new Map<string, Promise<void>>();
   private readonly actor: Actor;
-  private readonly priorities: Priorities;
+  private readonly priorities = new Priorities();
   private stopChecking?: () => void;
 
   constructor(
     private readonly source: ClusterSource,
-    { id, steps }: Run,
+    runId: string,
     private readonly limit: InFlightLimit,
     private readonly onChange: () => void,
   ) {
     const { cluster, clock, identity } = source;
-    this.actor = { cluster, clock, runId: id, user: identity.user };
-    this.accountedFor = new Set(steps.flatMap(({ ref }) => [ref.uid, nameKey(ref)]));
+    this.actor = { cluster, clock, runId, user: identity.user };
     this.uninstalls = new Uninstalls(source);
-    this.priorities = new Priorities(steps);
+  }
+
+  /** Has to be done before anything is sent. */
+  *preparing(steps: readonly Step[]): Work {
+    yield* each(steps, ({ ref }) => this.accountedFor.add(ref.uid).add(nameKey(ref)));
+    yield* this.priorities.weighing(steps);
   }
 
   get isBusy(): boolean {

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { parseWithParts } from '@/lib/model/message-schema';
+import { jsonOf } from '@/lib/model/json-in-slices';
+import { parseWithParts, stringifyWithParts } from '@/lib/model/message-schema';
 import { Problem } from '@/lib/model/problem';
 import type { Work } from '@/lib/model/work';
 import { JOURNAL_FORMAT, runEventSchema, type RunEvent } from '../events';
-import { jsonOfEvent } from '../stored-json';
 
 /** A journal as text, the same in a file and in the cluster. */
 
@@ -12,7 +12,7 @@ const formatSchema = z.object({ format: z.number() });
 export function* formatLines(events: readonly RunEvent[]): Work<string> {
   let lines = '';
   for (const event of events) {
-    lines += `${yield* jsonOfEvent(event)}\n`;
+    lines += `${yield* jsonOf(event, stringifyWithParts)}\n`;
     yield;
   }
   return lines;

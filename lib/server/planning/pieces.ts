@@ -4,7 +4,7 @@ import type { Work } from '@/lib/model/work';
 
 /** JSON in pieces that are each quick to write and read. Messages keep their parts, so they can still be redacted. */
 
-const LONGEST_LIST = 200;
+const LONGEST_LIST = 100;
 const PARTS = 'parts of a message';
 const PIECES = 'pieces of a list';
 

@@ -29,7 +29,7 @@ it('keeps a copy as the graph was, whatever then comes or goes', () => {
     one.catalog.entries(),
   ];
   const before = lookAt(graph);
-  const copy = graph.copyForReading();
+  const { copy } = graph.copyForReading();
 
   graph.remove('part-0');
   graph.upsert(SHIPPED.toResource(object('ConfigMap', 'newcomer', parts[1])));
@@ -40,6 +40,22 @@ it('keeps a copy as the graph was, whatever then comes or goes', () => {
 
   expect(lookAt(graph)).not.toEqual(before);
   expect(lookAt(copy)).toEqual(before);
+});
+
+it('keeps copies of several moments apart', () => {
+  const { graph } = stuckFamily();
+  const countIn = ({ copy }) => [copy.all(by.type('ConfigMap')).length, copy.edgesFrom('web').length];
+  const first = graph.copyForReading();
+  graph.remove('part-0');
+  const second = graph.copyForReading();
+  first.release();
+  graph.remove('part-1');
+
+  expect([first, second, { copy: graph }].map(countIn)).toEqual([
+    [40, 40],
+    [39, 39],
+    [38, 38],
+  ]);
 });
 
 it('gives the diagnosis of one moment, though an object changes in every pause', () => {
