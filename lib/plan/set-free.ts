@@ -25,12 +25,12 @@ export interface SetFree {
   takes: Resource[];
 }
 
-const mayBeWaiting = selection(
-  (resource, graph) =>
-    isTerminating(resource) ||
-    hasRefusedDelete(resource) ||
-    graph.edgesTo(resource.ref.uid, 'protects').length > 0,
-);
+const withDeleteSent = selection((resource) => isTerminating(resource) || hasRefusedDelete(resource));
+
+function mayBeWaiting(graph: Graph): Resource[] {
+  const guarded = graph.all(by.role('usage')).flatMap((usage) => objectsFrom(graph, usage, 'protects'));
+  return [...new Set([...withDeleteSent(graph), ...guarded])];
+}
 
 /** All that the cluster would go on to delete by itself once the reach is gone, at any remove. */
 export function setFreeBy(graph: Graph, reach: Reach): SetFree[] {

@@ -32,8 +32,7 @@ export class Evidence {
   readonly timing: Timing;
   readonly controllers: ControllerFinder;
   readonly webhooks: Webhooks;
-  /** Those that want an object whose parent is missing. It spares a look at all that every healthy XR lists. */
-  readonly heirs: ReadonlySet<Resource>;
+  private knownHeirs?: ReadonlySet<Resource>;
 
   constructor(
     readonly graph: Graph,
@@ -45,9 +44,14 @@ export class Evidence {
     this.controllers = new ControllerFinder(graph, now);
     this.webhooks = new Webhooks(graph, this.absence);
     this.deletions = new Deletions(graph, this.absence);
-    this.heirs = new Set(
+  }
+
+  /** Those that want an object whose parent is missing. It spares a look at all that every healthy XR lists. */
+  get heirs(): ReadonlySet<Resource> {
+    const { graph } = this;
+    return (this.knownHeirs ??= new Set(
       withParentMissing(graph).flatMap((orphan) => objectsTo(graph, orphan, 'composes', 'writes')),
-    );
+    ));
   }
 }
 
