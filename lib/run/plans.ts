@@ -72,7 +72,10 @@ export class Plans {
       timings,
     );
     this.byId.set(plan.id, plan);
-    await this.replicas?.keepPlan(plan.id, await resultOf(jsonOf(plan, stringifyWithParts), { clock: this.source.clock }));
+    await this.replicas?.keepPlan(
+      plan.id,
+      await resultOf(jsonOf(plan, stringifyWithParts), { clock: this.source.clock }),
+    );
     return plan;
   }
 

@@ -62,7 +62,10 @@ export class MemoryCluster implements Cluster {
 
   follow(kind: Kind, observer: KindObserver, { signal }: FollowOptions): void {
     const isActive = (): boolean => !this.isClosed && !signal.aborted;
-    this.server.store.watch(kind, { observer: this.options.batch?.for(observer, isActive) ?? observer, isActive });
+    this.server.store.watch(kind, {
+      observer: this.options.batch?.for(observer, isActive) ?? observer,
+      isActive,
+    });
   }
 
   list(type: TypeRef, namespace?: string): Promise<KubeObject[]> {
