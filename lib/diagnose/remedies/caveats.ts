@@ -67,10 +67,11 @@ export function withCaveats(
 /** An operator that is gone has often left its webhook, which then has to go before any finalizer can. */
 function withWayPast(remedies: Remedy[], { graph, webhooks }: Diagnosis): Remedy[] {
   if (remedies.some(({ id }) => id === 'remove-webhook')) return remedies;
-  for (const [index, { type, objects }] of remedies.entries()) {
-    const patched = type === 'repair' ? [] : objects.flatMap((ref) => graph.find(ref) ?? []);
-    const [dead] = patched.flatMap((object) => webhooks.deadFor('UPDATE', object));
-    if (dead) return remedies.toSpliced(index, 0, removeWebhook(dead, patched, webhooks));
+  const patchedBy = ({ type, objects }: Remedy): Resource[] =>
+    type === 'repair' ? [] : objects.flatMap((ref) => graph.find(ref) ?? []);
+  for (const [index, remedy] of remedies.entries()) {
+    const [dead] = patchedBy(remedy).flatMap((object) => webhooks.deadFor('UPDATE', object));
+    if (dead) return remedies.toSpliced(index, 0, removeWebhook(dead, remedies.flatMap(patchedBy), webhooks));
   }
   return remedies;
 }

@@ -72,6 +72,13 @@ describe('a server that does not answer', () => {
     });
   });
 
+  it('loses its whole configuration if it stops the removal of several finalizers', () => {
+    const rights = { 'acme.io': ['widgets', 'gadgets'] };
+    const down = operator('acme/manager', rights, { state: { waiting: { reason: 'ImagePullBackOff' } } });
+    const other = withMeta(gadget, { finalizers: ['acme.io/gadget'] });
+    expect(findingFor([stuck, other, hooks, ...down]).remedies[1]?.action?.type).toBe('delete');
+  });
+
   it('loses only the one webhook that is in the way', () => {
     expect(findingFor([stuck, hooks]).remedies[1]?.action).toEqual({
       type: 'remove-webhook',
