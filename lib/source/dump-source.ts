@@ -59,6 +59,12 @@ function linkOwnersByName(resource: Resource, graph: Graph): void {
   graph.upsert({ ...resource, metadata: { ...metadata, ownerReferences } });
 }
 
+const ID_PREFIX = 'dump-';
+
+export function isOfDump({ id }: ClusterIdentity): boolean {
+  return id.startsWith(ID_PREFIX);
+}
+
 function identify(objects: KubeObject[], name: string): ClusterIdentity {
   const hash = createHash('sha256');
   for (const object of objects) hash.update(JSON.stringify([refOf(object), object.metadata.resourceVersion]));
@@ -66,7 +72,7 @@ function identify(objects: KubeObject[], name: string): ClusterIdentity {
     objects.flatMap(({ metadata }) => metadata.namespace || []),
   );
   return {
-    id: `dump-${hash.digest('hex').slice(0, 16)}`,
+    id: ID_PREFIX + hash.digest('hex').slice(0, 16),
     name,
     server: '',
     user: '',

@@ -10,12 +10,17 @@ const PARTIAL_SCOPE: Report['facts'][number] = ['Covers', 'only what its author 
 
 export function frameOf({
   cluster,
+  isDump,
   asOf,
   withMessages,
   isPartial,
 }: Origin): Pick<Report, 'facts' | 'footnotes'> {
   return {
-    facts: [['Cluster', cluster], ['As of', timeOf(asOf)], ...(isPartial ? [PARTIAL_SCOPE] : [])],
+    facts: [
+      [isDump ? 'Dump' : 'Cluster', cluster],
+      ['As of', timeOf(asOf)],
+      ...(isPartial ? [PARTIAL_SCOPE] : []),
+    ],
     footnotes: [
       ...(withMessages ? [] : ['Controller messages are left out.']),
       'Exported by Teardown. The cluster may have changed since.',

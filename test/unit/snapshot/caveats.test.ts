@@ -20,6 +20,12 @@ describe('an all-clear', () => {
     },
   );
 
+  it('is not headed as if the file were a cluster', async () => {
+    const { stdout } = await why(MAP, '-o', 'markdown');
+    expect(stdout).toMatch(/Dump\W+standard input/);
+    expect(stdout).not.toMatch(/Cluster\W+standard input/);
+  });
+
   it('names what the taker of a snapshot could not list, and nothing if that is nothing', async () => {
     expect((await why(formatSnapshot(whole))).stdout).toBe('Nothing is stuck.\n');
     const kinds = whole.catalog.kinds.map((entry) =>
