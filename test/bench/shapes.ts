@@ -4,10 +4,11 @@ import path from 'node:path';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { scratchFolder } from '../support/cli';
 import { chainOfUsages, wideComposite } from './extreme-shapes';
-import { report, type Figure } from './figures';
+import { percentile, report, type Figure } from './figures';
 import { PRINT_USAGE, usageIn } from './usage-of-process';
 
 const PARTS = 5000;
+const REPEATS = 3;
 const MOST_TIMES_WHY = 4;
 /** Ten times the work may cost this many times as much. */
 const MOST_GROWTH = 12;
@@ -63,15 +64,23 @@ async function chainFigures(work: string, links: number, verdicts: [RegExp, RegE
 
 export async function benchShapes(): Promise<boolean> {
   const wide = saved(await wideComposite(PARTS));
-  const why = usageOf(['why'], wide, /./);
-  const rehearsed = usageOf(['plan', 'xapp/wide', '--rehearse'], wide, /this plan: All \d+ gone, in order/);
+  // In turns, so that both meet the same noise.
+  const pairs = Array.from({ length: REPEATS }, () => [
+    usageOf(['why'], wide, /./),
+    usageOf(['plan', 'xapp/wide', '--rehearse'], wide, /this plan: All \d+ gone, in order/),
+  ]);
+  const medianOf = (side: number) =>
+    percentile(
+      pairs.map((pair) => pair[side]!.cpuSeconds),
+      0.5,
+    );
   const [played, skipped] = [/everything went/, /Not rehearsed/];
   return report('CPU time and peak memory of the command, on a dump', [
     ratio(
       `One XR with ${PARTS} parts, with --rehearse`,
       's',
-      rehearsed.cpuSeconds,
-      ['why', why.cpuSeconds],
+      medianOf(1),
+      ['why', medianOf(0)],
       MOST_TIMES_WHY,
     ),
     ...(await chainFigures('A chain of 3000 Usages', 3000, [played, skipped])),
