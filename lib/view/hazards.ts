@@ -17,8 +17,11 @@ export interface Stack {
   members: ReadonlySet<Resource>;
 }
 
+/** Its fix is still to be written, since that can be a Usage for each of thousands of objects. */
+export type FoundHazard = Omit<Hazard, 'fix'> & { fix?: Work<string | undefined> };
+
 /** It is asked about each member in turn. */
-export type HazardCheck = (stack: Stack, member: Resource) => Hazard[];
+export type HazardCheck = (stack: Stack, member: Resource) => FoundHazard[];
 
 export interface HazardKnowledge extends Knowledge {
   hazards?: readonly HazardCheck[];
@@ -33,7 +36,7 @@ export function* hazardsOf(graph: Graph, top: Resource): Work<Hazard[]> {
 export function* hazardsBelow(graph: Graph, top: Resource): Work<Hazard[]> {
   const members = new Set([top, ...allBelow(graph, top)]);
   const ecosystems: readonly HazardKnowledge[] = graph.ecosystems.list;
-  const found: Hazard[] = [];
+  const found: FoundHazard[] = [];
   for (const check of ecosystems.flatMap(({ hazards = [] }) => hazards)) {
     yield* each(
       members,
@@ -41,5 +44,10 @@ export function* hazardsBelow(graph: Graph, top: Resource): Work<Hazard[]> {
       COSTLY_ITEMS_PER_PAUSE,
     );
   }
-  return found;
+  const hazards: Hazard[] = [];
+  for (const hazard of found) {
+    yield;
+    hazards.push({ ...hazard, fix: hazard.fix && (yield* hazard.fix) });
+  }
+  return hazards;
 }

@@ -112,7 +112,8 @@ const JOBS: Record<string, () => Promise<() => unknown>> = {
     buildView(graph, { expand: [] }, now);
     return async () => {
       for (const namespace of graph.all(by.type('Namespace')).slice(0, 5)) {
-        JSON.stringify([await done(detailsOf(graph, namespace)), await done(impactOf(graph, namespace))]);
+        const details = await done(detailsOf(graph, namespace));
+        await done(jsonOf({ ...details, impact: await done(impactOf(graph, namespace)) }));
         await nextTurn();
       }
     };

@@ -16,6 +16,7 @@ async function worldOf(objects: KubeObject[], options?: Partial<SimulationOption
   const hazards = (top: KubeObject) => atOnce(hazardsOf(graph, graph.get(world.uidOf(top))!));
   return {
     hazards,
+    pausesFor: (top: KubeObject) => [...hazardsOf(graph, graph.get(world.uidOf(top))!)].length,
     codes: (top: KubeObject) => hazards(top).map(({ code }) => code),
     async applyFixes(top: KubeObject) {
       const fixes = hazards(top).flatMap(({ fix }) => parseAllDocuments(fix!).map((one) => one.toJS()));
@@ -66,6 +67,21 @@ describe.each([
     expect(world.codes(top)).toEqual([]);
     expect(await world.isStrandedBy(top, policy, release)).toBe(false);
   });
+});
+
+it('pauses while it writes a fix for very many users outside the stack', async () => {
+  async function withReleases(count: number) {
+    const place = site({ prefix: 'p' });
+    const network = networkPart(place);
+    const host = eksPart(place, network);
+    const parts = [host.cluster, host.clusterAuth, host.helmConfig];
+    const top = composite(place.kinds.composites.cluster, place.meta('host'), parts);
+    const releases = Array.from({ length: count }, (_, index) => helmRelease(place, host, `chart-${index}`));
+    const world = await worldOf([...place.objects, network.network, top, ...releases]);
+    expect(parseAllDocuments(world.hazards(top)[0]!.fix!)).toHaveLength(count);
+    return world.pausesFor(top);
+  }
+  expect(await withReleases(130)).toBeGreaterThan(await withReleases(1));
 });
 
 describe('a stack that a plain delete is safe for', () => {

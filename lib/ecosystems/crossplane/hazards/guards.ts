@@ -11,8 +11,8 @@ export function canBeStranded(resource: Resource): boolean {
 export function usersOfConfig(graph: Graph, { ref }: Resource): Resource[] {
   return graph
     .edgesTo(ref.uid, 'configured-by')
-    .flatMap(({ from }) => graph.get(from.id) ?? [])
-    .filter(canBeStranded);
+    .map(({ from }) => graph.get(from.id))
+    .filter((user): user is Resource => user !== undefined && canBeStranded(user));
 }
 
 /** An object and its parents, nearest first, up to where the other object's line joins it. */

@@ -4,7 +4,7 @@ import { groupBy } from '@/lib/model/group-by';
 import { msg } from '@/lib/model/message';
 import type { Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
-import type { Hazard, HazardCheck } from '@/lib/view/hazards';
+import type { FoundHazard, HazardCheck } from '@/lib/view/hazards';
 import { isOrdered, lineApartFrom, usersOfConfig } from './guards';
 import { usagesAsYaml } from './usage-yaml';
 
@@ -22,7 +22,7 @@ export const orderBySecret: HazardCheck = ({ graph }, member) => {
     });
 };
 
-function hazardsOf(graph: Graph, source: Resource, secret: Ref, config: Resource): Hazard[] {
+function hazardsOf(graph: Graph, source: Resource, secret: Ref, config: Resource): FoundHazard[] {
   // A config may have thousands of users, and these two spare a look at the parents of each.
   const parents = ancestorsOf(graph, source);
   const isUsed = [source, ...parents].some(({ ref }) => graph.edgesTo(ref.uid, 'uses').length > 0);

@@ -3,7 +3,7 @@ import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { msg } from '@/lib/model/message';
 import { finalizersOf, type Resource } from '@/lib/model/resource';
-import type { Hazard, HazardCheck, Stack } from '@/lib/view/hazards';
+import type { FoundHazard, HazardCheck, Stack } from '@/lib/view/hazards';
 import { FINALIZER } from '../marks';
 import { canBeStranded, isOrdered, usersOfConfig } from './guards';
 import { usagesAsYaml } from './usage-yaml';
@@ -14,7 +14,7 @@ export const unprotectedConfigUsage: HazardCheck = (stack, member) => {
   return member.role === 'config' ? collectedInForeground(stack, member) : [];
 };
 
-function sweptWithNamespace({ graph, top, members }: Stack): Hazard[] {
+function sweptWithNamespace({ graph, top, members }: Stack): FoundHazard[] {
   const exposed = [...members].filter(
     (member) =>
       member.ref.namespace === top.ref.name && canBeStranded(member) && isUnprotected(graph, member),
@@ -30,7 +30,7 @@ function sweptWithNamespace({ graph, top, members }: Stack): Hazard[] {
   ];
 }
 
-function collectedInForeground(stack: Stack, config: Resource): Hazard[] {
+function collectedInForeground(stack: Stack, config: Resource): FoundHazard[] {
   const { graph } = stack;
   const exposed = usersOfConfig(graph, config).filter(
     (user) => mayGoInForeground(stack, user) && isUnprotected(graph, user) && !isOrdered(graph, config, user),

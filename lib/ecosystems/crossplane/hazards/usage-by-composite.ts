@@ -6,7 +6,7 @@ import { msg } from '@/lib/model/message';
 import type { Resource } from '@/lib/model/resource';
 import { isComposing } from '@/lib/model/role';
 import { partsBelow } from '@/lib/plan/stack';
-import type { Hazard, HazardCheck } from '@/lib/view/hazards';
+import type { FoundHazard, HazardCheck } from '@/lib/view/hazards';
 import { canBeStranded, isGuarded, lineApartFrom } from './guards';
 import { usagesAsYaml } from './usage-yaml';
 
@@ -20,7 +20,7 @@ export const usageByComposite: HazardCheck = ({ graph, members }, { ref }) => {
   return [...graph.edgesFrom(ref.uid, 'uses'), ...fromOutside].flatMap((edge) => hazardOf(graph, edge) ?? []);
 };
 
-function hazardOf(graph: Graph, { from, to, via }: Edge): Hazard | undefined {
+function hazardOf(graph: Graph, { from, to, via }: Edge): FoundHazard | undefined {
   const [user, used, usage] = [from, to, via].map((end) => graph.get(end?.id ?? ''));
   if (!user || !used || !usage || !isComposing(user) || flawOf(graph, usage)) return undefined;
   if (holdsInForeground(graph, usage, user)) return undefined;

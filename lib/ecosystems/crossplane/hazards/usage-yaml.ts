@@ -3,6 +3,7 @@ import { digest } from '@/lib/model/digest';
 import type { Graph } from '@/lib/graph/graph';
 import { nameKey, type TypeRef } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
+import { gathered, type Work } from '@/lib/model/work';
 import { LABEL } from '../marks';
 import { isRendered } from '../render/rendered';
 import { composedUsageAsYaml, type Link } from './composed-usage';
@@ -13,26 +14,28 @@ const LEGACY = { apiVersion: 'apiextensions.crossplane.io/v1alpha1', kind: 'Usag
 const LONGEST_NAME_STEM = 200;
 
 /** One Usage of each needed object by each user, or nothing if a pair spans scopes, as no Usage can. */
-export function usagesAsYaml(
+export function* usagesAsYaml(
   graph: Graph,
   needed: readonly Resource[],
   users: readonly Resource[],
-): string | undefined {
-  return linksAsYaml(
-    graph,
-    users.flatMap((user) => needed.filter((used) => used !== user).map((used) => ({ used, user }))),
+): Work<string | undefined> {
+  const links = yield* gathered(users, (user) =>
+    needed.filter((used) => used !== user).map((used) => ({ used, user })),
   );
+  return yield* linksAsYaml(graph, links);
 }
 
-export function linksAsYaml(graph: Graph, links: readonly Link[]): string | undefined {
-  const ends = links.flatMap(({ used, user }) => (user ? [used, user] : [used]));
+export function* linksAsYaml(graph: Graph, links: readonly Link[]): Work<string | undefined> {
+  const ends = yield* gathered(links, ({ used, user }) => (user ? [used, user] : [used]));
   const namespaced = ends.filter(({ ref }) => ref.namespace !== undefined);
   if (namespaced.length > 0 && namespaced.length < ends.length) return undefined;
   const type = namespaced.length > 0 ? NAMESPACED : clusterScopedType(graph, ends);
   if (type === NAMESPACED && isVersionOne(graph)) return undefined;
-  return links
-    .map((link) => composedUsageAsYaml(graph, type, link) ?? dump(usageOf(type, link), { lineWidth: -1 }))
-    .join('---\n');
+  const usages = yield* gathered(
+    links,
+    (link) => composedUsageAsYaml(graph, type, link) ?? dump(usageOf(type, link), { lineWidth: -1 }),
+  );
+  return usages.join('---\n');
 }
 
 function isVersionOne({ catalog }: Graph): boolean {

@@ -5,6 +5,7 @@ import { by } from '@/lib/graph/index-keys';
 import { list, msg, type Message } from '@/lib/model/message';
 import { compareRefs } from '@/lib/model/ref';
 import { isProtection, isTerminating, type Resource } from '@/lib/model/resource';
+import { atOnce } from '@/lib/model/work';
 import { FLAWS } from '../causes/usage-ineffective';
 import type { Link } from '../hazards/composed-usage';
 import { linksAsYaml } from '../hazards/usage-yaml';
@@ -27,7 +28,7 @@ export function usageRisks(graph: Graph, scope: ReadonlySet<Resource>): Risk[] {
     const [needed = [], users = []] = ENDS.map((end) => meantBy(graph, usage, end));
     if (![usage, ...needed, ...users].some((one) => scope.has(one))) return [];
     const links = linksOf(usage, needed, users);
-    const fix = links.length > 0 ? linksAsYaml(graph, links) : undefined;
+    const fix = links.length > 0 ? atOnce(linksAsYaml(graph, links)) : undefined;
     const place = whereDefined(graph, usage);
     const advice = fix
       ? msg`If it is meant to keep ${list(needed.map(({ ref }) => ref))}, replace ${place}.`
