@@ -74,7 +74,8 @@ export const PHRASES = {
   network: /\b(vpc|vnet|virtual ?network|(compute)?network(?! interface))\b/i,
   disk: /\b(volume|disk)\b/i,
   busy: /(device|resource|target) (is )?busy|directory not empty/i,
-  staleMount: /stale (NFS )?file handle|transport endpoint is not connected|host is down/i,
+  staleMount:
+    /stale (NFS )?file handle|transport endpoint is not connected|host is down|input\/output error/i,
   networkPluginMissing: /failed to find plugin|cni (plugin not initialized|config uninitialized)/,
   driverUnregistered: /not found in the list of registered CSI drivers/,
   certificate: /x509|certificate/i,
@@ -126,6 +127,7 @@ export const PHRASES = {
   contentRemains: /unexpected items still remain/,
   definitionUnusable: /error resolving resource/,
   eviction: /evict|disruption budget/i,
+  budgetRefuses: /disruption ?budget|\bPDBs?\b/i,
   networkTeardownFailed: /(destroy|teardown) (pod \S+ )?network|network for sandbox/i,
   networkPlugin: /plugin type=\\*"([\w.-]+)/g,
   unmountFailed:

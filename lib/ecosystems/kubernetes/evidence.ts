@@ -7,11 +7,18 @@ import { policiesIn } from '@/lib/graph/admission-policies';
 import { serviceOf, webhooksIn } from '@/lib/graph/webhooks';
 import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
+import { pointerToRef } from '@/lib/model/fields';
 import { pluralOf } from '@/lib/model/plural';
 import { groupOf, typeKey, type Ref } from '@/lib/model/ref';
 import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { suspectsOf } from './causes/content-not-deleted';
+import { CLAIMS } from './causes/guards-nothing';
+import { mutatorsOf } from './causes/pod-mutated';
+import { awaitsReclaim } from './causes/volume-not-reclaimed';
 import { deadConversionsIn } from './conversions';
+import { BUDGET, specOf, statusOf } from './fields';
+import { namesakesOf } from './home-node';
+import { failedPluginOf } from './network-plugins';
 import {
   attachmentsOf,
   attachmentsOn,
@@ -20,15 +27,20 @@ import {
   drainOf,
   driverElsewhere,
   nodeNamed,
+  nodeOfVolume,
+  peersOf,
   podsOn,
   storageOf,
 } from './nodes';
-import { clonesOf } from './waits';
+import { clonesOf, reserversOf } from './waits';
 
 export const EVIDENCE = {
   evidenceOf: (resource, reading) =>
-    isTerminating(resource)
+    isTerminating(resource) || awaitsReclaim(resource)
       ? [
+          ...[pointerToRef({ ...resource.spec?.claimRef, ...CLAIMS }) ?? []].flat(),
+          ...homeOf(resource, reading),
+          ...refsOf([...mutatorsOf(reading.graph, resource), ...reserversOf(reading.graph, resource)]),
           ...nodeOf(resource, reading),
           ...drainedBy(resource, reading),
           ...refsOf(suspectsOf(resource, reading.graph).map(({ object }) => object)),
@@ -46,7 +58,8 @@ export const EVIDENCE = {
 } satisfies Partial<EvidenceKnowledge>;
 
 /** What a Pod needs in order to stop: its Node, the plugins there, and its volumes. */
-function nodeOf(pod: Resource, { graph }: Reading): Ref[] {
+function nodeOf(pod: Resource, reading: Reading): Ref[] {
+  const { graph } = reading;
   const name = pod.spec?.nodeName;
   if (!name) return [];
   if (typeKey(pod.ref) !== 'Pod') return [nodeNamed(name)];
@@ -56,8 +69,18 @@ function nodeOf(pod: Resource, { graph }: Reading): Ref[] {
       ...podsOn(graph, name).filter(belongsToNode),
       ...storageOf(graph, pod),
       ...driverElsewhere(graph, pod),
+      ...(failedPluginOf(pod, reading)?.workloads ?? []),
+      ...(statusOf(pod).shutdown?.awaitsPeers ? peersOf(graph, pod) : []),
     ]),
   ];
+}
+
+/** The Node of a volume that is tied to one, or of an object that is named after one. */
+function homeOf(resource: Resource, { graph }: Reading): Ref[] {
+  const pin = specOf(resource).pinnedTo;
+  if (pin) return [nodeOfVolume(graph, resource)?.ref ?? nodeNamed(pin.node)];
+  const namesakes = namesakesOf(graph, resource);
+  return namesakes.length > 0 ? [nodeNamed(resource.ref.name), ...refsOf(namesakes)] : [];
 }
 
 function drainedBy(resource: Resource, reading: Reading): Ref[] {
@@ -69,6 +92,8 @@ function drainedBy(resource: Resource, reading: Reading): Ref[] {
     node,
     ...pods,
     ...pods.flatMap((pod) => budgetsOf(graph, pod)),
+    // Any one shows that a dump has the budgets.
+    ...graph.all(by.type(BUDGET)).slice(0, 1),
     ...attachmentsOn(graph, node.ref.name),
   ]);
 }
@@ -77,7 +102,7 @@ function refsOf(resources: readonly Resource[]): Ref[] {
   return resources.map(({ ref }) => ref);
 }
 
-function undiscoveredApisOf(namespace: Resource): Ref[] {
+export function undiscoveredApisOf(namespace: Resource): Ref[] {
   const message = conditionOf(namespace, 'NamespaceDeletionDiscoveryFailure')?.message ?? '';
   return [...message.matchAll(CONDITION_PHRASES.NamespaceDeletionDiscoveryFailure)].map(
     ([, group = '', version = '']) => ({

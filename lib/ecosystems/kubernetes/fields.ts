@@ -6,6 +6,8 @@ import { isRecord, type KubeObject } from '@/lib/model/kube-object';
 import { typeKey } from '@/lib/model/ref';
 import { withErrorOfAnyField } from '@/lib/model/status-errors';
 import { withStopSwitch } from '@/lib/model/stop-switch';
+import { pinnedTo, pinOf } from './home-node';
+import { changesPods } from './pod-mutators';
 import { shutdown, withShutdown } from './shutdown';
 import { FLOW_CONTROL_UPDATE } from './system-objects';
 import { namespacesWatchedBy, watchedNamespaces } from './watched-namespaces';
@@ -33,6 +35,10 @@ export const { fields, specOf, statusOf } = defineFields({
     budgetSelector: maybe(labelSelector),
     /** Not a field of the object: a VolumeAttachment's `source.persistentVolumeName`. */
     attachedVolume: text,
+    /** Not a field of the object: what a volume's `nodeAffinity` comes to, if that is one node. */
+    pinnedTo: maybe(pinnedTo),
+    /** Not a field of the object: whether a policy mutates the spec of a Pod that is updated. */
+    changesPods: maybe(z.literal(true)),
     /** Not a field of the object: what a workload's `--watch-namespace` says. */
     watchedNamespaces: maybe(watchedNamespaces),
   },
@@ -40,6 +46,10 @@ export const { fields, specOf, statusOf } = defineFields({
     // Always kept. It is listed because relations read it, as they do `webhooks`.
     phase: statusFields.phase,
     disruptionsAllowed: amount,
+    /** Of a volume. */
+    lastPhaseTransitionTime: text,
+    /** Of a ResourceClaim. */
+    reservedFor: maybe(z.array(z.object({ uid: z.string() }))),
     /** Not a field of the object. */
     shutdown: maybe(shutdown),
     /** Of a machine, whichever project defines that. */
@@ -57,6 +67,9 @@ function withDigests(object: KubeObject): KubeObject {
     return { ...object, spec: { ...spec, budgetSelector: spec.budgetSelector ?? spec.selector } };
   if (kind === 'VolumeAttachment' && isRecord(spec.source))
     return { ...object, spec: { ...spec, attachedVolume: spec.source.persistentVolumeName } };
+  if (kind === 'PersistentVolume' && spec.nodeAffinity)
+    return { ...object, spec: { ...spec, pinnedTo: pinOf(spec.nodeAffinity) } };
+  if (changesPods(object)) return { ...object, spec: { ...spec, changesPods: true } };
   const watched = spec.template && WORKLOAD_TYPES.includes(typeKey(object)) && namespacesWatchedBy(object);
   return watched ? { ...object, spec: { ...spec, watchedNamespaces: watched } } : object;
 }

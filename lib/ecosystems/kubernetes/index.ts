@@ -23,6 +23,7 @@ import {
   forDrain,
   forInstances,
   forPods,
+  forReservers,
   forVolumeClaim,
 } from './waits';
 
@@ -50,7 +51,16 @@ export const kubernetes: Ecosystem = {
   emptying,
   blockers: [systemObject],
   locators: { 'api-server': () => ({ state: 'running' }), 'controller-manager': controllerManagerHealth },
-  waits: [forContent, forInstances, forPods, forClones, forVolumeClaim, forAttachments, forDrain],
+  waits: [
+    forContent,
+    forInstances,
+    forPods,
+    forReservers,
+    forClones,
+    forVolumeClaim,
+    forAttachments,
+    forDrain,
+  ],
   ...EVIDENCE,
   ...CAUSES,
 };

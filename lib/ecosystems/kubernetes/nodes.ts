@@ -79,7 +79,24 @@ export function budgetsOf(graph: Graph, pod: Resource): Resource[] {
   });
 }
 
-const COMMON_WORDS = new Set(['csi', 'cni', 'driver', 'plugin', 'net', 'com', 'org', 'io', 'k8s', 'storage']);
+const COMMON_WORDS = new Set([
+  'csi',
+  'cni',
+  'driver',
+  'plugin',
+  'net',
+  'com',
+  'org',
+  'io',
+  'k8s',
+  'storage',
+  'shim',
+]);
+
+/** What is telling in the name of a plugin. */
+export function wordsOf(plugin: string): string[] {
+  return plugin.split(/[^a-z\d]+/).filter((word) => word && !COMMON_WORDS.has(word));
+}
 
 /** The Pod that runs a network or volume plugin on a node. Nothing ties the two but the words of their names. */
 export function pluginPodOn(
@@ -88,7 +105,7 @@ export function pluginPodOn(
   plugin: string,
   isForVolumes: boolean,
 ): Resource | undefined {
-  const words = plugin.split(/[^a-z\d]+/).filter((word) => word && !COMMON_WORDS.has(word));
+  const words = wordsOf(plugin);
   const scoreOf = ({ ref }: Resource): number => words.filter((word) => ref.name.includes(word)).length;
   const [best] = podsOn(graph, node)
     .filter((pod) => belongsToNode(pod) && scoreOf(pod) > 0 && pod.ref.name.includes('csi') === isForVolumes)
@@ -117,4 +134,22 @@ export function hasStopped(pod: Resource): boolean {
 /** The volumes that a Pod mounts, each after its claim. */
 export function storageOf(graph: Graph, pod: Resource): Resource[] {
   return objectsFrom(graph, pod, 'mounts').flatMap((claim) => [claim, ...objectsFrom(graph, claim, 'binds')]);
+}
+
+/** The Node that a volume is tied to. The value of its label need not be the Node's name. */
+export function nodeOfVolume(graph: Graph, volume: Resource): Resource | undefined {
+  const pin = specOf(volume).pinnedTo;
+  if (!pin) return undefined;
+  return (
+    graph.find(nodeNamed(pin.node)) ??
+    graph.all(by.type('Node')).find(({ metadata }) => metadata.labels?.[pin.label] === pin.node)
+  );
+}
+
+/** The other Pods of the workload that a Pod is from. */
+export function peersOf(graph: Graph, pod: Resource): Resource[] {
+  const ownerOf = ({ metadata }: Resource): string | undefined =>
+    metadata.ownerReferences?.find(({ controller }) => controller)?.uid;
+  const owner = ownerOf(pod);
+  return owner ? graph.all(by.type('Pod')).filter((one) => one !== pod && ownerOf(one) === owner) : [];
 }

@@ -72,6 +72,13 @@ rules:
         loss: a clone that is under way breaks
         destroysNothing: true
         certainty: likely
+      - names: [provisioner.storage.kubernetes.io/volumesnapshot-as-source-protection]
+        removedBy:
+          name: the CSI driver's csi-provisioner container
+        waitsForOthers: true
+        loss: a restore that is under way breaks
+        destroysNothing: true
+        certainty: likely
       - names: [external-attacher/*]
         removedBy:
           name: the CSI driver's csi-attacher container
@@ -98,6 +105,13 @@ rules:
       - names: [service.kubernetes.io/load-balancer-cleanup]
         removedBy:
           name: the cloud controller manager's service controller
+        ifSilent:
+          means: >-
+            The service controller records an Event for each try, so it likely does not handle this Service. Either no cloud controller
+            manager runs any more, or the Service has passed to another load balancer controller, which does not remove this finalizer.
+          advice: >-
+            If the cluster has a cloud controller manager, restart it. If not, or if the Service still stays, delete its load balancer
+            by hand if there is one, and remove the finalizer.
         loss: the load balancer, its address and its firewall rules are left behind
         certainty: likely
       - names:

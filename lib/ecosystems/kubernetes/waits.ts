@@ -6,7 +6,7 @@ import { by } from '@/lib/graph/index-keys';
 import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
 import { FINALIZER } from '@/lib/model/marks';
 import { finalizersOf, holds, isTerminating, type Resource } from '@/lib/model/resource';
-import { specOf } from './fields';
+import { specOf, statusOf } from './fields';
 import { attachmentsOf, attachmentsOn, drainOf, podsOn, storageOf } from './nodes';
 
 /** Any Pod that was given a node holds the claim, even after it has finished. */
@@ -19,15 +19,18 @@ export const forPods: WaitReader = (waiter, { graph }) => {
 
 const CLONING = 'provisioner.storage.kubernetes.io/cloning-protection';
 
-/** The claims that are still being cloned from this one. */
-export function clonesOf(graph: Graph, source: Resource): Resource[] {
-  if (!holds(source, CLONING)) return [];
+/** The claims that are still being filled from a claim or a snapshot. */
+export function pendingCopiesOf(graph: Graph, source: Resource): Resource[] {
   const { kind, name, namespace } = source.ref;
-  return graph.all(by.type(kind)).filter((claim) => {
+  return graph.all(by.type('PersistentVolumeClaim')).filter((claim) => {
     const { dataSource } = specOf(claim);
     const isOfIt = claim.ref.namespace === namespace && dataSource?.kind === kind && dataSource.name === name;
     return isOfIt && claim.status?.phase === 'Pending';
   });
+}
+
+export function clonesOf(graph: Graph, source: Resource): Resource[] {
+  return holds(source, CLONING) ? pendingCopiesOf(graph, source) : [];
 }
 
 export const forClones: WaitReader = (waiter, { graph, timing }) => {
@@ -41,6 +44,22 @@ export const forClones: WaitReader = (waiter, { graph, timing }) => {
     note: 'is held while it is being cloned',
   }));
 };
+
+const DEVICE = 'resource.kubernetes.io/delete-protection';
+
+/** The Pods that have the devices of a ResourceClaim. */
+export function reserversOf(graph: Graph, claim: Resource): Resource[] {
+  if (!holds(claim, DEVICE)) return [];
+  return (statusOf(claim).reservedFor ?? []).flatMap(({ uid }) => graph.get(uid) ?? []);
+}
+
+export const forReservers: WaitReader = (waiter, { graph }) =>
+  reserversOf(graph, waiter).map((on) => ({
+    waiter,
+    on,
+    finalizer: DEVICE,
+    note: 'is held while it is reserved for a Pod',
+  }));
 
 export const forVolumeClaim: WaitReader = (waiter, { graph }) => {
   if (!holds(waiter, FINALIZER.volume)) return [];

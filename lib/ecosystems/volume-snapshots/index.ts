@@ -1,8 +1,17 @@
 import { endOf, findNamed, resolve, type RelationReader } from '@/lib/graph/lookup';
 import { typeKey } from '@/lib/model/ref';
+import { isTerminating } from '@/lib/model/resource';
 import type { Ecosystem } from '../ecosystem';
-import { fields, SNAPSHOT, specOf, statusOf } from './fields';
-import { forContent, forSnapshots, unreadySnapshotsOf } from './waits';
+import { causes } from './causes';
+import { fields, SNAPSHOT, snapshotOf, specOf, statusOf } from './fields';
+import {
+  forBoundSnapshot,
+  forContent,
+  forRestores,
+  forSnapshots,
+  restoresOf,
+  unreadySnapshotsOf,
+} from './waits';
 
 /** A VolumeSnapshot takes its content along by the content's policy, as a claim takes its volume. */
 const binds: RelationReader = (snapshot, lookup) => {
@@ -28,6 +37,10 @@ export const volumeSnapshots: Ecosystem = {
     provisions: ({ ref }) => typeKey(ref) === SNAPSHOT,
     isReclaimable: ({ ref }) => typeKey(ref) === 'VolumeSnapshotContent.snapshot.storage.k8s.io',
   },
-  waits: [forContent, forSnapshots],
-  evidenceOf: (claim, { graph }) => unreadySnapshotsOf(graph, claim).map(({ ref }) => ref),
+  waits: [forContent, forSnapshots, forBoundSnapshot, forRestores],
+  causes,
+  evidenceOf: (resource, { graph }) => [
+    ...[...unreadySnapshotsOf(graph, resource), ...restoresOf(graph, resource)].map(({ ref }) => ref),
+    ...(isTerminating(resource) ? [snapshotOf(resource) ?? []].flat() : []),
+  ],
 };

@@ -77,7 +77,11 @@ describe('a drain', () => {
       'drain-blocked Pod/db-0',
     ],
     ['two budgets for one Pod', [db, budget('a', 1), budget('b', 1)], 'drain-blocked PodDisruptionBudget/a'],
-    ['a Pod that stays for no known reason', [db, budget('a', 1)], 'drain-blocked Pod/db-0?'],
+    [
+      'the drainer, if nothing protects a Pod that stays',
+      [db, budget('a', 1)],
+      'drain-blocked Deployment/karpenter?',
+    ],
     ['a Pod that does not finish going', [deleted(held(db, 'acme.io/flush'))], 'finalizer-pending Pod/db-0?'],
   ])('ends at %s', (_, objects, finding) => {
     expect(brief(inCluster([...stuck, ...objects]))).toEqual([finding]);

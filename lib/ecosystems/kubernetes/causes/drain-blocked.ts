@@ -4,19 +4,11 @@ import type { Remedy } from '@/lib/diagnose/finding';
 import { describe, kubectl, target } from '@/lib/diagnose/remedies/commands';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
 import type { Graph } from '@/lib/graph/graph';
-import { msg, type Message } from '@/lib/model/message';
+import { msg } from '@/lib/model/message';
 import { annotationOf, conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { statusOf } from '../fields';
 import { budgetsOf, drainOf } from '../nodes';
-
-interface Obstacle {
-  pod: Resource;
-  /** The Pod itself, if there is none. */
-  budget?: Resource;
-  /** Completes a sentence that starts with the budget or the Pod. */
-  note: Message;
-  remedy: Remedy;
-}
+import { notEvicted, type Obstacle } from './not-evicted';
 
 /** A drain evicts each Pod, and tries for ever if an eviction is refused. */
 export const drainBlocked: Cause = (resource, diagnosis) => {
@@ -26,10 +18,13 @@ export const drainBlocked: Cause = (resource, diagnosis) => {
   const staying = drain.pods.filter((pod) => !isTerminating(pod));
   const known = staying.flatMap((pod) => markOn(pod, drain.stoppedBy) ?? budgetOver(pod, graph) ?? []);
   // Pods are evicted in turns, so the rest may be waiting for one that is on its way.
-  const unexplained = staying.length === drain.pods.length ? staying.slice(0, 1).map(notEvicted) : [];
+  const unexplained =
+    staying.length === drain.pods.length
+      ? staying.slice(0, 1).map((pod) => notEvicted(pod, resource, diagnosis))
+      : [];
 
-  return (known.length > 0 ? known : unexplained).map(({ pod, budget, note, remedy }): Verdict => {
-    const { ref } = budget ?? pod;
+  return (known.length > 0 ? known : unexplained).map(({ pod, culprit, note, remedy }): Verdict => {
+    const { ref } = culprit ?? pod;
     return {
       code: 'drain-blocked',
       certainty: known.length > 0 ? 'certain' : 'likely',
@@ -37,7 +32,9 @@ export const drainBlocked: Cause = (resource, diagnosis) => {
       summary: msg`${drain.node.ref} cannot be drained, because ${ref} ${note}.`,
       proof: [
         { ref: resource.ref, note: 'waits for its Pods to be evicted' },
-        ...(budget ? [{ ref: pod.ref, note: 'cannot be evicted' }] : []),
+        ...(culprit
+          ? [{ ref: pod.ref, note: known.length > 0 ? 'cannot be evicted' : 'has not been evicted' }]
+          : []),
         { ref, note },
       ],
       message: reports.complaintsAbout(resource)[0]?.message,
@@ -70,27 +67,19 @@ function budgetOver(pod: Resource, graph: Graph): Obstacle | undefined {
       consequence,
     };
     const note = msg`selects ${pod.ref}, as ${second.ref} does, and no Pod with two budgets can be evicted`;
-    return { pod, budget, note, remedy: instructions(wording, [describe(budget.ref), describe(second.ref)]) };
+    return {
+      pod,
+      culprit: budget,
+      note,
+      remedy: instructions(wording, [describe(budget.ref), describe(second.ref)]),
+    };
   }
   if (statusOf(budget).disruptionsAllowed !== 0) return undefined;
   const isUnready = conditionOf(pod, 'Ready')?.status === 'False';
   const title = `${isUnready ? 'Get its Pods ready' : 'Add a ready replica'}, or relax the disruption budget`;
   const commands = [describe(budget.ref), kubectl('edit', ...target(budget.ref))];
   const remedy = instructions({ id: 'relax-budget', title, consequence }, commands);
-  return { pod, budget, note: msg`does not allow ${pod.ref} to be evicted`, remedy };
-}
-
-function notEvicted(pod: Resource): Obstacle {
-  const wording = {
-    id: 'investigate',
-    title: 'Find out what refuses the eviction',
-    consequence: 'This changes nothing. Look for a disruption budget, or a webhook for pods/eviction.',
-  };
-  const commands = [
-    kubectl('get', 'poddisruptionbudgets', '-n', pod.ref.namespace ?? ''),
-    kubectl('get', 'validatingwebhookconfigurations'),
-  ];
-  return { pod, note: 'has not been evicted', remedy: instructions(wording, commands) };
+  return { pod, culprit: budget, note: msg`does not allow ${pod.ref} to be evicted`, remedy };
 }
 
 function deleteInstead({ ref }: Resource): Remedy {

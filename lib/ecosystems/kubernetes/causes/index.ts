@@ -3,19 +3,39 @@ import { lastDeleteSuspected } from '@/lib/diagnose/causes/admission-refused';
 import { apiServiceDown } from './api-service-down';
 import { contentNotDeleted } from './content-not-deleted';
 import { collectorHalted, conversionWebhookDown } from './conversion-webhook-down';
+import { discoveryFails } from './discovery-fails';
 import { drainBlocked } from './drain-blocked';
-import { agentGone, kubeletDown, kubeletSilent } from './kubelet-silent';
+import { storageGuardsNothing } from './guards-nothing';
+import { kubeletDown, kubeletSilent } from './kubelet-silent';
+import { networkPluginGone } from './network-plugin-gone';
+import { agentGone, attachmentStranded, volumeStranded } from './node-gone';
 import { podCleanupFails } from './pod-cleanup-fails';
+import { podMutated } from './pod-mutated';
 import { slowToStop } from './slow-to-stop';
 import { awaitsReclaim, volumeNotReclaimed } from './volume-not-reclaimed';
 import { webhookDown } from './webhook-down';
 
 export const CAUSES = {
   causes: {
-    api: [apiServiceDown, conversionWebhookDown, webhookDown, collectorHalted],
-    prerequisite: [drainBlocked, podCleanupFails, kubeletDown],
+    api: [apiServiceDown, conversionWebhookDown, webhookDown, collectorHalted, discoveryFails],
+    prerequisite: [
+      drainBlocked,
+      networkPluginGone,
+      podCleanupFails,
+      kubeletDown,
+      volumeStranded,
+      attachmentStranded,
+    ],
     error: [volumeNotReclaimed],
-    silence: [lastDeleteSuspected, slowToStop, kubeletSilent, agentGone, contentNotDeleted],
+    silence: [
+      lastDeleteSuspected,
+      slowToStop,
+      kubeletSilent,
+      podMutated,
+      agentGone,
+      storageGuardsNothing,
+      contentNotDeleted,
+    ],
   },
   mayFailAlone: awaitsReclaim,
 } satisfies Partial<CauseKnowledge>;

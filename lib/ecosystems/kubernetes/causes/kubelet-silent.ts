@@ -1,23 +1,18 @@
 import type { Cause, Verdict } from '@/lib/diagnose/cause';
-import { isNeglected } from '@/lib/diagnose/causes/controller-missing';
 import type { Diagnosis } from '@/lib/diagnose/diagnosis';
 import { PATIENCE } from '@/lib/diagnose/evidence/timing';
 import type { Remedy } from '@/lib/diagnose/finding';
 import { describe, kubectl, target } from '@/lib/diagnose/remedies/commands';
 import { removeEachFinalizer } from '@/lib/diagnose/remedies/last-resorts';
-import { confirmGone } from '@/lib/diagnose/remedies/past-restoring';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
-import { isBuiltIn } from '@/lib/model/kind';
 import { msg } from '@/lib/model/message';
 import { hasFinished } from '@/lib/model/pods';
 import { typeKey, type Ref } from '@/lib/model/ref';
 import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { listOf } from '@/lib/model/wording';
 import { statusOf } from '../fields';
-import { hasStopped, nodeNamed } from '../nodes';
-
-export const MOUNT_FAULTS =
-  'The usual causes are a mount that another process keeps busy, a file server that is gone, and a subPath that cannot be cleaned up. To unmount that path by hand, with umount -l, gets past each.';
+import { nodeNamed } from '../nodes';
+import { nextStepOf } from './next-step';
 
 /** A Pod that has not stopped waits for a dead kubelet, whatever its finalizers or its last Event say. */
 export const kubeletDown: Cause = (pod, diagnosis) => {
@@ -31,33 +26,6 @@ export const kubeletDown: Cause = (pod, diagnosis) => {
 /** A Pod needs no finalizer to hang: it stays until its node's kubelet confirms that it has stopped. */
 export const kubeletSilent: Cause = (pod, diagnosis) =>
   finalizersOf(pod).length > 0 ? [] : judge(pod, diagnosis);
-
-/** An object that lives on one node is cleaned up by an agent there. */
-export const agentGone: Cause = (resource, diagnosis) => {
-  const { graph, absence } = diagnosis;
-  const { ref, spec } = resource;
-  if (!spec?.nodeName || isBuiltIn(ref) || !isNeglected(resource, diagnosis)) return [];
-  const node = graph.resolve(nodeNamed(spec.nodeName));
-  const isGone = absence.of(node) !== undefined;
-  if (!isGone && !isNodeDown(spec.nodeName, diagnosis)) return [];
-  const note = isGone ? 'is gone' : 'is not ready';
-  return [
-    {
-      code: 'controller-missing',
-      certainty: 'likely',
-      cause: node.ref,
-      summary: msg`${ref} is likely cleaned up by an agent on ${node.ref}, which ${note}.`,
-      proof: [
-        { ref, note: 'lives on one node' },
-        { ref: node.ref, note },
-      ],
-      remedies: (judged) => [
-        isGone ? confirmGone(graph, judged) : checkNode(node.ref),
-        ...removeEachFinalizer(graph, judged),
-      ],
-    },
-  ];
-};
 
 export function isNodeDown(name: string, { graph }: Diagnosis): boolean {
   const node = graph.find(nodeNamed(name));
@@ -113,25 +81,21 @@ function judge(pod: Resource, diagnosis: Diagnosis): Verdict[] {
   ];
 }
 
-/** The kubelet works, and tells only its log which step fails. */
+/** The kubelet works, and tells only its log which step fails. How far the containers have got narrows that down. */
 function unfinished(pod: Resource, node: Ref, { reports }: Diagnosis): Verdict {
   const { ref } = pod;
-  const wording = {
-    id: 'mend',
-    title: msg`Read the kubelet's log on ${node}, and clear what it fails on`,
-    consequence: `Search the log for the Pod's name and UID. ${hasStopped(pod) ? MOUNT_FAULTS : 'The usual causes are a mount that another process keeps busy, and a container that the runtime cannot kill.'} The kubelet tries again by itself. If the log shows no more tries, restart the kubelet.`,
-  };
+  const { fault, remedy } = nextStepOf(pod, node);
   return {
     code: 'pod-cleanup-failed',
     certainty: 'likely',
     cause: node,
-    summary: msg`${ref} is past its grace period although ${node} is ready, so the kubelet there likely cannot ${hasStopped(pod) ? 'unmount its volumes or take down its sandbox. Its containers have ended' : 'stop its containers or unmount its volumes'}.`,
+    summary: msg`${ref} is past its grace period although ${node} is ready, so the kubelet there likely ${fault}.`,
     proof: [
       { ref, note: 'waits for its kubelet' },
       { ref: node, note: 'is ready, but has not finished removing the Pod' },
     ],
     message: reports.complaintsAbout(pod).find(({ isLogged }) => isLogged)?.message,
-    remedies: (pods) => [instructions(wording, [describe(ref), describe(node)]), force(pods)],
+    remedies: (pods) => [remedy, force(pods)],
   };
 }
 
@@ -155,7 +119,7 @@ function mendNode(node: Ref): Remedy {
   return instructions(wording, [describe(node)]);
 }
 
-function checkNode(node: Ref): Remedy {
+export function checkNode(node: Ref): Remedy {
   const wording = {
     id: 'revive',
     title: 'Get the kubelet working again, or delete the Node if its machine is gone',

@@ -17,9 +17,11 @@ import {
   podsOn,
   storageOf,
 } from '../nodes';
-import { force, isNodeDown, MOUNT_FAULTS } from './kubelet-silent';
+import { force, isNodeDown } from './kubelet-silent';
+import { unmountByHand } from './next-step';
+import { failedPluginOf } from '../network-plugins';
 
-const STEPS = {
+export const STEPS = {
   network: { task: 'take down its network', leak: 'Its sandbox and its IP address stay taken on the node.' },
   volumes: {
     task: 'unmount its volumes',
@@ -59,7 +61,7 @@ const FAULTS: { step: Failure['step']; phrase: RegExp; because: string; title: s
   {
     step: 'volumes',
     phrase: PHRASES.staleMount,
-    because: 'The server or the process behind a mount is gone.',
+    because: 'The disk, the server or the process behind a mount is gone.',
     title: 'Unmount the dead mount by hand, with umount -l,',
   },
   {
@@ -121,7 +123,7 @@ export const podCleanupFails: Cause = (pod, diagnosis) => {
       ],
       message,
       remedies: (pods) => [
-        plugin && !fault ? restart(plugin.ref) : mendNode(home, failure, fault?.title),
+        plugin && !fault ? restart(plugin.ref) : mendNode(pod, home, failure, fault?.title),
         force(pods, leak),
       ],
     },
@@ -131,8 +133,7 @@ export const podCleanupFails: Cause = (pod, diagnosis) => {
 function reported(pod: Resource, node: string, { graph, reports }: Diagnosis): Failure | undefined {
   const network = reports.find(pod, PHRASES.networkTeardownFailed)?.message;
   if (network) {
-    // A plugin that delegates names itself first, and the one that failed last.
-    const name = [...network.matchAll(PHRASES.networkPlugin)].at(-1)?.[1] ?? '';
+    const name = failedPluginOf(pod, { graph, reports })?.name ?? '';
     return { step: 'network', message: network, plugin: pluginPodOn(graph, node, name, false) };
   }
   const volumes = reports.find(pod, PHRASES.unmountFailed)?.message;
@@ -169,25 +170,32 @@ function restart(plugin: Ref): Remedy {
   return instructions(wording, [logsOf(plugin), kubectl('delete', ...target(plugin))]);
 }
 
-function reschedule(daemonSet: Ref, node: Ref): Remedy {
+export function reschedule(daemonSet: Ref, node: Ref): Remedy {
   const wording = {
     id: 'mend',
     title: msg`Get ${daemonSet} to run on ${node} again`,
     consequence:
-      'Give the Node back the label that its node selector asks for, or let it tolerate the taints of the Node. The kubelet then unmounts the volumes by itself.',
+      'Give the Node back the label that its node selector asks for, or let it tolerate the taints of the Node. The kubelet then finishes the cleanup by itself.',
   };
   return instructions(wording, [describe(daemonSet), describe(node)]);
 }
 
-function mendNode(node: Ref, { step, unseenDriver, daemonSet }: Failure, task?: string): Remedy {
+function mendNode(
+  pod: Resource,
+  node: Ref,
+  { step, unseenDriver, daemonSet }: Failure,
+  task?: string,
+): Remedy {
   if (daemonSet) return reschedule(daemonSet.ref, node);
+  if (step === 'volumes' && !task && !unseenDriver) return unmountByHand(pod, node);
   const part = { network: 'network plugin', volumes: 'volume driver', containers: 'container runtime' }[step];
   const wording = {
     id: 'mend',
     title: unseenDriver
       ? msg`Install the volume driver on ${node} again, or mend it if it is there`
       : msg`${task ?? `Mend or restart the ${part}`} on ${node}`,
-    consequence: `${step === 'volumes' && !task && !unseenDriver ? `${MOUNT_FAULTS} ` : ''}The kubelet tries again by itself. Its log on the node has the whole error. If that shows no more tries, restart the kubelet.`,
+    consequence:
+      'The kubelet tries again by itself. Its log on the node has the whole error. If that shows no more tries, restart the kubelet.',
   };
   return instructions(wording, [
     describe(node),

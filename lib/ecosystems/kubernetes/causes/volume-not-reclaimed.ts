@@ -1,5 +1,6 @@
 import type { Cause } from '@/lib/diagnose/cause';
 import { cleanupFails } from '@/lib/diagnose/causes/error-verdicts';
+import type { Diagnosis } from '@/lib/diagnose/diagnosis';
 import { errorTypeOf } from '@/lib/diagnose/evidence/error-types';
 import { PATIENCE } from '@/lib/diagnose/evidence/timing';
 import { isTerminating, type Resource } from '@/lib/model/resource';
@@ -11,20 +12,22 @@ export function awaitsReclaim(volume: Resource): boolean {
   return isReleased && spec?.persistentVolumeReclaimPolicy === 'Delete' && !isTerminating(volume);
 }
 
-export const volumeNotReclaimed: Cause = (volume, diagnosis) => {
-  if (!awaitsReclaim(volume)) return [];
-  const { reports, timing } = diagnosis;
-  // The first tries fail in any deletion, until the disk has been detached.
-  const event = reports
+/** The first tries fail in any deletion, until the disk has been detached, so only a lasting failure counts. */
+export function failedDeleteOf(volume: Resource, { reports, timing }: Diagnosis): string | undefined {
+  return reports
     .eventsAbout(volume)
     .find(
       ({ reason, metadata, lastTimestamp }) =>
         reason === 'VolumeFailedDelete' &&
         timing.hasLasted(metadata.creationTimestamp, PATIENCE.drain) &&
         !timing.hasLasted(lastTimestamp, PATIENCE.cloud),
-    );
-  if (!event?.message) return [];
-  const type = errorTypeOf('', event.message) ?? 'other';
+    )?.message;
+}
+
+export const volumeNotReclaimed: Cause = (volume, diagnosis) => {
+  const message = awaitsReclaim(volume) ? failedDeleteOf(volume, diagnosis) : undefined;
+  if (!message) return [];
+  const type = errorTypeOf('', message) ?? 'other';
   const isAdvised = type !== 'gone' && type !== 'namespace-terminating';
-  return [cleanupFails(volume, isAdvised ? type : 'other', event.message, diagnosis)];
+  return [cleanupFails(volume, isAdvised ? type : 'other', message, diagnosis)];
 };
