@@ -77,6 +77,8 @@ export const PHRASES = {
   staleMount:
     /stale (NFS )?file handle|transport endpoint is not connected|host is down|input\/output error/i,
   networkPluginMissing: /failed to find plugin|cni (plugin not initialized|config uninitialized)/,
+  runtimeMissing:
+    /no runtime for \S+ is configured|failed to find runtime handler|runtime \S+ binary not installed/,
   driverUnregistered: /not found in the list of registered CSI drivers/,
   certificate: /x509|certificate/i,
   timedOut: /timed out|timeout|deadline exceeded/i,

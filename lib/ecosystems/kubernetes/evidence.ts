@@ -14,7 +14,6 @@ import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource'
 import { suspectsOf } from './causes/content-not-deleted';
 import { CLAIMS } from './causes/guards-nothing';
 import { mutatorsOf } from './causes/pod-mutated';
-import { awaitsReclaim } from './causes/volume-not-reclaimed';
 import { deadConversionsIn } from './conversions';
 import { BUDGET, specOf, statusOf } from './fields';
 import { namesakesOf } from './home-node';
@@ -32,7 +31,7 @@ import {
   podsOn,
   storageOf,
 } from './nodes';
-import { clonesOf, reserversOf } from './waits';
+import { awaitsReclaim, clonesOf, usersOf } from './waits';
 
 export const EVIDENCE = {
   evidenceOf: (resource, reading) =>
@@ -40,7 +39,7 @@ export const EVIDENCE = {
       ? [
           ...[pointerToRef({ ...resource.spec?.claimRef, ...CLAIMS }) ?? []].flat(),
           ...homeOf(resource, reading),
-          ...refsOf([...mutatorsOf(reading.graph, resource), ...reserversOf(reading.graph, resource)]),
+          ...refsOf([...mutatorsOf(reading.graph, resource), ...usersOf(reading.graph, resource)]),
           ...nodeOf(resource, reading),
           ...drainedBy(resource, reading),
           ...refsOf(suspectsOf(resource, reading.graph).map(({ object }) => object)),

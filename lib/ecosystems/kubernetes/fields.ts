@@ -29,6 +29,8 @@ export const { fields, specOf, statusOf } = defineFields({
     local: maybe(z.object({})),
     /** Of a volume claim that is a clone. */
     dataSource: maybe(z.object({ kind: text, name: text })),
+    /** Of a volume or its claim. */
+    volumeAttributesClassName: text,
     /** Of a CRD. The address of a webhook outside the cluster is not kept. */
     conversion: maybe(z.object({ webhook: z.object({ clientConfig: z.object({ service }) }) })),
     /** Not a field of the object: a disruption budget's `selector`. */

@@ -23,7 +23,7 @@ import {
   forDrain,
   forInstances,
   forPods,
-  forReservers,
+  forUsers,
   forVolumeClaim,
 } from './waits';
 
@@ -51,16 +51,7 @@ export const kubernetes: Ecosystem = {
   emptying,
   blockers: [systemObject],
   locators: { 'api-server': () => ({ state: 'running' }), 'controller-manager': controllerManagerHealth },
-  waits: [
-    forContent,
-    forInstances,
-    forPods,
-    forReservers,
-    forClones,
-    forVolumeClaim,
-    forAttachments,
-    forDrain,
-  ],
+  waits: [forContent, forInstances, forPods, forUsers, forClones, forVolumeClaim, forAttachments, forDrain],
   ...EVIDENCE,
   ...CAUSES,
 };

@@ -21,6 +21,10 @@ rules:
         removedBy:
           name: the garbage collector in kube-controller-manager
           runsIn: controller-manager
+        ifSilent:
+          means: The garbage collector first takes the owner reference off each dependent, and only logs an update that is refused.
+          advice: >-
+            Remove this owner from the ownerReferences of each dependent by hand, which shows what refuses it. Then remove the finalizer.
         loss: dependents that were meant to survive are deleted
         destroysNothing: true
         certainty: likely
@@ -63,6 +67,13 @@ rules:
       - names: [external-provisioner.volume.kubernetes.io/finalizer]
         removedBy:
           name: the CSI driver's csi-provisioner container
+        ifSilent:
+          means: >-
+            A provisioner reports a delete that fails, so this one has likely deleted the disk and lost the update that removes its
+            finalizer, or has skipped a volume that was deleted before its claim. It does not try again.
+          advice: >-
+            Restart the controller of the CSI driver, which may destroy the disk. If the volume still stays, delete the disk by hand
+            unless it is gone or you want to keep it, and remove the finalizer.
         loss: the disk is left behind
         certainty: likely
       - names: [provisioner.storage.kubernetes.io/cloning-protection]
@@ -125,6 +136,11 @@ rules:
         loss: it can go while it is still in use
         destroysNothing: true
         certainty: likely
+  - kinds: [ServiceCIDR.networking.k8s.io]
+    messages:
+      - contains: still IPAddresses referencing
+        means: Services still have addresses in this range, and no other ServiceCIDR covers them.
+        advice: Find them with kubectl get ipaddresses. Make those Services again in another range, or add a ServiceCIDR that covers them.
   - kinds: [PersistentVolume]
     holdsData: true
   - kinds: [Ingress.networking.k8s.io]

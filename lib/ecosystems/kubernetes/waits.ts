@@ -5,6 +5,7 @@ import type { Graph } from '@/lib/graph/graph';
 import { by } from '@/lib/graph/index-keys';
 import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
 import { FINALIZER } from '@/lib/model/marks';
+import { typeKey } from '@/lib/model/ref';
 import { finalizersOf, holds, isTerminating, type Resource } from '@/lib/model/resource';
 import { specOf, statusOf } from './fields';
 import { attachmentsOf, attachmentsOn, drainOf, podsOn, storageOf } from './nodes';
@@ -12,7 +13,12 @@ import { attachmentsOf, attachmentsOn, drainOf, podsOn, storageOf } from './node
 /** Any Pod that was given a node holds the claim, even after it has finished. */
 export const forPods: WaitReader = (waiter, { graph }) => {
   if (!holds(waiter, FINALIZER.volumeClaim)) return [];
-  return objectsTo(graph, waiter, 'mounts')
+  // An ephemeral volume's claim is owned by its Pod, which holds it only until it has stopped.
+  const owners = objectsTo(graph, waiter, 'owns').filter(
+    (one) =>
+      typeKey(one.ref) === 'Pod' && waiter.ref.name.startsWith(`${one.ref.name}-`) && !isTerminating(one),
+  );
+  return [...new Set([...objectsTo(graph, waiter, 'mounts'), ...owners])]
     .filter(({ spec, status }) => spec?.nodeName !== undefined || status?.phase !== 'Pending')
     .map((on) => ({ waiter, on, finalizer: FINALIZER.volumeClaim, note: 'is held while a Pod mounts it' }));
 };
@@ -46,20 +52,21 @@ export const forClones: WaitReader = (waiter, { graph, timing }) => {
 };
 
 const DEVICE = 'resource.kubernetes.io/delete-protection';
+const ATTRIBUTES = 'kubernetes.io/vac-protection';
 
-/** The Pods that have the devices of a ResourceClaim. */
-export function reserversOf(graph: Graph, claim: Resource): Resource[] {
-  if (!holds(claim, DEVICE)) return [];
-  return (statusOf(claim).reservedFor ?? []).flatMap(({ uid }) => graph.get(uid) ?? []);
+/** The Pods that have the devices of a ResourceClaim, or the claims and volumes of a VolumeAttributesClass. */
+export function usersOf(graph: Graph, used: Resource): Resource[] {
+  if (holds(used, DEVICE))
+    return (statusOf(used).reservedFor ?? []).flatMap(({ uid }) => graph.get(uid) ?? []);
+  return (holds(used, ATTRIBUTES) ? ['PersistentVolumeClaim', 'PersistentVolume'] : [])
+    .flatMap((type) => graph.all(by.type(type)))
+    .filter((one) => specOf(one).volumeAttributesClassName === used.ref.name);
 }
 
-export const forReservers: WaitReader = (waiter, { graph }) =>
-  reserversOf(graph, waiter).map((on) => ({
-    waiter,
-    on,
-    finalizer: DEVICE,
-    note: 'is held while it is reserved for a Pod',
-  }));
+export const forUsers: WaitReader = (waiter, { graph }) => {
+  const finalizer = holds(waiter, DEVICE) ? DEVICE : ATTRIBUTES;
+  return usersOf(graph, waiter).map((on) => ({ waiter, on, finalizer, note: 'is held while it is in use' }));
+};
 
 export const forVolumeClaim: WaitReader = (waiter, { graph }) => {
   if (!holds(waiter, FINALIZER.volume)) return [];
@@ -71,13 +78,21 @@ export const forVolumeClaim: WaitReader = (waiter, { graph }) => {
   }));
 };
 
+/** Its claim is gone, and its driver is to delete the disk before the object gets a `deletionTimestamp`. */
+export function awaitsReclaim(volume: Resource): boolean {
+  const { spec, status } = volume;
+  const isReleased = status?.phase === 'Released' || status?.phase === 'Failed';
+  return isReleased && spec?.persistentVolumeReclaimPolicy === 'Delete' && !isTerminating(volume);
+}
+
 /** A CSI driver neither lets go of a volume nor deletes it while it is attached to a node. */
 export const forAttachments: WaitReader = (waiter, { graph, timing }) => {
+  const note = 'is held while it is attached to a node';
+  if (awaitsReclaim(waiter)) return attachmentsOf(graph, waiter).map((on) => ({ waiter, on, note }));
   const finalizer = finalizersOf(waiter).find((name) => /^external-(attacher|provisioner)\b/.test(name));
   if (!holds(waiter, finalizer) || objectsTo(graph, waiter, 'binds').length > 0) return [];
   // The attachment is deleted a moment after its last Pod, so it is not to blame at once.
   const blamed = timing.hasStalled(waiter.metadata.deletionTimestamp) ? finalizer : undefined;
-  const note = 'is held while it is attached to a node';
   return attachmentsOf(graph, waiter).map((on) => ({ waiter, on, finalizer: blamed, note }));
 };
 

@@ -85,10 +85,10 @@ const draining = [
 ];
 const staying = pod('shop/web', undefined, { nodeName: 'n1' });
 
-const volume = (spec: object, phase = 'Released') =>
+const volume = (spec: object, secondsAgo = HOUR / 2) =>
   core('PersistentVolume', 'disk', {
     spec: { persistentVolumeReclaimPolicy: 'Delete', ...spec },
-    status: { phase, lastPhaseTransitionTime: ago(HOUR) },
+    status: { phase: 'Released', lastPhaseTransitionTime: ago(secondsAgo) },
   });
 const pinned = (key: string, value: string) =>
   volume({
@@ -96,7 +96,11 @@ const pinned = (key: string, value: string) =>
       required: { nodeSelectorTerms: [{ matchExpressions: [{ key, operator: 'In', values: [value] }] }] },
     },
   });
-const claim = (finalizer: string) => going('v1', 'PersistentVolumeClaim', 'shop/data', finalizer);
+const attachment = object('storage.k8s.io/v1', 'VolumeAttachment', 'link', {
+  spec: { nodeName: 'lost', source: { persistentVolumeName: 'disk' } },
+});
+const claim = (finalizer: string, name = 'data') =>
+  going('v1', 'PersistentVolumeClaim', `shop/${name}`, finalizer);
 
 const SNAPSHOTS = 'snapshot.storage.k8s.io/v1';
 const snapshot = (finalizer: string) => going(SNAPSHOTS, 'VolumeSnapshot', 'shop/seed', finalizer);
@@ -144,6 +148,12 @@ const CASES: [name: string, objects: KubeObject[], finding: string, remedy: RegE
   ['a volume whose node is gone', [pinned('kubernetes.io/hostname', 'lost')], 'prerequisite-missing Node/lost?', /^Delete the volume/],
   ['an attachment whose node is gone', [going('storage.k8s.io/v1', 'VolumeAttachment', 'link', 'external-attacher/disks', { spec: { nodeName: 'lost' } })], 'already-gone VolumeAttachment/link?', /is detached/],
   ["an operator's object for a node that is gone", [...operator('acme/acme', { 'acme.io': ['disknodes'] }), object('acme.io/v1', 'DiskNode', 'node-a'), going('acme.io/v1', 'DiskNode', 'lost', 'acme.io/cleanup')], 'controller-missing Node/lost?', /^Confirm/],
+  ['a released volume that nothing deletes', [volume({}, 2 * HOUR)], 'controller-missing PersistentVolume/disk?', /^Restart the provisioner/],
+  ['a released volume that is still attached', [volume({}, 2 * HOUR), attachment], 'held-by-dependent VolumeAttachment/link?', /then delete/],
+  ['a released volume that cannot be detached', [volume({}, 2 * HOUR), late(held(attachment, 'external-attacher/disks'))], 'already-gone VolumeAttachment/link?', /is detached/],
+  ['the claim of an ephemeral volume', [pod('shop/job'), ownedBy(pod('shop/job'), claim('kubernetes.io/pvc-protection', 'job-scratch'))], 'held-by-dependent Pod/job', /what holds it/],
+  ['a class of attributes that is in use', [going('storage.k8s.io/v1', 'VolumeAttributesClass', 'fast', 'kubernetes.io/vac-protection'), core('PersistentVolumeClaim', 'shop/data', { spec: { volumeAttributesClassName: 'fast' } })], 'held-by-dependent PersistentVolumeClaim/data', /what holds it/],
+  ['a runtime handler that was removed', [running, event(running, 'FailedKillPod', 'error killing pod: no runtime for "kata" is configured')], 'pod-cleanup-failed Pod/db-0', /handler/],
   ['a volume with no attachment', [late(held(volume({}), 'external-attacher/disks'))], 'finalizer-pending PersistentVolume/disk?', /nothing needs/],
   ['a volume that is retained', [late(held(volume({ persistentVolumeReclaimPolicy: 'Retain' }), 'kubernetes.io/pv-controller'))], 'finalizer-pending PersistentVolume/disk?', /nothing needs/],
   ['a claim with no snapshot', [claim('snapshot.storage.kubernetes.io/pvc-as-source-protection')], 'finalizer-pending PersistentVolumeClaim/data?', /nothing needs/],

@@ -73,7 +73,7 @@ export function guardsNothing(protections: readonly Protection[]): Cause {
 
 export const CLAIMS = { apiVersion: 'v1', kind: 'PersistentVolumeClaim' };
 
-export const storageGuardsNothing = guardsNothing([
+export const protectionLeft = guardsNothing([
   {
     type: 'PersistentVolume',
     finalizer: /^external-attacher\//,

@@ -1,18 +1,19 @@
 import type { CauseKnowledge } from '@/lib/diagnose/cause';
 import { lastDeleteSuspected } from '@/lib/diagnose/causes/admission-refused';
+import { awaitsReclaim } from '../waits';
 import { apiServiceDown } from './api-service-down';
 import { contentNotDeleted } from './content-not-deleted';
 import { collectorHalted, conversionWebhookDown } from './conversion-webhook-down';
 import { discoveryFails } from './discovery-fails';
 import { drainBlocked } from './drain-blocked';
-import { storageGuardsNothing } from './guards-nothing';
+import { protectionLeft } from './guards-nothing';
 import { kubeletDown, kubeletSilent } from './kubelet-silent';
 import { networkPluginGone } from './network-plugin-gone';
 import { agentGone, attachmentStranded, volumeStranded } from './node-gone';
 import { podCleanupFails } from './pod-cleanup-fails';
 import { podMutated } from './pod-mutated';
 import { slowToStop } from './slow-to-stop';
-import { awaitsReclaim, volumeNotReclaimed } from './volume-not-reclaimed';
+import { volumeNotReclaimed } from './volume-not-reclaimed';
 import { webhookDown } from './webhook-down';
 
 export const CAUSES = {
@@ -33,7 +34,7 @@ export const CAUSES = {
       kubeletSilent,
       podMutated,
       agentGone,
-      storageGuardsNothing,
+      protectionLeft,
       contentNotDeleted,
     ],
   },

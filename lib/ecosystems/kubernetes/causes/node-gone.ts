@@ -17,8 +17,9 @@ import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource
 import { ATTACHMENT, specOf, statusOf } from '../fields';
 import { namesakesOf } from '../home-node';
 import { nodeNamed, nodeOfVolume } from '../nodes';
+import { awaitsReclaim } from '../waits';
 import { checkNode, isNodeDown } from './kubelet-silent';
-import { awaitsReclaim, failedDeleteOf } from './volume-not-reclaimed';
+import { failedDeleteOf } from './volume-not-reclaimed';
 
 /** What lives on one node can be cleaned up only there. */
 

@@ -47,6 +47,12 @@ const FAULTS: { step: Failure['step']; phrase: RegExp; because: string; title: s
     title: 'Restart the container runtime, or reboot the machine if a process is in state D',
   },
   {
+    step: 'containers',
+    phrase: PHRASES.runtimeMissing,
+    because: 'The runtime handler that started them has been removed from the node.',
+    title: "Put the handler that the message names back into the container runtime's configuration",
+  },
+  {
     step: 'network',
     phrase: PHRASES.networkPluginMissing,
     because: 'The plugin that set it up, or its configuration, is no longer there.',

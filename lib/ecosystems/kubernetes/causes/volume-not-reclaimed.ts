@@ -1,16 +1,15 @@
-import type { Cause } from '@/lib/diagnose/cause';
+import type { Cause, Verdict } from '@/lib/diagnose/cause';
 import { cleanupFails } from '@/lib/diagnose/causes/error-verdicts';
 import type { Diagnosis } from '@/lib/diagnose/diagnosis';
 import { errorTypeOf } from '@/lib/diagnose/evidence/error-types';
 import { PATIENCE } from '@/lib/diagnose/evidence/timing';
+import { describe, kubectl, target } from '@/lib/diagnose/remedies/commands';
+import { instructions } from '@/lib/diagnose/remedies/remedy';
+import { msg } from '@/lib/model/message';
 import { isTerminating, type Resource } from '@/lib/model/resource';
-
-/** Its claim is gone, and its driver is to delete the disk before the object gets a `deletionTimestamp`. */
-export function awaitsReclaim(volume: Resource): boolean {
-  const { spec, status } = volume;
-  const isReleased = status?.phase === 'Released' || status?.phase === 'Failed';
-  return isReleased && spec?.persistentVolumeReclaimPolicy === 'Delete' && !isTerminating(volume);
-}
+import { statusOf } from '../fields';
+import { attachmentsOf } from '../nodes';
+import { awaitsReclaim } from '../waits';
 
 /** The first tries fail in any deletion, until the disk has been detached, so only a lasting failure counts. */
 export function failedDeleteOf(volume: Resource, { reports, timing }: Diagnosis): string | undefined {
@@ -25,9 +24,65 @@ export function failedDeleteOf(volume: Resource, { reports, timing }: Diagnosis)
 }
 
 export const volumeNotReclaimed: Cause = (volume, diagnosis) => {
-  const message = awaitsReclaim(volume) ? failedDeleteOf(volume, diagnosis) : undefined;
-  if (!message) return [];
+  if (!awaitsReclaim(volume)) return [];
+  const { graph, reports, timing } = diagnosis;
+  const message = failedDeleteOf(volume, diagnosis);
+  const isForgotten =
+    timing.hasLasted(statusOf(volume).lastPhaseTransitionTime, PATIENCE.cloud) &&
+    reports.eventsAbout(volume).every(({ lastTimestamp }) => timing.hasLasted(lastTimestamp, PATIENCE.cloud));
+  if (!message && !isForgotten) return [];
+  const attachments = attachmentsOf(graph, volume);
+  const live = attachments.find((one) => !isTerminating(one));
+  if (live) return [stillAttached(volume, live, message)];
+  // One that is being detached has a finding of its own.
+  if (attachments.length > 0) return [];
+  if (!message) return [untried(volume)];
   const type = errorTypeOf('', message) ?? 'other';
   const isAdvised = type !== 'gone' && type !== 'namespace-terminating';
   return [cleanupFails(volume, isAdvised ? type : 'other', message, diagnosis)];
 };
+
+function stillAttached({ ref }: Resource, attachment: Resource, message?: string): Verdict {
+  const wording = {
+    id: 'detach',
+    title: msg`Make sure that its node has unmounted the volume, then delete ${attachment.ref}`,
+    consequence:
+      'The driver detaches the disk, and then destroys it with its data, as the reclaim policy says.',
+  };
+  return {
+    code: 'held-by-dependent',
+    certainty: 'likely',
+    cause: attachment.ref,
+    summary: msg`${ref} has been released, but its disk is not deleted while ${attachment.ref} attaches it to a node, and nothing is deleting that.`,
+    proof: [
+      { ref, note: 'is held while it is attached to a node' },
+      { ref: attachment.ref, note: 'is not being deleted' },
+    ],
+    message,
+    remedies: () => [instructions(wording, [kubectl('delete', ...target(attachment.ref), '--wait=false')])],
+  };
+}
+
+/** A provisioner gives up after some tries, and its Events expire. It never tries a volume that it did not make. */
+function untried({ ref, spec }: Resource): Verdict {
+  const wording = {
+    id: 'restart',
+    title: `Restart the provisioner${spec?.csi?.driver ? ` of ${spec.csi.driver}` : ''}, or else delete the disk and the volume by hand`,
+    consequence:
+      'Either way, the disk is destroyed with its data. To keep it, set the reclaim policy to Retain first.',
+  };
+  return {
+    code: 'controller-missing',
+    certainty: 'likely',
+    cause: ref,
+    key: `unreclaimed ${spec?.csi?.driver ?? spec?.storageClassName ?? ''}`,
+    summary: msg`${ref} was released over an hour ago, and nothing is trying to delete it. Its provisioner has likely given up or is gone, or the volume was made by hand.`,
+    proof: [{ ref, note: 'has been released, but not deleted' }],
+    remedies: (judged) => [
+      instructions(
+        wording,
+        judged.map((one) => describe(one.ref)),
+      ),
+    ],
+  };
+}
