@@ -3,6 +3,7 @@ import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource
 import type { Cause, Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
 import { isCloudDeleting } from '../evidence/managed';
+import { PHRASES } from '../evidence/phrases';
 import { isOverdue } from '../evidence/stalling';
 import type { Controller } from '../finalizers/controller-finder';
 import { DEPLOYMENT, type ControllerState } from '../finalizers/health';
@@ -11,6 +12,7 @@ import { lookalikeOf } from '../finalizers/lookalikes';
 import { outageOf, type Outage } from '../finalizers/outage';
 import type { Remedy } from '../finding';
 import { describe, kubectl } from '../remedies/commands';
+import { getPastCrash, whyItCrashes } from '../remedies/crash';
 import { ifRestorable, INSTALL_OR_LET_GO, noRoomFor } from '../remedies/if-restorable';
 import { removeEachFinalizer } from '../remedies/last-resorts';
 import { logsOf, lookAtOutage } from '../remedies/look-at';
@@ -67,12 +69,13 @@ function judge(
     const reporter = controller.workload ?? diagnosis.graph.find(ref);
     const outage = controller.workload && outageOf(diagnosis.graph, controller.workload);
     const lastWords = outage?.hasLog ? diagnosis.reports.errorOf(resource) : undefined;
+    const isOwnCrash = lastWords?.isLogged === true && PHRASES.runtimeFault.test(lastWords.message);
     return [
       {
         code: 'controller-missing',
         certainty,
         cause: ref,
-        summary: msg`${resource.ref} ${certainty === 'likely' ? 'likely ' : ''}waits for ${name}, but ${ref} ${note}${outage ? msg`: ${outage.pod.ref} ${outage.note}` : ''}.`,
+        summary: msg`${resource.ref} ${certainty === 'likely' ? 'likely ' : ''}waits for ${name}, but ${ref} ${note}${outage ? msg`: ${outage.pod.ref} ${outage.note}` : ''}.${isOwnCrash ? whyItCrashes(resource, diagnosis) : ''}`,
         proof: [
           { ref: resource.ref, note: `has the finalizer ${finalizer}` },
           { ref, note },
@@ -85,6 +88,7 @@ function judge(
                 outage?.message ?? (reporter && diagnosis.reports.complaintsAbout(reporter)[0]?.message),
             }),
         remedies: (judged) => [
+          ...(isOwnCrash && outage ? [getPastCrash(resource, finalizer, outage, diagnosis)] : []),
           ifRestorable(
             diagnosis.graph,
             ref,
@@ -112,7 +116,15 @@ function revive(
       [workload],
     );
   }
-  if (outage) return instructions({ id: 'revive', title: outage.title, consequence }, lookAtOutage(outage));
+  if (outage) {
+    const otherwise = outage.hasLog
+      ? ' If it crashes on this cleanup, no restart helps: upgrade it, or clean up by hand and remove the finalizer.'
+      : '';
+    return instructions(
+      { id: 'revive', title: outage.title, consequence: consequence + otherwise },
+      lookAtOutage(outage),
+    );
+  }
   if (state === 'down' && ref) {
     const commands = workload ? [describe(workload.ref), logsOf(workload.ref)] : [describe(ref)];
     return instructions({ id: 'revive', title: 'Get the controller running again', consequence }, commands);

@@ -92,18 +92,26 @@ function kindRemoved(
 function neverCreated(resource: Resource, error: ReportedError, { graph }: Diagnosis): Verdict | undefined {
   const { ref, role, traits } = resource;
   const { message, reason, isOld } = error;
-  if (role !== 'plain' || traits.external?.id) return undefined;
+  const { id } = traits.external ?? {};
+  // No resource can have a name that its server rejects.
+  const isMisnamed =
+    error.error !== 'invalid' && PHRASES.breaksPattern.test(message) && (!id || quotes(message, id));
+  if (!isMisnamed && (role !== 'plain' || id)) return undefined;
   // What it was to be made from is being deleted, so no later try can make it.
   const isFinal = isOld || PHRASES.deleteUnderWay.test(message);
   const failedAtFirst = isFinal && [message, reason].some((text) => PHRASES.createFailed.test(text));
   const isUnborn = error.error === 'other' && resource.status?.phase === 'Pending';
-  if (!failedAtFirst && !isUnborn && !PHRASES.invalidName.test(message)) return undefined;
+  if (!isMisnamed && !failedAtFirst && !isUnborn && !PHRASES.invalidName.test(message)) return undefined;
   return {
     code: 'already-gone',
     certainty: 'likely',
     cause: ref,
-    summary: msg`The resource behind ${ref} was likely never created, and its controller cannot finish without something to delete.`,
-    proof: [{ ref, note: 'has an error, and no ID of an external resource' }],
+    summary: isMisnamed
+      ? msg`${ref} gives a name, in its spec or metadata, that the server rejects as invalid. The resource behind it was therefore likely never created, and the cleanup fails on the same name.`
+      : msg`The resource behind ${ref} was likely never created, and its controller cannot finish without something to delete.`,
+    proof: [
+      { ref, note: isMisnamed ? 'gives an invalid name' : 'has an error, and no ID of an external resource' },
+    ],
     message,
     remedies: (judged) => {
       const check = confirmGone(graph, judged);
@@ -111,6 +119,10 @@ function neverCreated(resource: Resource, error: ReportedError, { graph }: Diagn
       return [{ ...check, consequence }, ...letGo(graph, judged)];
     },
   };
+}
+
+function quotes(message: string, value: string): boolean {
+  return message.split(/['"]/).includes(value);
 }
 
 /** Many controllers give up on an object that has failed, and then overlook its deletion too. */

@@ -51,6 +51,7 @@ import {
   ownerWentFirst,
   parentSuspected,
 } from './surroundings-gone';
+import { unlessUnattended } from './unattended';
 
 const GENERAL: Causes = {
   pause: [pausedByOthers],
@@ -60,7 +61,7 @@ const GENERAL: Causes = {
   prerequisite: [prerequisiteMissing, namedReferentMissing],
   error: [providerError],
   owner: [ownershipConflict, deleteNotRetried, ownerGone],
-  dependent: [dependentsRecreated, heldByDependent],
+  dependent: [dependentsRecreated, unlessUnattended(heldByDependent)],
   silence: [
     serverMissing,
     controllerNotFound,
@@ -71,7 +72,7 @@ const GENERAL: Causes = {
     errorOutlivedController,
     reportedError,
     awaitedObject,
-    heldByReferrer,
+    unlessUnattended(heldByReferrer),
     referentMissing,
     finalizerRenamed,
     finalizerInSpec,

@@ -16,11 +16,11 @@ import { isStale } from '../evidence/reports';
 import { isOverdue } from '../evidence/stalling';
 import { neededBy } from '../finalizers/needed-by';
 import type { Certainty, Link, Remedy } from '../finding';
-import { describe, kubectl, target } from '../remedies/commands';
 import { letGo } from '../remedies/last-resorts';
 import { cleanUpWithoutAccess, confirmGone, whyNotRestorable } from '../remedies/past-restoring';
-import { instructions } from '../remedies/remedy';
+import { checkServer, restore } from '../remedies/restore';
 import { isNeglected } from './controller-missing';
+import { serverWentFirst } from './server-went-first';
 
 interface Need {
   end: End;
@@ -111,6 +111,8 @@ function firstAbsent(resource: Resource, diagnosis: Diagnosis, ends: readonly En
 function missing(resource: Resource, lack: Lack, needs: Need[], diagnosis: Diagnosis): Verdict[] {
   const { reports } = diagnosis;
   const { ref } = lack.end;
+  const pointless = serverWentFirst(resource, ref, diagnosis);
+  if (pointless) return [pointless];
   const state = lack.certainty === 'certain' ? 'is gone' : 'seems to be gone';
   const through: Link[] = lack.through
     ? [{ ref: lack.through, note: 'reads its credentials from a Secret' }]
@@ -199,26 +201,11 @@ function firstRemedy(ref: Ref, judged: Resource[], needs: Need[], diagnosis: Dia
   if (obstacle) return cleanUpWithoutAccess(judged, obstacle);
   const { through } = needs.find(({ end }) => nameKey(end.ref) === nameKey(ref)) ?? {};
   const config = through && diagnosis.graph.find(through);
-  return config && isTerminating(config) ? checkServer(ref, config.ref) : restore(ref);
+  return config && isTerminating(config)
+    ? checkServer(ref, config.ref)
+    : restore(ref, alsoGone(ref, needs, diagnosis), diagnosis.graph);
 }
 
-/** A config that is going too was likely part of one stack with the server that wrote its Secret. */
-function checkServer(secret: Ref, config: Ref): Remedy {
-  const wording = {
-    id: 'restore',
-    title: msg`Let go if the cluster or server behind ${secret} is gone too, or else restore that Secret`,
-    consequence: msg`${config} is being deleted as well, so the server that it connects to may have been deleted with it. In that case nothing is left to clean up, and letting go loses nothing. Otherwise apply the Secret again from Git or a backup.`,
-  };
-  return instructions(wording, [describe(config), ...restore(secret).commands]);
-}
-
-function restore(ref: Ref): Remedy {
-  const wording = {
-    id: 'restore',
-    title: msg`Restore ${ref}`,
-    consequence:
-      'Apply it again from Git or a backup. The controller retries by itself and finishes the cleanup, so nothing is left behind. This does not help if the account or cluster that it gave access to is gone too.',
-  };
-  const file = `./${ref.name}.yaml`;
-  return instructions(wording, [kubectl('apply', '-f', file), kubectl('get', ...target(ref))]);
+function alsoGone(ref: Ref, needs: Need[], { absence }: Diagnosis): Ref[] {
+  return needs.flatMap(({ end }) => (nameKey(end.ref) !== nameKey(ref) && absence.of(end) ? end.ref : []));
 }

@@ -16,6 +16,7 @@ import { isPlainCustom } from '../evidence/custom';
 import { PHRASES } from '../evidence/phrases';
 import { isOverdue } from '../evidence/stalling';
 import { runningControllerOf } from '../finalizers/likely-controller';
+import type { Remedy } from '../finding';
 import { describe, kubectl } from '../remedies/commands';
 import { letGo, removeEachFinalizer } from '../remedies/last-resorts';
 import { lookAt } from '../remedies/look-at';
@@ -207,6 +208,8 @@ export const namedParentGone: Cause = (resource, diagnosis) => {
   if (role !== 'plain' || !isNeglected(resource, diagnosis)) return [];
   const unmatched = unmatchedOf(graph, resource)
     .filter((one) => 'field' in one)
+    // An account goes with any namespace, so it explains only the silence of a controller that is seen to run.
+    .filter(({ type }) => type.kind !== 'ServiceAccount' || runningControllerOf(resource, diagnosis))
     .find(({ type: { apiVersion, kind } }) =>
       absence.of(graph.resolve({ apiVersion, kind, name: '', namespace: ref.namespace })),
     );
@@ -215,9 +218,16 @@ export const namedParentGone: Cause = (resource, diagnosis) => {
   const wording = {
     id: 'restore',
     title: `Restore the ${type.kind} that ${field} names`,
-    consequence:
-      'The controller then finishes the cleanup. If the namespace is being deleted, only letting go helps.',
+    consequence: 'The controller then finishes the cleanup. If it does not, clean up by hand and let go.',
   };
+  const home = objectsTo(graph, resource, 'contains').find(isTerminating);
+  const restore = (judged: Resource[]): Remedy =>
+    home
+      ? cleanUpByHand(
+          judged,
+          msg`The ${type.kind} cannot be made again, because ${home.ref} is being deleted.`,
+        )
+      : instructions(wording, [describe(ref)]);
   return [
     {
       code: 'prerequisite-missing',
@@ -226,7 +236,7 @@ export const namedParentGone: Cause = (resource, diagnosis) => {
       summary: msg`The ${type.kind} that ${ref} names in ${field} seems to be gone, and its controller likely cannot finish without that.`,
       proof: [{ ref, note: `names in ${field} an object that is gone` }],
       remedies: (judged) => [
-        isBuiltIn(type) ? instructions(wording, [describe(ref)]) : confirmGone(graph, judged),
+        isBuiltIn(type) ? restore(judged) : confirmGone(graph, judged),
         ...letGo(graph, judged),
       ],
     },

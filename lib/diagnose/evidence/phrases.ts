@@ -108,13 +108,18 @@ export const PHRASES = {
   serverFault: /(internal ?server ?error|(status|code|error|http)\W{1,3}500)(?=\W{0,9}(text left out|$))/i,
   conflict: /the object has been modified/,
   panic: /\bpanic\b|nil pointer dereference|index out of range|NullPointerException/,
+  /** A fault in the code, and not a setting that it rejects at its start. */
+  runtimeFault:
+    /nil pointer dereference|(index|slice bounds) out of range|interface conversion|entry in nil map/,
   /** The last step, so all of the cleanup has been done. */
   releaseFailed: /(remov|delet|clear)(e|ing)? (the |a |\w+ )?finalizers?\b|finalizer removal/i,
   finalizerAdded: /no new finalizers can be added/,
   createFailed:
-    /\b(failed to|unable to|cannot|could not|error) (creat|launch|provision)(?!\w* ([\w-]+ ){0,2}(client|session|connection))|^(creating|launching|provisioning) |(create|creation|launch|provision(ing)?) ?fail/i,
+    /\b(failed to|unable to|cannot|could not|error) (creat|launch|provision)(?!\w* ([\w-]+ ){0,2}(client|session|connection))|^(creating|launching|provisioning) |(create|creation|launch|provision(ing)?) ?fail|\bFailed(To)?Create/i,
   invalidName:
     /(invalid|not a valid|malformed) (\w+ ){0,2}(name|character|ARN|ID)s?\b|\b(name|ARN|ID) (is (invalid|not valid)|must be specified)|Invalid\w*Name|I[dD]\.Malformed|\b(empty|missing|no) (resource )?ID\b|(\b|_)ID\W{0,2} (is (empty|required|missing)|(cannot|must not) be empty)|name may not be empty|(retrieve|get|read) [\w ]{1,40} from (its |the )?status\b/i,
+  breaksPattern:
+    /must (be a )?match (of )?(the )?(regex|regular expression|pattern)|must satisfy regular expression|does(n't| not) match (the )?(regex|pattern)/i,
   soundsAbsent: /not found|does not exist|no such|cannot (get|extract|read)/i,
   createPending: /cannot determine creation result/,
   ownershipRefused:

@@ -28,15 +28,20 @@ export function lookalikeOf(
 /** A workload with a word of these names. What the operator runs for its objects often has one too, and outlives it. */
 export function workloadLike(
   graph: Graph,
-  { kind }: Resource,
+  resource: Resource,
   finalizer: string,
   names: string,
 ): Resource | undefined {
   const words = distinctiveWordsOf(names);
+  // An owner reference cannot cross namespaces, so a label often stands in for it.
+  const namesOwner = (label: string): boolean =>
+    /\/own(ing|er)-\w*-?name$/.test(label) ||
+    (label.startsWith(`${groupOf(resource)}/`) && label.endsWith('-name'));
   const isOperand = ({ metadata }: Resource): boolean =>
     Boolean(
       metadata.finalizers?.includes(finalizer) ||
-      metadata.ownerReferences?.some((owner) => owner.kind === kind),
+      metadata.ownerReferences?.some((owner) => owner.kind === resource.kind) ||
+      Object.keys(metadata.labels ?? {}).some(namesOwner),
     );
   return workloadsIn(graph).find((one) => {
     const path = `${one.ref.namespace ?? ''}/${one.ref.name}`.replaceAll('-', '');

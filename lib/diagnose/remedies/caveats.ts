@@ -20,7 +20,7 @@ import { instructions } from './remedy';
 import { removeWebhook } from './remove-webhook';
 
 /** These get a controller going again, which then carries out the deletes that have been waiting. */
-const SETS_DELETES_FREE = ['revive', 'restore', 'restore-access', 'check-access'];
+const SETS_DELETES_FREE = ['revive', 'get-past-crash', 'restore', 'restore-access', 'check-access'];
 /** Their repair counts on a controller that tries again. */
 const RESTS_ON_RETRY: FindingCode[] = [
   'controller-error',

@@ -55,8 +55,15 @@ const kindsInFamilyOf = memoize(({ catalog }, apiVersion) =>
     .filter((type) => isSameFamily({ apiVersion, kind: '' }, type)),
 );
 
+/** Every namespace has an account called `default`, and an account serves only its own. */
+const homeOf = (kind: string, { ref }: Resource): string =>
+  kind === 'ServiceAccount' ? `${ref.namespace}/` : '';
+
 const hashedNames = memoize(
-  (graph, type) => new Set(graph.all(by.type(type)).map(({ ref }) => valueOf('name', ref.name)?.hash)),
+  (graph, type) =>
+    new Set(
+      graph.all(by.type(type)).map((one) => `${homeOf(one.kind, one)}${valueOf('name', one.ref.name)?.hash}`),
+    ),
 );
 
 /** A value in a field that is named for a kind, as `backupName` is, and that no object of the kind has as its name. */
@@ -66,7 +73,8 @@ function unmatchedValue(
   graph: Graph,
 ): Unmatched | undefined {
   const type = isUnique ? undefined : typeNamedBy(path, from, graph);
-  if (!type || type.kind === from.kind || hashedNames(graph, typeKey(type)).has(hash)) return undefined;
+  if (!type || type.kind === from.kind) return undefined;
+  if (hashedNames(graph, typeKey(type)).has(`${homeOf(type.kind, from)}${hash}`)) return undefined;
   // An operator may know the object by another name, which is then in its spec.
   if (graph.edgesFrom(from.ref.uid, 'refers-to').some(({ to }) => to.ref.kind === type.kind))
     return undefined;
@@ -86,10 +94,12 @@ function unmatchedLabels(from: Resource, graph: Graph): Unmatched[] {
   });
 }
 
-/** A kind of the object's own API group, or a Secret that is read for access. */
+/** A kind of the object's own API group, or a Secret or an account that gives access. */
 function typeNamedBy(path: string, from: Resource, { catalog }: Graph): TypeRef | undefined {
   if (/^\w*(config|credentials?|auth|token|password)Secret(\.?Name)?$/i.test(path))
     return { apiVersion: 'v1', kind: 'Secret' };
+  if (path === 'serviceAccountName' && from.ref.namespace && isTerminating(from))
+    return { apiVersion: 'v1', kind: 'ServiceAccount' };
   const [, word = ''] = /^([a-z]\w*?)(?:Name|Ref|\.name)?$/.exec(path) ?? [];
   const kind = word.charAt(0).toUpperCase() + word.slice(1);
   return catalog.kindsCalled(kind).find((one) => groupOf(one) === groupOf(from));
