@@ -1,22 +1,19 @@
 import { keptHoldersOf } from '@/lib/graph/cloud-holds';
 import { ownersOf } from '@/lib/graph/family';
-import { objectsTo } from '@/lib/graph/neighbours';
-import { aside, list, msg, type Message } from '@/lib/model/message';
+import { aside, list, msg } from '@/lib/model/message';
 import { compareRefs, typeKey } from '@/lib/model/ref';
-import { finalizersOf, type Resource } from '@/lib/model/resource';
+import type { Resource } from '@/lib/model/resource';
 import type { Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
 import { absentReferentsOf } from '../evidence/knowledge';
-import { awaitsExternalDelete, failureOf, type Step } from '../evidence/managed';
+import { awaitsExternalDelete } from '../evidence/managed';
 import { namedIn } from '../evidence/missing-object';
 import { wordsOf } from '../evidence/named-objects';
 import { PHRASES } from '../evidence/phrases';
 import { serviceIn } from '../evidence/services';
-import type { Certainty, FindingCode, Remedy } from '../finding';
+import type { Certainty, Remedy } from '../finding';
 import { describe, inNamespace, kubectl } from '../remedies/commands';
-import { adviceOn, type AdvisedError } from '../remedies/error-advice';
 import { externalNameOf, letGo } from '../remedies/last-resorts';
-import { lookAt } from '../remedies/look-at';
 import {
   cleanUpByHand,
   cleanUpWithoutAccess,
@@ -24,89 +21,7 @@ import {
   whyNotRestorable,
 } from '../remedies/past-restoring';
 import { instructions, tearDown } from '../remedies/remedy';
-
-/** Each completes "... cannot be deleted, because ...". */
-const BECAUSE: Record<AdvisedError, string> = {
-  'denied-by-webhook': 'an admission webhook or policy denies its controller',
-  invalid: 'the API server rejects an update by its controller as invalid',
-  conflict: "its controller's update conflicts with another writer's",
-  panic: 'its controller panics on it',
-  'at-limit': 'its controller runs into a quota',
-  misconfigured: 'its controller rejects what its spec asks for',
-  'server-fault':
-    'a server answers its controller with an internal error. Some servers do that when the resource is gone already',
-  unobserved: 'its controller fails to look it up',
-  throttled: 'its controller is being rate-limited',
-  'gone-or-unauthorized': 'it is either gone already or its controller is not authorized to see it',
-  'means-missing': 'its controller cannot find a Secret or credentials that it needs',
-  'api-missing': 'its controller calls an API that is not served',
-  'not-ready': 'its controller waits for something that is not ready',
-  'wrong-state': 'it is in a state that allows no delete',
-  unauthorized: 'its controller is not authorized',
-  unreachable: 'its controller cannot reach the server that it has to call',
-  protected: 'it is protected against deletion',
-  'not-empty': 'it is not empty',
-  'in-use': 'something still depends on it',
-  'timed-out': 'its controller gives up waiting for a delete, most often of something that is still in use',
-  'bad-input': 'its controller first has to fetch or render what the spec points to, and fails at that',
-  undecodable: 'its controller cannot decode an object or an answer',
-  undeletable: 'the server never allows that for a resource of this sort',
-  'name-taken': 'its cleanup has to create something, such as a final snapshot, whose name is taken',
-  'lock-held': 'another run holds the lock on its state, or has died holding it',
-  scheduled: 'its deletion is scheduled for later, and its controller waits for that',
-  other: 'its controller reports an error',
-};
-
-/** Where the words of an error say little, the step that failed says more. */
-const ERROR_AT: Record<Step, AdvisedError> = {
-  connect: 'unreachable',
-  observe: 'unobserved',
-  delete: 'other',
-};
-
-/** For an error that leads to no other object. */
-export function cleanupFails(
-  resource: Resource,
-  type: AdvisedError,
-  message: string,
-  diagnosis: Diagnosis,
-): Verdict {
-  const { graph, reports } = diagnosis;
-  const { ref } = resource;
-  const step = failureOf(resource, reports)?.step;
-  const saysLittle =
-    type === 'other' || type === 'not-ready' || (type === 'server-fault' && step === 'connect');
-  const error = saysLittle && step ? ERROR_AT[step] : type;
-  const isOwnFault = error === 'misconfigured' || error === 'bad-input';
-  const isCutOff =
-    !isOwnFault && (error === 'unreachable' || (step ? step !== 'delete' : error === 'unauthorized'));
-  const isAmbiguous = error === 'gone-or-unauthorized';
-  const isExternal = awaitsExternalDelete(resource);
-  const externalCode: FindingCode = isCutOff ? 'external-unreachable' : 'external-refused';
-  const config = isCutOff ? graph.edgesFrom(ref.uid, 'configured-by')[0]?.to : undefined;
-  const subject: Message = isExternal ? msg`The external resource behind ${ref}` : msg`${ref}`;
-  // One expired credential fails every resource of its config in the same words.
-  const scope = config?.id ?? (isCutOff && resource.role !== 'managed' ? typeKey(ref) : undefined);
-  return {
-    code: isExternal && !isOwnFault ? externalCode : 'controller-error',
-    certainty: isAmbiguous ? 'likely' : 'certain',
-    cause: ref,
-    key: scope && `${scope} ${gistOf(message, resource)}`,
-    summary: msg`${subject} cannot be deleted, because ${BECAUSE[error]}.`,
-    proof: [{ ref, note: `stays because ${BECAUSE[error]}` }],
-    message,
-    remedies: (judged) => [
-      instructions(adviceOn(error, resource, message), [
-        ...(config ? [describe(config.ref)] : []),
-        ...lookAtCleanup(diagnosis, resource),
-      ]),
-      ...(!isCutOff && ['in-use', 'timed-out', 'server-fault', 'other'].includes(error)
-        ? removeReferrers(resource, diagnosis)
-        : []),
-      ...letGo(graph, judged),
-    ],
-  };
-}
+import { lookAtCleanup } from './cleanup-fails';
 
 export function heldByObstacles(
   resource: Resource,
@@ -272,24 +187,4 @@ export function namespaceRefuses({ ref }: Resource, message: string, { graph }: 
       ...letGo(graph, judged),
     ],
   };
-}
-
-function lookAtCleanup(diagnosis: Diagnosis, resource: Resource): string[] {
-  return lookAt(diagnosis, resource, resource.traits.external?.finalizer ?? finalizersOf(resource)[0]);
-}
-
-function removeReferrers(resource: Resource, { graph, deletions }: Diagnosis): Remedy[] {
-  const referrers = objectsTo(graph, resource, 'refers-to')
-    .filter((referrer) => !deletions.isGoing(referrer))
-    .map(({ ref }) => ref);
-  if (referrers.length === 0) return [];
-  const consequence = msg`The obstacle may be ${list(referrers)}. Nothing is deleted until you have reviewed the plan.`;
-  return [tearDown({ title: 'Tear down what still refers to it', consequence }, referrers)];
-}
-
-/** The message without what differs from one object or request to the next. */
-function gistOf(message: string, { ref }: Resource): string {
-  return wordsOf(message)
-    .filter((word) => word !== ref.name && word !== ref.kind && !/\d/.test(word))
-    .join(' ');
 }

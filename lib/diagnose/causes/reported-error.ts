@@ -11,9 +11,9 @@ import { PHRASES } from '../evidence/phrases';
 import { isStale, type ReportedError } from '../evidence/reports';
 import { isOverdue } from '../evidence/stalling';
 import { otherIdsIn } from '../remedies/error-advice';
+import { cleanupFails } from './cleanup-fails';
 import {
   alreadyGone,
-  cleanupFails,
   heldByObstacles,
   namespaceRefuses,
   outdated,
@@ -31,6 +31,8 @@ const OUTRANK_GUESSES: ErrorType[] = [
   'unauthorized',
   'unreachable',
   'protected',
+  'account-closed',
+  'wrong-region',
   'namespace-terminating',
 ];
 

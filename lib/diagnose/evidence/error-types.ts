@@ -28,6 +28,12 @@ export type ErrorType =
   | 'lock-held'
   | 'timed-out'
   | 'scheduled'
+  | 'managed-elsewhere'
+  | 'needs-replacement'
+  | 'own-session'
+  | 'account-closed'
+  | 'wrong-region'
+  | 'last-of-parent'
   | 'other';
 
 /** The first that matches decides. A cloud answers a protection, a rate limit or a disabled service with 403 too, so those come first. */
@@ -39,12 +45,17 @@ const TYPES: [ErrorType, RegExp][] = [
   ['panic', PHRASES.panic],
   ['at-limit', PHRASES.atLimit],
   ['throttled', PHRASES.throttled],
+  ['needs-replacement', PHRASES.needsReplacement],
+  ['managed-elsewhere', PHRASES.managedElsewhere],
+  ['account-closed', PHRASES.accountClosed],
+  ['wrong-region', PHRASES.wrongRegion],
   ['protected', PHRASES.deletionProtected],
   ['api-missing', PHRASES.serviceDisabled],
   ['unreachable', PHRASES.networkFault],
   ['gone-or-unauthorized', PHRASES.goneOrUnauthorized],
   ['unauthorized', PHRASES.unauthorized],
   ['unauthorized', PHRASES.noCredentials],
+  ['own-session', PHRASES.ownSession],
   ['not-empty', PHRASES.notEmpty],
   ['in-use', PHRASES.inUse],
   ['api-missing', PHRASES.apiMissing],
@@ -56,6 +67,36 @@ const TYPES: [ErrorType, RegExp][] = [
   ['unreachable', PHRASES.noConnection],
   ['misconfigured', PHRASES.misconfigured],
 ];
+
+/** Everyday words, which count only in a message that tells of a failed delete. */
+const REFUSALS: [ErrorType, RegExp][] = [
+  ['last-of-parent', PHRASES.lastOfParent],
+  ['in-use', PHRASES.heldByReplica],
+  ['in-use', PHRASES.heldBySnapshot],
+  ['in-use', PHRASES.heldByClient],
+  ['in-use', PHRASES.stillUsing],
+  ['unauthorized', PHRASES.notPermitted],
+];
+
+/** Too weak to outrank what the graph shows, but better than nothing for the advice on a vague error. */
+const HINTS = [
+  ['operation-pending', PHRASES.operationPending],
+  ['read-only', PHRASES.readOnly],
+  ['version-skew', PHRASES.versionSkew],
+  ['no-address', PHRASES.noAddress],
+  ['needs-force', PHRASES.needsForce],
+  ['misconfigured', PHRASES.finalSnapshot],
+  ['refused-as-conflict', PHRASES.refusedAsConflict],
+  ['refused-as-invalid', PHRASES.refusedAsInvalid],
+  ['command-failed', PHRASES.commandFailed],
+] as const;
+
+export type Hint = (typeof HINTS)[number][0];
+
+export function hintIn(error: string, message: string): Hint | undefined {
+  const hints = error === 'other' ? HINTS : error === 'wrong-state' ? HINTS.slice(0, 2) : [];
+  return hints.find(([, phrase]) => phrase.test(message))?.[0];
+}
 
 /** These do not say what is wrong, so what the object lacks or what surrounds it may say more. */
 export function isVague(error: ErrorType): boolean {
@@ -78,6 +119,10 @@ export function errorTypeOf(reason: string, message: string, isMarkedAsError = f
   if (PHRASES.timedOut.test(message) && PHRASES.removal.test(message)) return 'timed-out';
   const hasFailed = isMarkedAsError || PHRASES.failure.test(message);
   if (hasFailed && PHRASES.deleteScheduled.test(message)) return 'scheduled';
+  if (hasFailed && PHRASES.operationPending.test(message)) return 'wrong-state';
+  const [refusal] = REFUSALS.find(([, phrase]) => phrase.test(message)) ?? [];
+  if (refusal && (hasFailed || FAILED.test(reason)) && PHRASES.removal.test(`${reason} ${message}`))
+    return refusal;
   if (hasFailed && PHRASES.nameTaken.test(message) && PHRASES.removal.test(message)) return 'name-taken';
   if (PHRASES.wrongState.test(message) && !PHRASES.deleteScheduled.test(message)) return 'wrong-state';
   if (PHRASES.serverFault.test(message)) return 'server-fault';

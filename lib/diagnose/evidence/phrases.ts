@@ -1,8 +1,11 @@
+import { REFUSAL_PHRASES } from './refusal-phrases';
+
 /**
  * All that a diagnosis looks for in a controller's message. A snapshot without messages keeps just these words,
  * so that it has the same causes. A pattern that is written anywhere else would not match there.
  */
 export const PHRASES = {
+  ...REFUSAL_PHRASES,
   connectFailed: /^connect failed|cannot get terraform setup/i,
   observeFailed: /^observe failed/i,
   deleteFailed: /\b(delete|destroy) failed/i,
@@ -51,7 +54,7 @@ export const PHRASES = {
   badInput:
     /(failed to|unable to|cannot|could not|error) (render|clone|check ?out|pull|download|build|generate|resolve|locate|load|fetch)(ing)? (the |a |helm |git )?(chart|template|manifest|repo|references?|revision|source|module|artifact|target state|values|program|workspace)/i,
   undeletable:
-    /cannot be deleted by a user|(cannot|can't|not allowed to) (delete|remove|drop) (the |a )?(default|built-?in|system) |(default|built-?in|system) [a-z ]{0,30}cannot be (deleted|removed)|method not allowed|delet(e|ion) (is )?not (supported|implemented)|does not support delet/i,
+    /cannot be deleted by a user|(cannot|can't|not allowed to) (delete|remove|drop) (the |a )?(default|built-?in|system) |(default|built-?in|system) [a-z ]{0,30}cannot be (deleted|removed)|(cannot|can't) (delete|remove) (the )?(master|admin|root) |method not allowed|unsupported operation|delet(e|ion) (is )?not (supported|implemented)|does not support delet/i,
   nameTaken: /already ?exists/i,
   lockHeld:
     /(acquir|obtain)(e|ing) (the |a )?(state )?lock|state is locked|stack is currently locked|another (update|operation \(install\/upgrade\/rollback\)) is (currently )?in progress/i,
@@ -98,12 +101,13 @@ export const PHRASES = {
   apiMissing: /unable to retrieve the complete list of server APIs|no matches for/,
   serviceDisabled:
     /SERVICE_DISABLED|has not been used in project|MissingSubscriptionRegistration|billing to be enabled|BILLING_DISABLED/,
-  undecodable: /cannot unmarshal|cannot deserialize|Unrecognized field/i,
+  undecodable:
+    /cannot unmarshal|cannot deserialize|looking for beginning of value|unexpected end of JSON|Unrecognized field/i,
   /** The API server's own validation. */
   invalidObject: /" is invalid: /,
   /** A provider's or a cloud's validation of what the spec asks for. */
   misconfigured:
-    /conflicting (configuration|arguments|parameters)|mutually exclusive|(missing required|unsupported|invalid combination of) (argument|attribute|parameter|field)|only one of .{1,120} can be (specified|set)|is required (when|unless|if)\b|name may not be empty/i,
+    /conflicting (configuration|arguments|parameters)|mutually exclusive|(missing required|unsupported|invalid combination of) (argument|attribute|parameter|field)|only one of .{1,120} can be (specified|set)|is required (when|unless|if)\b|name (may not|cannot) be empty/i,
   /** With no reason after it, since some servers answer every refusal with 500. */
   serverFault: /(internal ?server ?error|(status|code|error|http)\W{1,3}500)(?=\W{0,9}(text left out|$))/i,
   conflict: /the object has been modified/,
@@ -117,7 +121,7 @@ export const PHRASES = {
   createFailed:
     /\b(failed to|unable to|cannot|could not|error) (creat|launch|provision)(?!\w* ([\w-]+ ){0,2}(client|session|connection))|^(creating|launching|provisioning) |(create|creation|launch|provision(ing)?) ?fail|\bFailed(To)?Create/i,
   invalidName:
-    /(invalid|not a valid|malformed) (\w+ ){0,2}(name|character|ARN|ID)s?\b|\b(name|ARN|ID) (is (invalid|not valid)|must be specified)|Invalid\w*Name|I[dD]\.Malformed|\b(empty|missing|no) (resource )?ID\b|(\b|_)ID\W{0,2} (is (empty|required|missing)|(cannot|must not) be empty)|name may not be empty|(retrieve|get|read) [\w ]{1,40} from (its |the )?status\b/i,
+    /(invalid|not a valid|malformed) (\w+ ){0,2}(name|character|ARN|ID)s?\b|\b(name|ARN|ID) (is (invalid|not valid)|must be specified)|Invalid\w*Name|I[dD]\.Malformed|\b(empty|missing|no) (resource )?ID\b|(\b|_)ID\W{0,2} (is (empty|required|missing)|(cannot|must not) be empty)|name (may not|cannot) be empty|(retrieve|get|read) [\w ]{1,40} from (its |the )?status\b/i,
   breaksPattern:
     /must (be a )?match (of )?(the )?(regex|regular expression|pattern)|must satisfy regular expression|does(n't| not) match (the )?(regex|pattern)/i,
   soundsAbsent: /not found|does not exist|no such|cannot (get|extract|read)/i,

@@ -1,181 +1,32 @@
 import { about, join, list, msg, type Message } from '@/lib/model/message';
 import type { Resource } from '@/lib/model/resource';
-import type { ErrorType } from '../evidence/error-types';
 import { generatedIdsIn, shortIdOf } from '../evidence/named-objects';
 import { PHRASES } from '../evidence/phrases';
 import type { Remedy } from '../finding';
-import { usualHoldersOf } from './usual-holders';
-
-type Advice = Pick<Remedy, 'id' | 'title'> & { steps: string };
+import { ADVICE, type AdvisedError } from './advice-table';
+import type { Advice } from './refusal-advice';
+import { namedHolderIn, usualHoldersOf } from './usual-holders';
 
 const RETRIES =
   'Once the cause is gone, the controller finishes the cleanup. Restart it if it does not try again.';
 
-const ADVICE = {
-  'denied-by-webhook': {
-    id: 'satisfy-webhook',
-    title: 'Satisfy the webhook or policy that the message names',
-    steps: 'Correct what it objects to, or exempt this object from it.',
-  },
-  invalid: {
-    id: 'correct-field',
-    title: 'Correct the field that the message names',
-    steps:
-      'An upgrade can make a stored object invalid. Removing the finalizer by hand is refused too, unless the same edit corrects the field.',
-  },
-  conflict: {
-    id: 'restart',
-    title: 'Restart its controller, or remove the finalizer if only that last step fails',
-    steps:
-      'After a conflict a controller backs off for up to a quarter of an hour, and some give up. If the update was to remove the finalizer, the cleanup is done.',
-  },
-  panic: {
-    id: 'clean-up-by-hand',
-    title: 'Upgrade the controller, or clean up by hand and remove the finalizer',
-    steps: 'This is a fault in the controller, and it fails in the same way on every try.',
-  },
-  'at-limit': {
-    id: 'free-quota',
-    title: 'Get below the quota that the message names, or have it raised',
-    steps:
-      'Waiting does not help. A cleanup that has to create or apply something needs room for that, so remove others that count towards the same quota.',
-  },
-  unobserved: {
-    id: 'check-exists',
-    title: 'Check whether the external resource still exists',
-    steps:
-      "A provider sends no delete until it has looked the resource up, and some fail on one that was deleted by hand. If it is gone, letting go loses nothing. Otherwise the provider's log has the reason.",
-  },
-  misconfigured: {
-    id: 'correct-field',
-    title: 'Correct the fields that the message names, or else clean up by hand and let go',
-    steps:
-      'A controller checks the spec before it deletes anything. Correct whatever writes the spec too. If the resource was never created, letting go loses nothing.',
-  },
-  'server-fault': {
-    id: 'check-exists',
-    title: 'Check whether what it has to delete still exists, and let go if that is gone',
-    steps: "If it is still there, the server's own log or status page has the reason.",
-  },
-  throttled: {
-    id: 'ease-rate',
-    title: 'Wait for the rate limit to ease, or raise it',
-    steps: 'Look for whatever else is using up the same limit.',
-  },
-  'gone-or-unauthorized': {
-    id: 'check-access',
-    title:
-      "Check whether it still exists, then let go if it is gone, or else restore the controller's access",
-    steps:
-      "The server gives the same answer for both, so look with credentials that are known to work. If it is gone, letting go loses nothing. If it is there, grant the controller the permission, and check the controller's account and region.",
-  },
-  'means-missing': {
-    id: 'restore-access',
-    title: 'Restore the Secret or the credentials that the message names',
-    steps:
-      'Apply that again from Git or a backup. If it is the very thing that the cleanup deletes, it is gone already, and letting go loses nothing.',
-  },
-  'api-missing': {
-    id: 'restore',
-    title: 'Restore the API that the message names, or else clean up by hand and remove the finalizer',
-    steps: 'That may be a CRD, an aggregated API, or a service of the cloud that is turned off.',
-  },
-  'not-ready': {
-    id: 'clear-obstacle',
-    title: 'Get what the message names ready, or else clean up by hand and remove the finalizer',
-    steps: 'If that has never been ready, letting go likely loses nothing.',
-  },
-  'wrong-state': {
-    id: 'clear-obstacle',
-    title:
-      'Bring it into the state that the message asks for, or else clean up by hand and remove the finalizer',
-    steps:
-      'Do that in the cloud or the server itself, since many controllers apply no change to an object that is being deleted. If another operation is under way, it has to end first. Some clouds give this answer when the parent is already gone, and then letting go loses nothing.',
-  },
-  unauthorized: {
-    id: 'restore-access',
-    title: "Restore the controller's access",
-    steps:
-      'Renew its credentials, or grant it the permission that the message names. Some servers give the same answer when the resource is already gone, and then letting go loses nothing.',
-  },
-  unreachable: {
-    id: 'restore-access',
-    title: "Restore the controller's access, or let go if the server is gone for good",
-    steps:
-      'Check the address, the certificate and the network path that the message points to. If the server is gone, orphan the resource or remove the finalizer.',
-  },
-  protected: {
-    id: 'lift-protection',
-    title: 'Turn off the deletion protection or lock, if you mean to destroy it',
-    steps:
-      'Many controllers apply no change to an object that is being deleted, so turn it off in the cloud or the server itself, as well as in the spec.',
-  },
-  'not-empty': {
-    id: 'empty',
-    title: 'Empty it, if its content may go',
-    steps: 'That destroys all that it holds, including old versions.',
-  },
-  'in-use': {
-    id: 'clear-obstacle',
-    title: 'Remove what still depends on it',
-    steps:
-      'That may have been made outside the cluster, or by another controller. If nothing is left, the controller goes by an old or a wrong record, so remove the finalizer.',
-  },
-  'timed-out': {
-    id: 'clear-obstacle',
-    title: 'Look for what still uses the resource that the message names',
-    steps:
-      'Many controllers retry a refused delete until their time is up, and then report only that. The audit log of the cloud has the refusal.',
-  },
-  'bad-input': {
-    id: 'correct-field',
-    title: 'Restore the source or the reference that the message names, or point the spec at one that works',
-    steps:
-      'That does not show that anything is gone. If it cannot be mended, clean up by hand and remove the finalizer.',
-  },
-  undecodable: {
-    id: 'correct-field',
-    title: 'Correct the field that the message names, or upgrade the controller',
-    steps: 'If it fails to list a kind, one malformed object in any namespace stops it for all of that kind.',
-  },
-  undeletable: {
-    id: 'let-go',
-    title: 'Orphan the resource, or remove the finalizer',
-    steps:
-      'No retry helps. A default or built-in resource goes only with its parent, and any other has to be deleted by hand.',
-  },
-  'name-taken': {
-    id: 'clear-obstacle',
-    title: 'Rename or remove what has that name, or give the cleanup another name to use',
-    steps: 'It is likely left from an earlier resource of the same name, and may be its only backup.',
-  },
-  'lock-held': {
-    id: 'clear-obstacle',
-    title: 'Make sure that no run is under way, then release the lock',
-    steps: 'A controller that is restarted in the middle of a run leaves its lock behind.',
-  },
-  scheduled: {
-    id: 'wait',
-    title: 'Wait for the recovery window to end, or let go now',
-    steps: 'That can take weeks. The cloud deletes it either way, so letting go leaves nothing behind.',
-  },
-  other: {
-    id: 'clear-obstacle',
-    title: 'Correct what the message names, or else clean up by hand and remove the finalizer',
-    steps:
-      "The controller's log may say more. If what the object stands for was never created, letting go loses nothing.",
-  },
-} satisfies Partial<Record<ErrorType | 'unobserved' | 'means-missing', Advice>>;
+/** Completes "... cannot be deleted, because ...". */
+export function reasonFor(error: AdvisedError, message: string): string {
+  return adviceFor(error, message).because;
+}
 
-export type AdvisedError = keyof typeof ADVICE;
+function adviceFor(error: AdvisedError, message: string): Advice {
+  const isHeld = error === 'in-use' || error === 'not-empty';
+  return { ...ADVICE[error], ...(isHeld && namedHolderIn(message)) };
+}
 
 export function adviceOn(
   error: AdvisedError,
   resource: Resource,
   message: string,
 ): Pick<Remedy, 'id' | 'title' | 'consequence'> {
-  const { steps, ...wording } = ADVICE[error];
-  return { ...wording, consequence: join([...detailsOf(error, resource, message), steps, RETRIES]) };
+  const { id, title, steps } = adviceFor(error, message);
+  return { id, title, consequence: join([...detailsOf(error, resource, message), steps, RETRIES]) };
 }
 
 /** The cloud IDs in a message, but for the object's own. If that is not known, it is taken to be the first. */
@@ -193,8 +44,17 @@ function detailsOf(error: AdvisedError, resource: Resource, message: string): Me
     return [
       'A policy denies this outright, which no grant overrides, so exempt the controller from that policy.',
     ];
+  if (error === 'unreachable' && PHRASES.untrustedCertificate.test(message))
+    return [
+      "The server answers, but its certificate is not accepted. Renew that, or give the controller the server's CA and the name that the certificate is for.",
+    ];
+  if (error === 'misconfigured' && PHRASES.finalSnapshot.test(message))
+    return [
+      'Name a final snapshot in the spec. To skip the snapshot instead loses the data for good, but a replica can have none.',
+    ];
   const ids = error === 'in-use' ? otherIdsIn(message, resource).map((id) => about([ref], id)) : [];
   if (ids.length > 0) return [msg`The message names ${list(ids)}, which no object here is known to manage.`];
+  if (namedHolderIn(message)) return [];
   const holders = error === 'in-use' || error === 'timed-out' ? usualHoldersOf(resource, message) : undefined;
   return holders ? [holders] : [];
 }
