@@ -1,5 +1,5 @@
 import type { Cause, Verdict } from '@/lib/diagnose/cause';
-import { cleanupFails } from '@/lib/diagnose/causes/error-verdicts';
+import { cleanupFails } from '@/lib/diagnose/causes/cleanup-fails';
 import type { Diagnosis } from '@/lib/diagnose/diagnosis';
 import { errorTypeOf } from '@/lib/diagnose/evidence/error-types';
 import { PATIENCE } from '@/lib/diagnose/evidence/timing';
