@@ -92,6 +92,7 @@ function kindRemoved(
 function neverCreated(resource: Resource, error: ReportedError, { graph }: Diagnosis): Verdict | undefined {
   const { ref, role, traits } = resource;
   const { message, reason, isOld } = error;
+  if (error.error === 'undecodable') return undefined;
   const { id } = traits.external ?? {};
   // No resource can have a name that its server rejects.
   const isMisnamed =
