@@ -38,11 +38,9 @@ export function workloadLike(
     /\/own(ing|er)-\w*-?name$/.test(label) ||
     (label.startsWith(`${groupOf(resource)}/`) && label.endsWith('-name'));
   const isOperand = ({ metadata }: Resource): boolean =>
-    Boolean(
-      metadata.finalizers?.includes(finalizer) ||
-      metadata.ownerReferences?.some((owner) => owner.kind === resource.kind) ||
-      Object.keys(metadata.labels ?? {}).some(namesOwner),
-    );
+    (metadata.finalizers ?? []).includes(finalizer) ||
+    (metadata.ownerReferences ?? []).some((owner) => owner.kind === resource.kind) ||
+    Object.keys(metadata.labels ?? {}).some(namesOwner);
   return workloadsIn(graph).find((one) => {
     const path = `${one.ref.namespace ?? ''}/${one.ref.name}`.replaceAll('-', '');
     return words.some((word) => path.includes(word)) && !isOperand(one);
