@@ -156,7 +156,8 @@ function nameOf(ref: Ref, webhook?: string): Message {
 function tryUpdate(resource: Resource, finalizers: string[], diagnosis: Diagnosis): Remedy {
   const wording = {
     id: 'investigate',
-    title: 'Try the update as a dry run, to see who refuses it and why',
+    title:
+      'Try the update as a dry run, then exempt the object from whatever refuses it, or else restart its controller',
     consequence:
       'This changes nothing. If it is refused, give the webhook what it asks for, or exempt the object. If it passes, no webhook is to blame. Read the log of the controller then, and restart it. If that does not help, clean up by hand and remove the finalizer.',
   };
@@ -171,7 +172,7 @@ export function getPast(admitters: Ref[]): Remedy {
     id: 'pass-admission',
     title: 'Give the webhook or policy what it asks for, or exempt this object from it',
     consequence:
-      'The controller tries again by itself, and a patch by hand meets the same refusal until then. What an exemption covers goes unchecked, so undo it afterwards.',
+      'The controller tries again by itself, and a patch by hand meets the same refusal until then. A webhook that checks every update often insists on something that has been deleted since. To exempt the object, give the webhook an objectSelector that leaves it out, or take the operation out of its rules. What an exemption covers goes unchecked, so undo it afterwards.',
   };
   return instructions(
     wording,

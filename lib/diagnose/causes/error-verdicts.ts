@@ -152,7 +152,7 @@ export function roleMissing(resource: Resource, message: string, { graph }: Diag
     id: 'restore-access',
     title: msg`Grant ${account} the permission again`,
     consequence:
-      'Apply its role and binding again. The controller retries by itself and finishes the cleanup.',
+      'Apply its role and binding again. If both are there, add the verb and the resource that the message names to the role. The controller retries by itself and finishes the cleanup.',
   };
   const user = `--as=system:serviceaccount:${namespace}:${name}`;
   const check = kubectl('auth', 'can-i', verb, plural, user, ...inNamespace(resource.ref.namespace));

@@ -16,6 +16,7 @@ import { deleteOrTearDown } from '../remedies/delete-or-tear-down';
 import { letGo, removeEachFinalizer } from '../remedies/last-resorts';
 import { dryRunOfRelease, lookAt } from '../remedies/look-at';
 import { instructions } from '../remedies/remedy';
+import { usualHoldersOf } from '../remedies/usual-holders';
 import { isNeglected } from './controller-missing';
 import { caveatsOn, lastWordOf, READ_THE_LOG } from './finalizer-pending';
 
@@ -68,7 +69,7 @@ export const controllerSilent: Cause = (resource, diagnosis) => {
     id: 'restart',
     title: msg`${isQuiet ? 'Restart' : 'Read the log of'} ${workload.ref}${isQuiet ? '' : ' and restart it'}, and if that does not help, clean up by hand and remove the finalizer`,
     consequence: join([
-      ...(isQuiet ? [] : [READ_THE_LOG]),
+      ...(isQuiet ? [] : [READ_THE_LOG, ...usualFailuresOf(resource)]),
       'After a restart, the controller looks at every object again and carries out each delete that is pending. If this one still stays, no retry will help. The dry run shows whether a webhook would refuse to let the finalizer go.',
       ...caveatsOn(resource, diagnosis),
     ]),
@@ -96,6 +97,14 @@ export const controllerSilent: Cause = (resource, diagnosis) => {
     },
   ];
 };
+
+function usualFailuresOf(resource: Resource): string[] {
+  if (!resource.traits.external) return [];
+  return [
+    'Its cleanup calls a cloud or a server. If the log shows a call that is denied, grant that permission. If it shows a resource in use, remove what uses it.',
+    usualHoldersOf(resource, '') ?? [],
+  ].flat();
+}
 
 function hintOn(resource: Resource, finalizer: string, graph: Graph): string {
   if (wasDeletedAtOnce(resource))

@@ -22,6 +22,7 @@ import {
 } from './error-verdicts';
 import { hopelessCleanup } from './hopeless-cleanup';
 import { notRetried } from './not-retried';
+import { parentWentFirst } from './server-went-first';
 import { staleCount } from './stale-count';
 import { parentUnwell, sweptAway } from './surroundings-gone';
 
@@ -100,7 +101,8 @@ function mayPass(resource: Resource, { error }: ReportedError, diagnosis: Diagno
 }
 
 function explain(resource: Resource, reported: ReportedError, diagnosis: Diagnosis): Verdict {
-  const hopeless = hopelessCleanup(resource, reported, diagnosis);
+  const hopeless =
+    hopelessCleanup(resource, reported, diagnosis) ?? parentWentFirst(resource, reported, diagnosis);
   if (hopeless) return hopeless;
   const { error, message } = reported;
   switch (error) {

@@ -2,16 +2,22 @@ import type { End } from '@/lib/graph/edge';
 import { ownersOf } from '@/lib/graph/family';
 import { isBuiltIn } from '@/lib/model/kind';
 import { join, msg } from '@/lib/model/message';
-import { typeKey, type Ref } from '@/lib/model/ref';
+import { groupOf, typeKey, type Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
 import type { Verdict } from '../cause';
 import type { Diagnosis } from '../diagnosis';
+import { absentReferentsOf } from '../evidence/knowledge';
+import { failureOf } from '../evidence/managed';
 import { PHRASES } from '../evidence/phrases';
+import type { ReportedError } from '../evidence/reports';
 import { letGo } from '../remedies/last-resorts';
 import { confirmGone } from '../remedies/past-restoring';
 
 /** Kinds that others connect to. */
-const SERVER = /(Cluster|ControlPlane|Server|Instance)$/;
+export const SERVER = /(Cluster|ControlPlane|Server|Instance)$/;
+/** Kinds that others live in. */
+const CONTAINER = /(Cluster|Server|Instance|Database|Zone|Bucket|Realm|Repository|Vault|Service)$/;
+
 /** A person supplies these, for the cloud that the server runs in. */
 const CLOUD_ACCESS = /cloud|cred|identity|token/;
 
@@ -52,6 +58,52 @@ export function serverWentFirst(resource: Resource, secret: Ref, diagnosis: Diag
         msg`If it still runs, restore ${secret} instead, and the controller finishes the cleanup.`,
       ]);
       return [{ ...check, consequence }, ...letGo(graph, judged)];
+    },
+  };
+}
+
+/** Asked about something whose parent is gone, many servers answer with a 403 or a 500, and not with a 404. */
+export function parentWentFirst(
+  resource: Resource,
+  { error, message }: ReportedError,
+  diagnosis: Diagnosis,
+): Verdict | undefined {
+  const { graph, absence, reports } = diagnosis;
+  const { ref } = resource;
+  const step = failureOf(resource, reports)?.step;
+  const isBareRefusal =
+    error === 'unauthorized' &&
+    ![PHRASES.badCredentials, PHRASES.noCredentials, PHRASES.roleMissing, PHRASES.explicitDeny].some((one) =>
+      one.test(message),
+    );
+  const mayMislead =
+    isBareRefusal ||
+    error === 'gone-or-unauthorized' ||
+    error === 'server-fault' ||
+    (error === 'other' && step === 'observe');
+  if (!mayMislead || PHRASES.connectFailed.test(message)) return undefined;
+  const parent = absentReferentsOf(resource, graph).find(
+    (end) =>
+      groupOf(end.ref) === groupOf(ref) &&
+      CONTAINER.test(end.ref.kind) &&
+      (absence.of(end) ?? absence.isUnseen(end.ref)),
+  )?.ref;
+  if (!parent) return undefined;
+  return {
+    code: 'already-gone',
+    certainty: 'likely',
+    cause: parent,
+    summary: msg`${parent} seems to be gone, and the resource behind ${ref} likely went with it. Many servers then answer with this error instead of "not found", so its controller never finishes.`,
+    proof: [
+      { ref, note: 'has a cleanup that fails' },
+      { ref: parent, note: 'seems to be gone' },
+    ],
+    message,
+    remedies: (judged) => {
+      const check = confirmGone(graph, judged, parent);
+      const otherwise =
+        "If the parent's own resource was kept, take the error at its word, and check the controller's access.";
+      return [{ ...check, consequence: join([check.consequence, otherwise]) }, ...letGo(graph, judged)];
     },
   };
 }

@@ -23,6 +23,7 @@ import { lookAt } from '../remedies/look-at';
 import { cleanUpByHand, confirmGone } from '../remedies/past-restoring';
 import { instructions } from '../remedies/remedy';
 import { isNeglected } from './controller-missing';
+import { SERVER } from './server-went-first';
 
 /** A namespace that is removed by force leaves its objects in storage, where no update reaches them. */
 export const namespaceGone: Cause = (resource, diagnosis) => {
@@ -165,7 +166,9 @@ export function parentUnwell(
   const { graph } = diagnosis;
   const { ref } = resource;
   if (!isPlainCustom(resource) || resource.traits.external) return undefined;
-  const parent = objectsFrom(graph, resource, 'refers-to')
+  // Most owners wait for what they own, so one counts only beside an error, and if it is a server.
+  const servers = message ? objectsTo(graph, resource, 'owns').filter(({ kind }) => SERVER.test(kind)) : [];
+  const parent = [...objectsFrom(graph, resource, 'refers-to'), ...servers.filter(isTerminating)]
     .filter((one) => sharesDomain(groupOf(ref), groupOf(one)) && !ancestorsOf(graph, one).includes(resource))
     .sort((a, b) => compareRefs(a.ref, b.ref))
     .find((one) => isTerminating(one) || isUnready(one));

@@ -30,6 +30,8 @@ export const REFUSAL_PHRASES = {
     /(status|code|error|http|got)\W{1,3}(409|412)\b|\b409 (Conflict|Client)|failed_?precondition|precondition (check )?failed/i,
   refusedAsInvalid:
     /InvalidParameter|MissingParameter|Validation(Exception|Error)|Invalid_?Argument|invalid value|(failed|unable) to (parse|validate)|validation failed|unprocessable/i,
+  badCredentials:
+    /expired|unauthenticated|invalid[ _]?(client|grant|credential|token|api.?key)|bad credentials|AADSTS|\b401\b/i,
   commandFailed: /exit (status|code) [1-9]|command terminated with/i,
   untrustedCertificate:
     /unknown authority|certificate has expired|certificate is (valid for|not valid)|PKIX path/i,

@@ -90,3 +90,24 @@ it('says that an object has failed ever since it was made', () => {
   expect(answerFor(failedAt(24 * HOUR - 5))).toMatch(/not authorized.*likely never created/);
   expect(answerFor(failedAt(5 * HOUR))).not.toMatch(/never created/);
 });
+
+it('reads a bare 403 as "not found" if the parent is gone, but not an expired token', () => {
+  const other = object('acme.io/v1', 'Server', 'shop/west');
+  const refused = (message: string, name: string) => [
+    ...manager,
+    other,
+    unready(widget({ spec: { serverRef: { name } } }), 'Failed', message),
+  ];
+  expect(answerFor(refused('Error 403', 'east'))).toMatch(/Server\/east.*likely went with it.*Confirm/);
+  expect(answerFor(refused('Error 403', 'west'))).toMatch(/not authorized/);
+  expect(answerFor(refused('Error 403: token has expired', 'east'))).toMatch(/not authorized/);
+});
+
+it('expects no answer from the server of an owner that is going', () => {
+  const server = going('acme.io/v1', 'Cluster', 'shop/east', 'acme.io/cleanup');
+  const stuck = ownedBy(
+    server,
+    unready(widget(), 'Failed', 'dial tcp: lookup east.example.org: no such host'),
+  );
+  expect(answerFor([...manager, server, stuck])).toMatch(/Cluster\/east.*being deleted too.*Confirm/);
+});
