@@ -82,6 +82,11 @@ export const PHRASES = {
   networkPluginMissing: /failed to find plugin|cni (plugin not initialized|config uninitialized)/,
   runtimeMissing:
     /no runtime for \S+ is configured|failed to find runtime handler|runtime \S+ binary not installed/,
+  diskFull: /no space left on device|disk quota exceeded/i,
+  networkUndefined: /network-?attachment-?definition/i,
+  noDeleter: /no deletable volume plugin|deleter only supports/,
+  noDriverSecret: /secrets? (is|are) (empty|missing|required)|(empty|missing|no) secrets?\b/i,
+  hasCopies: /\b(has|have|with) (\w+ ){0,2}(snapshots|clones)\b/i,
   driverUnregistered: /not found in the list of registered CSI drivers/,
   certificate: /x509|certificate/i,
   timedOut: /timed out|timeout|deadline exceeded/i,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { amount, defineFields, maybe, text } from '@/lib/model/fields';
+import { amount, defineFields, flag, maybe, text } from '@/lib/model/fields';
 import { labelSelector, statusFields, topFields } from '@/lib/model/kept-fields';
 import { WORKLOAD_TYPES } from '@/lib/model/kind';
 import { isRecord, type KubeObject } from '@/lib/model/kube-object';
@@ -35,6 +35,9 @@ export const { fields, specOf, statusOf } = defineFields({
     conversion: maybe(z.object({ webhook: z.object({ clientConfig: z.object({ service }) }) })),
     /** Not a field of the object: a disruption budget's `selector`. */
     budgetSelector: maybe(labelSelector),
+    /** Not a field of the object: whether a disruption budget allows no eviction however many Pods are ready. */
+    allowsNone: flag,
+    unhealthyPodEvictionPolicy: text,
     /** Not a field of the object: a VolumeAttachment's `source.persistentVolumeName`. */
     attachedVolume: text,
     /** Not a field of the object: what a volume's `nodeAffinity` comes to, if that is one node. */
@@ -65,8 +68,18 @@ function withDigests(object: KubeObject): KubeObject {
   const { spec, kind } = object;
   if (!isRecord(spec)) return object;
   if (kind === 'Pod') return withShutdown(object);
-  if (kind === 'PodDisruptionBudget' && typeKey(object) === BUDGET)
-    return { ...object, spec: { ...spec, budgetSelector: spec.budgetSelector ?? spec.selector } };
+  if (kind === 'PodDisruptionBudget' && typeKey(object) === BUDGET) {
+    const allowsNone =
+      spec.maxUnavailable === 0 || spec.maxUnavailable === '0%' || spec.minAvailable === '100%';
+    return {
+      ...object,
+      spec: {
+        ...spec,
+        budgetSelector: spec.budgetSelector ?? spec.selector,
+        ...(allowsNone && { allowsNone }),
+      },
+    };
+  }
   if (kind === 'VolumeAttachment' && isRecord(spec.source))
     return { ...object, spec: { ...spec, attachedVolume: spec.source.persistentVolumeName } };
   if (kind === 'PersistentVolume' && spec.nodeAffinity)

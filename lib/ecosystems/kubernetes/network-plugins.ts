@@ -1,9 +1,10 @@
 import type { Reading } from '@/lib/diagnose/evidence/knowledge';
 import { PHRASES } from '@/lib/diagnose/evidence/phrases';
+import type { Graph } from '@/lib/graph/graph';
 import { workloadsIn } from '@/lib/graph/workloads';
 import { compareRefs } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
-import { wordsOf } from './nodes';
+import { belongsToNode, podsOn, wordsOf } from './nodes';
 
 /** These come with the node, and no workload runs them. */
 const STANDALONE =
@@ -23,4 +24,12 @@ export function failedPluginOf(
     .filter(({ ref }) => !ref.name.includes('csi') && words.some((word) => ref.name.includes(word)))
     .sort((a, b) => compareRefs(a.ref, b.ref));
   return { name, workloads, needsWorkload: words.length > 0 && !STANDALONE.test(name) };
+}
+
+const NETWORK_POD =
+  /^(calico-node|canal|cilium(?!-envoy)|(kube-)?flannel|weave-net|aws-node(?!-term)|antrea-agent|ovnkube-node|kube-router)-/;
+
+/** Older runtimes do not name the plugin that failed. */
+export function networkPodOn(graph: Graph, node: string): Resource | undefined {
+  return podsOn(graph, node).find((pod) => belongsToNode(pod) && NETWORK_POD.test(pod.ref.name));
 }

@@ -83,6 +83,7 @@ const draining = [
   saying(going('v1', 'Node', 'n1', 'karpenter.sh/termination'), 'Ready', 'True'),
   budget('other', 1, 'other'),
 ];
+const budgetOfAll = (spec: object) => ({ ...budget('all', 0), spec: { selector: {}, ...spec } });
 const staying = pod('shop/web', undefined, { nodeName: 'n1' });
 
 const volume = (spec: object, secondsAgo = HOUR / 2) =>
@@ -99,6 +100,7 @@ const pinned = (key: string, value: string) =>
 const attachment = object('storage.k8s.io/v1', 'VolumeAttachment', 'link', {
   spec: { nodeName: 'lost', source: { persistentVolumeName: 'disk' } },
 });
+const deleteFails = (message: string) => [volume({}), event(volume({}), 'VolumeFailedDelete', message)];
 const claim = (finalizer: string, name = 'data') =>
   going('v1', 'PersistentVolumeClaim', `shop/${name}`, finalizer);
 
@@ -154,6 +156,14 @@ const CASES: [name: string, objects: KubeObject[], finding: string, remedy: RegE
   ['the claim of an ephemeral volume', [pod('shop/job'), ownedBy(pod('shop/job'), claim('kubernetes.io/pvc-protection', 'job-scratch'))], 'held-by-dependent Pod/job', /what holds it/],
   ['a class of attributes that is in use', [going('storage.k8s.io/v1', 'VolumeAttributesClass', 'fast', 'kubernetes.io/vac-protection'), core('PersistentVolumeClaim', 'shop/data', { spec: { volumeAttributesClassName: 'fast' } })], 'held-by-dependent PersistentVolumeClaim/data', /what holds it/],
   ['a runtime handler that was removed', [running, event(running, 'FailedKillPod', 'error killing pod: no runtime for "kata" is configured')], 'pod-cleanup-failed Pod/db-0', /handler/],
+  ['a network plugin that is not named', [running, daemon, onNodeA(agent('calico-node-1')), event(running, 'FailedKillPod', 'cni failed to teardown pod "db-0" network: Unauthorized')], 'pod-cleanup-failed Pod/calico-node-1', /restart it/],
+  ['a full disk', [running, event(running, 'FailedKillPod', 'error killing pod: no space left on device')], 'pod-cleanup-failed Pod/db-0', /^Free/],
+  ['a budget that allows nothing', [...draining, staying, budgetOfAll({ maxUnavailable: 0 })], 'drain-blocked PodDisruptionBudget/all', /^Relax/],
+  ['a budget that cannot count', [...draining, staying, saying(budgetOfAll({}), 'DisruptionAllowed', 'False', 'SyncFailed')], 'drain-blocked PodDisruptionBudget/all', /whole number/],
+  ['a budget that spares no unready Pod', [...draining, saying(staying, 'Ready', 'False'), budgetOfAll({ unhealthyPodEvictionPolicy: 'AlwaysAllow' })], 'drain-blocked Deployment/karpenter?', /^Restart/],
+  ['a volume that was made by hand', deleteFails('no deletable volume plugin matched'), 'controller-error PersistentVolume/disk?', /^Delete the volume/],
+  ['a driver with no credentials', deleteFails('provided secret is empty'), 'controller-error PersistentVolume/disk?', /StorageClass/],
+  ['a disk with snapshots', deleteFails('volume has snapshots'), 'controller-error PersistentVolume/disk?', /^Delete the snapshots/],
   ['a volume with no attachment', [late(held(volume({}), 'external-attacher/disks'))], 'finalizer-pending PersistentVolume/disk?', /nothing needs/],
   ['a volume that is retained', [late(held(volume({ persistentVolumeReclaimPolicy: 'Retain' }), 'kubernetes.io/pv-controller'))], 'finalizer-pending PersistentVolume/disk?', /nothing needs/],
   ['a claim with no snapshot', [claim('snapshot.storage.kubernetes.io/pvc-as-source-protection')], 'finalizer-pending PersistentVolumeClaim/data?', /nothing needs/],

@@ -6,7 +6,7 @@ import { instructions } from '@/lib/diagnose/remedies/remedy';
 import type { Graph } from '@/lib/graph/graph';
 import { msg } from '@/lib/model/message';
 import { annotationOf, conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
-import { statusOf } from '../fields';
+import { specOf, statusOf } from '../fields';
 import { budgetsOf, drainOf } from '../nodes';
 import { notEvicted, type Obstacle } from './not-evicted';
 
@@ -76,10 +76,30 @@ function budgetOver(pod: Resource, graph: Graph): Obstacle | undefined {
   }
   if (statusOf(budget).disruptionsAllowed !== 0) return undefined;
   const isUnready = conditionOf(pod, 'Ready')?.status === 'False';
-  const title = `${isUnready ? 'Get its Pods ready' : 'Add a ready replica'}, or relax the disruption budget`;
+  if (isUnready && specOf(budget).unhealthyPodEvictionPolicy === 'AlwaysAllow') return undefined;
+  const { why, title } = wayPast(budget, isUnready);
   const commands = [describe(budget.ref), kubectl('edit', ...target(budget.ref))];
   const remedy = instructions({ id: 'relax-budget', title, consequence }, commands);
-  return { pod, culprit: budget, note: msg`does not allow ${pod.ref} to be evicted`, remedy };
+  return { pod, culprit: budget, note: msg`does not allow ${pod.ref} to be evicted${why}`, remedy };
+}
+
+/** Another replica helps only if the budget can be met at all. */
+function wayPast(budget: Resource, isUnready: boolean): { why: string; title: string } {
+  if (conditionOf(budget, 'DisruptionAllowed')?.reason === 'SyncFailed')
+    return {
+      why: ', since it cannot work out how many Pods there should be',
+      title:
+        'Give the disruption budget a whole number as minAvailable, or make it select only Pods of a workload that scales',
+    };
+  if (specOf(budget).allowsNone)
+    return {
+      why: ', however many replicas are ready',
+      title: 'Relax the disruption budget, so that one Pod may be unavailable',
+    };
+  const title = isUnready
+    ? 'Get its Pods ready, or relax the disruption budget with unhealthyPodEvictionPolicy: AlwaysAllow'
+    : 'Add a ready replica, or relax the disruption budget';
+  return { why: '', title };
 }
 
 function deleteInstead({ ref }: Resource): Remedy {

@@ -7,7 +7,7 @@ import { logsOf } from '@/lib/diagnose/remedies/look-at';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
 import { msg } from '@/lib/model/message';
 import { typeKey, type Ref } from '@/lib/model/ref';
-import { conditionOf, finalizersOf, type Resource } from '@/lib/model/resource';
+import { conditionOf, finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import {
   belongsToNode,
   driverElsewhere,
@@ -19,7 +19,8 @@ import {
 } from '../nodes';
 import { force, isNodeDown } from './kubelet-silent';
 import { unmountByHand } from './next-step';
-import { failedPluginOf } from '../network-plugins';
+import { FAULTS } from './node-faults';
+import { failedPluginOf, networkPodOn } from '../network-plugins';
 
 export const STEPS = {
   network: { task: 'take down its network', leak: 'Its sandbox and its IP address stay taken on the node.' },
@@ -29,54 +30,6 @@ export const STEPS = {
   },
   containers: { task: 'stop its containers', leak: undefined },
 } as const;
-
-/** What the kubelet's words amount to on a node, where a restart alone would not help. The first that matches decides. */
-const FAULTS: { step: Failure['step']; phrase: RegExp; because: string; title: string }[] = [
-  {
-    step: 'containers',
-    phrase: PHRASES.unauthorized,
-    because: 'The kernel denies the signal, which is usually the doing of an AppArmor or SELinux profile.',
-    title:
-      "Let the containers' AppArmor or SELinux profile accept the runtime's signals, or upgrade the runtime",
-  },
-  {
-    step: 'containers',
-    phrase: PHRASES.timedOut,
-    because:
-      'Either a process hangs in the kernel, as on a dead network volume, or the runtime or its shim hangs.',
-    title: 'Restart the container runtime, or reboot the machine if a process is in state D',
-  },
-  {
-    step: 'containers',
-    phrase: PHRASES.runtimeMissing,
-    because: 'The runtime handler that started them has been removed from the node.',
-    title: "Put the handler that the message names back into the container runtime's configuration",
-  },
-  {
-    step: 'network',
-    phrase: PHRASES.networkPluginMissing,
-    because: 'The plugin that set it up, or its configuration, is no longer there.',
-    title: 'Install the network plugin again, or remove the configuration that still names it,',
-  },
-  {
-    step: 'volumes',
-    phrase: PHRASES.driverUnregistered,
-    because: 'Their driver is not registered there.',
-    title: 'Get the volume driver running again',
-  },
-  {
-    step: 'volumes',
-    phrase: PHRASES.staleMount,
-    because: 'The disk, the server or the process behind a mount is gone.',
-    title: 'Unmount the dead mount by hand, with umount -l,',
-  },
-  {
-    step: 'volumes',
-    phrase: PHRASES.busy,
-    because: 'Another process or container holds a mount, or has left files under it.',
-    title: 'Stop what holds the path in the message, then unmount or empty it',
-  },
-];
 
 interface Failure {
   step: keyof typeof STEPS;
@@ -129,7 +82,11 @@ export const podCleanupFails: Cause = (pod, diagnosis) => {
       ],
       message,
       remedies: (pods) => [
-        plugin && !fault ? restart(plugin.ref) : mendNode(pod, home, failure, fault?.title),
+        plugin && !fault
+          ? isTerminating(plugin)
+            ? reinstall(plugin.ref)
+            : restart(plugin.ref)
+          : mendNode(pod, home, failure, fault?.title),
         force(pods, leak),
       ],
     },
@@ -139,8 +96,12 @@ export const podCleanupFails: Cause = (pod, diagnosis) => {
 function reported(pod: Resource, node: string, { graph, reports }: Diagnosis): Failure | undefined {
   const network = reports.find(pod, PHRASES.networkTeardownFailed)?.message;
   if (network) {
-    const name = failedPluginOf(pod, { graph, reports })?.name ?? '';
-    return { step: 'network', message: network, plugin: pluginPodOn(graph, node, name, false) };
+    const name = failedPluginOf(pod, { graph, reports })?.name;
+    return {
+      step: 'network',
+      message: network,
+      plugin: name ? pluginPodOn(graph, node, name, false) : networkPodOn(graph, node),
+    };
   }
   const volumes = reports.find(pod, PHRASES.unmountFailed)?.message;
   if (volumes) return { step: 'volumes', message: volumes, plugin: driversOf(pod, node, graph)[0] };
@@ -174,6 +135,16 @@ function restart(plugin: Ref): Remedy {
       'Its DaemonSet starts it again with new credentials, and the kubelet tries again by itself. Other Pods on the node that use the plugin can be disturbed meanwhile.',
   };
   return instructions(wording, [logsOf(plugin), kubectl('delete', ...target(plugin))]);
+}
+
+function reinstall(plugin: Ref): Remedy {
+  const wording = {
+    id: 'mend',
+    title: msg`Remove ${plugin} by force, and have its plugin run on the node again`,
+    consequence:
+      'That Pod is being deleted itself, so a restart does nothing. If the plugin was uninstalled, install it again with its account and rights, and remove it only after the Pods that use it have gone.',
+  };
+  return instructions(wording, [kubectl('delete', ...target(plugin), '--grace-period=0', '--force')]);
 }
 
 export function reschedule(daemonSet: Ref, node: Ref): Remedy {

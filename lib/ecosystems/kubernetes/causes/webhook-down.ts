@@ -12,7 +12,14 @@ import { removeEachFinalizer } from '@/lib/diagnose/remedies/last-resorts';
 import { serviceGone, whyNoAnswer } from '@/lib/diagnose/remedies/no-answer';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
 import { isOneOfSeveral, removeOneWebhook, removeWebhook } from '@/lib/diagnose/remedies/remove-webhook';
-import { intercepts, serviceOf, webhooksIn, type InstalledWebhook } from '@/lib/graph/webhooks';
+import { objectsTo } from '@/lib/graph/neighbours';
+import {
+  intercepts,
+  serviceOf,
+  webhooksIn,
+  type InstalledWebhook,
+  type Operation,
+} from '@/lib/graph/webhooks';
 import { about, join, list, msg } from '@/lib/model/message';
 import { nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
@@ -52,7 +59,7 @@ function fromMessages(resource: Resource, diagnosis: Diagnosis): Verdict[] {
 
 function fromRules(resource: Resource, diagnosis: Diagnosis): Verdict[] {
   const needsUpdate = isTerminating(resource) && !awaitsKubelet(resource, diagnosis);
-  const dead = diagnosis.webhooks.deadFor(needsUpdate ? 'UPDATE' : 'DELETE', resource);
+  const dead = deadFor(needsUpdate ? 'UPDATE' : 'DELETE', resource, diagnosis);
   if (dead.length === 0 || isCloudDeleting(resource)) return [];
   // No controller is there to wait for anything.
   if (diagnosis.waitsOf(resource).length > 0 && !seemsUninstalled(resource, diagnosis)) return [];
@@ -61,6 +68,21 @@ function fromRules(resource: Resource, diagnosis: Diagnosis): Verdict[] {
   const since = resource.metadata.deletionTimestamp ?? diagnosis.deletions.dueSince(resource);
   if (!isSilent || !needsRequest || !diagnosis.timing.hasStalled(since)) return [];
   return dead.map((installed) => verdict(diagnosis, resource, installed.webhook.name, installed));
+}
+
+/** A dump may not show that a Service is gone, but the object's namespace may have met the same webhook. */
+function deadFor(
+  operation: Operation,
+  resource: Resource,
+  { graph, reports, webhooks }: Diagnosis,
+): InstalledWebhook[] {
+  const dead = webhooks.deadFor(operation, resource);
+  if (dead.length > 0) return dead;
+  return objectsTo(graph, resource, 'contains')
+    .flatMap((namespace) => reports.complaintsAbout(namespace))
+    .flatMap(({ message }) => [...message.matchAll(PHRASES.webhookFailed)])
+    .filter(([, name]) => webhooks.askedAbout(operation, resource).some(({ webhook }) => webhook === name))
+    .flatMap(([, name = '']) => webhooks.named(name) ?? []);
 }
 
 /** A working kubelet ends a Pod's deletion with a DELETE of its own. */
