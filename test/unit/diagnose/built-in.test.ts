@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { diagnose } from '@/lib/diagnose/diagnose';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { throughFile } from '../snapshot/support';
-import { admission, agent, budget, daemon } from './machinery';
+import { admission, agent, budget, daemon, rule } from './machinery';
 import {
   ago,
   annotated,
@@ -23,6 +23,7 @@ import {
   aggregatedApi,
   bundleOf,
   going,
+  goingNamespace,
   HOUR,
   operator,
   pod,
@@ -164,6 +165,7 @@ const CASES: [name: string, objects: KubeObject[], finding: string, remedy: RegE
   ['a volume that was made by hand', deleteFails('no deletable volume plugin matched'), 'controller-error PersistentVolume/disk?', /^Delete the volume/],
   ['a driver with no credentials', deleteFails('provided secret is empty'), 'controller-error PersistentVolume/disk?', /StorageClass/],
   ['a disk with snapshots', deleteFails('volume has snapshots'), 'controller-error PersistentVolume/disk?', /^Delete the snapshots/],
+  ["a webhook that only the Pod's namespace reports", [goingNamespace('shop', 'failed calling webhook "guard": EOF'), stopping({ terminated: {} }), admission('ValidatingWebhookConfiguration', 'guard', { webhooks: [{ name: 'guard', rules: [rule('', 'DELETE')] }] })], 'api-unavailable ValidatingWebhookConfiguration/guard', /^Bring back/],
   ['a volume with no attachment', [late(held(volume({}), 'external-attacher/disks'))], 'finalizer-pending PersistentVolume/disk?', /nothing needs/],
   ['a volume that is retained', [late(held(volume({ persistentVolumeReclaimPolicy: 'Retain' }), 'kubernetes.io/pv-controller'))], 'finalizer-pending PersistentVolume/disk?', /nothing needs/],
   ['a claim with no snapshot', [claim('snapshot.storage.kubernetes.io/pvc-as-source-protection')], 'finalizer-pending PersistentVolumeClaim/data?', /nothing needs/],
