@@ -75,6 +75,7 @@ const REFUSALS: [ErrorType, RegExp][] = [
   ['in-use', PHRASES.heldBySnapshot],
   ['in-use', PHRASES.heldByClient],
   ['in-use', PHRASES.stillUsing],
+  ['in-use', PHRASES.stillHolding],
   ['unauthorized', PHRASES.notPermitted],
 ];
 
@@ -84,6 +85,9 @@ const HINTS = [
   ['read-only', PHRASES.readOnly],
   ['version-skew', PHRASES.versionSkew],
   ['no-address', PHRASES.noAddress],
+  ['means-missing', PHRASES.secretLacking],
+  ['ambiguous', PHRASES.ambiguous],
+  ['failed-later', PHRASES.failedLater],
   ['needs-force', PHRASES.needsForce],
   ['misconfigured', PHRASES.finalSnapshot],
   ['refused-as-conflict', PHRASES.refusedAsConflict],

@@ -18,7 +18,7 @@ export const PHRASES = {
   nobodyAnswers: /connection refused|no such host|no route to host|UnknownHost/i,
   /** Said of wrong credentials too. */
   noConnection:
-    /(failed to|unable to|cannot|could not) (connect|reach|dial)|Client\.Timeout|TimeoutException|": (unexpected )?EOF\b|deadline exceeded|no endpoints available|stopped (posting|updating|reporting) (?!node)/i,
+    /(failed to|unable to|cannot|could not) (connect|reach|dial)|Client\.Timeout|TimeoutException|": (unexpected )?EOF\b|deadline exceeded|no endpoints available|not reachable|broken pipe|gateway time-?out|(status|code|http)\W{1,3}50[234]\b|tls: (bad|handshake)|HTTP response to HTTPS|stopped (posting|updating|reporting) (?!node)/i,
   unauthorized:
     /unauthori[sz]ed|not authori[sz]ed|unauthenticated|forbidden|(access|permission)[ _]?(is )?denied|(authori[sz]ation|authentication) ?fail|AuthFailure|login failed|(does not|doesn't) have (the )?(permission|authori[sz]ation)|insufficient ?(permission|privilege)|expired ?token|token (has |is )?expired|(invalid|bad|no valid|expired) ?(client ?)?(credential|token|api.?key|secret)|invalid_(grant|client)|(refresh|retrieve|find|load) (cached |default )?credentials|AADSTS|(status|code|error|http|failed)\W{1,3}40[13]\b/i,
   /** Some servers give one answer for both, so as not to show a stranger what exists. */
@@ -26,7 +26,7 @@ export const PHRASES = {
     /NotAuthorizedOrNotFound|NotFoundOr(Forbidden|Unauthorized|AccessDenied)|(not found|not exist|n't exist),? or (is |was |it is |you |(the )?(caller|user|operation) )?(are |is |does |do |may |have |has )?(not |n't |no )?(have |be )?(authori|unauthori|permission|permitted|access|lack|require|insufficient|forbidden|visible)|(denied|forbidden|authori[sz]ed|authori[sz]ation failed),? or (the |it )?(requested )?(resource )?(was |is |does )?not (found|exist)|or it (may|might) not exist/i,
   /** The SDKs of the clouds say this when they find no credentials, or when the cloud does not know them. */
   noCredentials:
-    /NoCredential|(locate|acquire) (a )?(credentials|token)|no EC2 IMDS role|WebIdentityErr|SignatureDoesNotMatch|InvalidAccessKeyId|UnrecognizedClient|credentials (are|is) (missing|invalid|expired)|missing credentials/i,
+    /NoCredential|(locate|acquire) (a )?(credentials|token)|no EC2 IMDS role|WebIdentityErr|SignatureDoesNotMatch|InvalidAccessKeyId|UnrecognizedClient|credentials (are|is) (missing|invalid|expired)|missing credentials|NOAUTH|WRONGPASS|authentication required|cannot fetch token/i,
   /** The API server's refusal for want of a role. */
   roleMissing:
     /User \\*"system:serviceaccount:([a-z\d-]+):([a-z\d.-]+)\\*" cannot (\w+) resource \\*"([\w/]+)/,
@@ -34,16 +34,16 @@ export const PHRASES = {
   atLimit:
     /TooMany(?!Request|Attempt|Tries)[A-Z]|maximum number of (?!retr|attempt|tries|request)|exceeded quota|[a-z](?<!Request|[Rr]ate|Time)(Quota|Limit)Exceeded/,
   throttled:
-    /throttl|rate.?(limit|exceeded)|too ?many ?requests|RequestLimitExceeded|quota ?(has been )?exceeded/i,
+    /throttl|rate.?(limit|exceeded)|too ?many ?requests|RequestLimitExceeded|(status|code|http)\W{1,3}429\b|quota ?(has been )?exceeded/i,
   deletionProtected:
     /(delet(e|ion)|termination)[ _-]?protect|protected (from|against)|cannot delete protected|prevent_destroy|disableApiTermination|retain ?policy|(delet(e|ion)) (is )?(not allowed|disabled|prevented)|ScopeLocked|scope\(s\) are locked|\blien\b|prevent.?deletion|retention ?(policy|period|lock)|legal hold|object ?lock|\bis (protected|locked)\b/i,
   notEmpty: /not.?empty|non.?empty|(still )?contains (images|objects)|without .?force.?destroy/i,
   inUse:
     /DependencyViolation|DeleteConflict|\bdependen(ts|cies)\b|dependent (object|resource)|depends? on it|(?<![a-z])in.?use(?![a-z])|[a-z]InUse|InUse[A-Z]|(being|still) (used|accessed)|(is|are) used by|(active|open) (connections|sessions)|still (has|have|exists?|contains?|present|members?)|(still|currently|is|are) (attached|associated|referenced|referred|bound|mounted)|referenced by|nested resources|has (\w+ )?(attached|mapped)|must (detach|delete|remove) |(must|should|ha(s|ve) to|needs? to) be (detached|deleted|removed|cancell?ed|terminated) (before|first)|(due to|because of) (\d+ )?existing|referred (to )?by|foreign key|objects? depends? on|\b(has|have|owns|contains) (children|members|(one or more|active|existing|associated|child|linked|running) )|\bowns (a|an|objects)\b|(is|are|still) (linked|assigned) to|remaining [a-z]+s: |(delete|remove|detach) (them|these|those) (first|before)/i,
-  gone: /not.?found|(\bnot|doesn't|no longer) exists?|NoSuch[A-Z]|could not be found|there is no \w+ in |(?<![\w./:=-])404(?![\w/-]|\.\w)|(status|code|error|http)\W{1,3}(404|410)\b|(has been|was|already) deleted|already (been )?(removed|gone)|no such (?!host|file)[a-z]|non.?exist[ei]n|(could not|couldn't|cannot|can't|unable to|failed to) find|\bno [a-z]+ (was )?found|no rows in result|unknown ?(topic|database|user|queue|table|role)/i,
+  gone: /not.?found|(\bnot|doesn't|no longer) exists?|NoSuch[A-Z]|could not be found|there is no \w+ in |(?<![\w./:=-])404(?![\w/-]|\.\w)|(status|code|error|http)\W{1,3}(404|410)\b|(has been|was|already) deleted|already (been )?(removed|gone)|no such (?!host|file)[a-z]|non.?exist[ei]n|(could not|couldn't|cannot|can't|unable to|failed to) find|\bno [a-z]+ (was )?found|no rows in result|Operation DROP USER failed|unknown ?(topic|database|user|queue|table|role)/i,
   /** The server deletes it only from another state. */
   wrongState:
-    /(Invalid|Incorrect)\w*Stat(e|us)|(invalid|incorrect|wrong|current) state|not in (an? |the )?\w+ state|must (first )?be (stopped|disabled|deactivated|suspended|archived|in (an? |the )?\w+ state)|another operation|OperationInProgress/i,
+    /(Invalid|Incorrect)\w*Stat(e|us)|(invalid|incorrect|wrong|current) state|not in (an? |the )?\w+ state|must (first )?be (stopped|disabled|deactivated|suspended|archived|in (an? |the )?\w+ state)|another operation|OperationInProgress|NotDisabled|has not been (disabled|stopped)|(instance|database|server) is (stopped|paused|hibernated)/i,
   /** What a controller needs in order to work. If that is not found, nothing follows about what it manages. */
   ownMeans: /credential|secret|token|kubeconfig|provider ?config|no such file|executable|plugin/i,
   failure:

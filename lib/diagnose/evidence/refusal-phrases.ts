@@ -32,6 +32,10 @@ export const REFUSAL_PHRASES = {
     /InvalidParameter|MissingParameter|Validation(Exception|Error)|Invalid_?Argument|invalid value|(failed|unable) to (parse|validate)|validation failed|unprocessable/i,
   badCredentials:
     /expired|unauthenticated|invalid[ _]?(client|grant|credential|token|api.?key)|bad credentials|AADSTS|\b401\b/i,
+  secretLacking: /\bmissing(?= +(\S+ +)?secret)|has no key|(missing|does not contain) (the )?key/i,
+  ambiguous:
+    /found (more than one|multiple)|(more than one|multiple) (\w+ ){1,2}(found|match)|too many results/i,
+  failedLater: /\bDELET(E|ION)_FAILED\b|\berror_deleting\b/,
   commandFailed: /exit (status|code) [1-9]|command terminated with/i,
   untrustedCertificate:
     /unknown authority|certificate has expired|certificate is (valid for|not valid)|PKIX path/i,
@@ -44,6 +48,8 @@ export const REFUSAL_PHRASES = {
   heldByClient:
     /has watchers|accessed by other users|(active|open) (connections|sessions|consumers|subscriptions)|(dataset|volume|image) is busy/i,
   heldByGrants: /objects? depends? on it|\bowns (a|an|objects)\b/i,
+  stillHolding:
+    /(because|as|since) it (contains|has (?!not|no |been|already))|there (are|is) (still|existing|[1-9]\d*) |while \w+ (are|is) (active|attached|present)|\bhas (\w+ ){1,2}attached/i,
   stillUsing:
     /(is|are) (still )?using (this|the|it)\b|(deleted|removed|detached) prior to|before (deleting|removing|you can delete) (the|this|it)\b/i,
 } as const;

@@ -95,6 +95,21 @@ export const REFUSAL_ADVICE = {
     steps:
       'The same value likely failed the creation too, and then letting go loses nothing. If the field cannot be changed, only letting go helps.',
   },
+  ambiguous: {
+    because: 'its controller finds several resources where it expects one',
+    id: 'clear-obstacle',
+    title: 'Rename the duplicates, or else delete the right one by hand and remove the finalizer',
+    steps:
+      'A retried create can leave a duplicate, but one of the same name or tags may be in use elsewhere.',
+  },
+  'failed-later': {
+    because:
+      'the cloud accepted the delete and then failed at it, most often on a part that is in use or not empty',
+    id: 'clear-obstacle',
+    title: 'Free the part that the cloud failed on, and delete the resource there again',
+    steps:
+      "The resource's events in the cloud name that part. Many controllers send no second delete from this state.",
+  },
   'command-failed': {
     because: 'a command that its cleanup runs fails',
     id: 'clear-obstacle',

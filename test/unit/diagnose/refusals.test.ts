@@ -112,6 +112,20 @@ const REFUSALS: [because: RegExp, messages: string[]][] = [
     ],
   ],
   [/not authorized/, ['failed to drop: pq: must be owner of database shop']],
+  [
+    /still depends on it\./,
+    [
+      'Backup vault cannot be deleted because it contains 3 recovery points',
+      'The Cluster cannot be deleted while Services are active.',
+      'failed to delete the namespace: there are still 3 topics',
+    ],
+  ],
+  [/cannot reach/, ['failed to delete: 504 Gateway Timeout', 'failed to delete: status code 503']],
+  [/not authorized/, ['NOAUTH Authentication required', 'oauth2: cannot fetch token: 400 Bad Request']],
+  [/state that allows no delete/, ['DistributionNotDisabled: The distribution has not been disabled.']],
+  [/cannot find a Secret/, ['missing aws-credentials Secret', 'secret db has no key user']],
+  [/several resources/, ['found more than one security group with that name']],
+  [/accepted the delete/, ["error deleting: unexpected state 'DELETE_FAILED'"]],
   [/cannot decode/, ["invalid character '<' looking for beginning of value"]],
   [/never created/, ["Error 400: Invalid value for field 'name': 'a_b'. Must be a match of regex '[a-z]+'"]],
 ];
