@@ -83,6 +83,7 @@ const REFUSALS: [ErrorType, RegExp][] = [
 const HINTS = [
   ['operation-pending', PHRASES.operationPending],
   ['read-only', PHRASES.readOnly],
+  ['unreachable', PHRASES.unavailable],
   ['version-skew', PHRASES.versionSkew],
   ['no-address', PHRASES.noAddress],
   ['means-missing', PHRASES.secretLacking],

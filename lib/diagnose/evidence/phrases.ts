@@ -18,7 +18,7 @@ export const PHRASES = {
   nobodyAnswers: /connection refused|no such host|no route to host|UnknownHost/i,
   /** Said of wrong credentials too. */
   noConnection:
-    /(failed to|unable to|cannot|could not) (connect|reach|dial)|Client\.Timeout|TimeoutException|": (unexpected )?EOF\b|deadline exceeded|no endpoints available|not reachable|broken pipe|gateway time-?out|(status|code|http)\W{1,3}50[234]\b|tls: (bad|handshake)|HTTP response to HTTPS|stopped (posting|updating|reporting) (?!node)/i,
+    /(failed to|unable to|cannot|could not) (connect|reach|dial)|Client\.Timeout|TimeoutException|": (unexpected )?EOF\b|deadline exceeded|no endpoints available|not reachable|broken pipe|gateway time-?out|tls: (bad|handshake)|HTTP response to HTTPS|stopped (posting|updating|reporting) (?!node)/i,
   unauthorized:
     /unauthori[sz]ed|not authori[sz]ed|unauthenticated|forbidden|(access|permission)[ _]?(is )?denied|(authori[sz]ation|authentication) ?fail|AuthFailure|login failed|(does not|doesn't) have (the )?(permission|authori[sz]ation)|insufficient ?(permission|privilege)|expired ?token|token (has |is )?expired|(invalid|bad|no valid|expired) ?(client ?)?(credential|token|api.?key|secret)|invalid_(grant|client)|(refresh|retrieve|find|load) (cached |default )?credentials|AADSTS|(status|code|error|http|failed)\W{1,3}40[13]\b/i,
   /** Some servers give one answer for both, so as not to show a stranger what exists. */

@@ -32,10 +32,11 @@ export const REFUSAL_PHRASES = {
     /InvalidParameter|MissingParameter|Validation(Exception|Error)|Invalid_?Argument|invalid value|(failed|unable) to (parse|validate)|validation failed|unprocessable/i,
   badCredentials:
     /expired|unauthenticated|invalid[ _]?(client|grant|credential|token|api.?key)|bad credentials|AADSTS|\b401\b/i,
-  secretLacking: /\bmissing(?= +(\S+ +)?secret)|has no key|(missing|does not contain) (the )?key/i,
+  secretLacking: /\bmissing(?= .{0,40}secret)|has no key|(missing|does not contain) (the )?key/i,
   ambiguous:
     /found (more than one|multiple)|(more than one|multiple) (\w+ ){1,2}(found|match)|too many results/i,
   failedLater: /\bDELET(E|ION)_FAILED\b|\berror_deleting\b/,
+  unavailable: /(status|code|http)\W{1,3}50[234]\b/i,
   commandFailed: /exit (status|code) [1-9]|command terminated with/i,
   untrustedCertificate:
     /unknown authority|certificate has expired|certificate is (valid for|not valid)|PKIX path/i,
