@@ -24,7 +24,7 @@ const MOST_MESSAGES = 5;
 
 /** A controller waits for ever for the cache of a kind that it cannot list, and a panic takes all of its work down. */
 const HALTS_CONTROLLER =
-  /failed to (list|watch)\b.*(is forbidden: User|could not find the requested resource|no matches for kind|cannot unmarshal)|^(\S+ )?panic: /i;
+  /failed to (list|watch)\b.*(is forbidden: User|could not find the requested resource|no matches for kind|cannot unmarshal)|(^(\S+ )?|Observed a )panic: /i;
 
 const WORD = /[a-z\d](?:[\w.-]*[a-z\d])?/gi;
 
@@ -62,7 +62,7 @@ export function loggedIn(
       return { resource, isKnown, own };
     });
   const mentions = mentionsOf(
-    held.map(({ resource }) => resource.ref),
+    held.map(({ resource }) => resource),
     logs,
   );
   const known = [...USUAL_KINDS, ...graph.catalog.entries().map(({ kind }) => kind.kind)];
@@ -80,13 +80,18 @@ export function loggedIn(
     const { ref, metadata } = resource;
     if (readFor && !readFor.has(ref.uid)) continue;
     const start = Date.parse(metadata.deletionTimestamp ?? '');
+    const handle = handleOf(resource);
+    const hasHandle = (entry: string): boolean => handle !== undefined && entry.includes(handle);
     // An unknown controller is one that may update the object, or that has a reason to name its kind.
     const named = mentions
       .get(ref.name)
-      .filter(({ log, entry }) => !log.path || own.includes(log) || (!isKnown && namesKind(entry, ref.kind)))
+      .filter(
+        ({ log, entry }) =>
+          !log.path || own.includes(log) || hasHandle(entry) || (!isKnown && namesKind(entry, ref.kind)),
+      )
       .map(({ entry }) => entry)
       .slice(-MOST_ENTRIES)
-      .filter((entry) => isAbout(entry, ref, kinds));
+      .filter((entry) => hasHandle(entry) || isAbout(entry, ref, kinds));
     const said = lastTryIn(named, start);
     if (!hasFinalizers(resource)) {
       if (said.length > 0) found.set(ref.uid, said);
@@ -153,9 +158,19 @@ function isLogOf(workload: string, path = ''): boolean {
     .some((part) => isPodOf(workload, part));
 }
 
-/** By the name of each object, which an entry may give by its UID instead. */
-function mentionsOf(refs: readonly Resource['ref'][], logs: readonly PodLog[]): MultiMap<Mention> {
-  const names = new Map(refs.flatMap(({ name, uid }) => [name, uid].map((word) => [word, name] as const)));
+/** A driver knows a volume only by its handle. A short one could be any word or number. */
+function handleOf({ spec }: Resource): string | undefined {
+  const handle = spec?.csi?.volumeHandle ?? '';
+  return handle.length >= 16 && /\d/.test(handle) ? handle : undefined;
+}
+
+/** By the name of each object, which an entry may give by its UID or its handle instead. */
+function mentionsOf(resources: readonly Resource[], logs: readonly PodLog[]): MultiMap<Mention> {
+  const names = new Map(
+    resources.flatMap((one) =>
+      [one.ref.name, one.ref.uid, handleOf(one)].map((word) => [word, one.ref.name] as const),
+    ),
+  );
   const mentions = new MultiMap<Mention>();
   for (const log of names.size > 0 ? logs : [])
     for (const entry of log.entries)

@@ -27,9 +27,15 @@ export const controllerNotFound: Cause = (resource, diagnosis) =>
 
 /** The same for a workload that is only likely to be the controller. */
 export const likelyControllerDown: Cause = (resource, diagnosis) =>
-  isNeglected(resource, diagnosis)
+  isNeglected(resource, diagnosis) || hasLoggedPanic(resource, diagnosis)
     ? judge(resource, diagnosis, ['down'], (finalizer) => likelyControllerOf(resource, finalizer, diagnosis))
     : [];
+
+/** A panic is no sign of a controller at work. */
+function hasLoggedPanic(resource: Resource, { reports }: Diagnosis): boolean {
+  const { error, isLogged = false } = reports.errorOf(resource) ?? {};
+  return isLogged && error === 'panic';
+}
 
 /** The last guess: the program that added the finalizer left its name, and nothing like it runs in the cluster. */
 export const controllerUnseen: Cause = (resource, diagnosis) => {
@@ -89,17 +95,26 @@ function judge(
             }),
         remedies: (judged) => [
           ...(isOwnCrash && outage ? [getPastCrash(resource, finalizer, outage, diagnosis)] : []),
-          ifRestorable(
-            diagnosis.graph,
-            ref,
-            judged,
-            revive(controller, outage, controller.installedAs ? [] : noRoomFor(diagnosis.graph, resource)),
+          withoutOrphaning(
+            ifRestorable(
+              diagnosis.graph,
+              ref,
+              judged,
+              revive(controller, outage, controller.installedAs ? [] : noRoomFor(diagnosis.graph, resource)),
+            ),
           ),
           ...removeEachFinalizer(diagnosis.graph, judged, isItsOwn),
         ],
       },
     ];
   });
+}
+
+/** Only a controller could carry that out. */
+function withoutOrphaning(remedy: Remedy): Remedy {
+  return remedy.id === 'clean-up-by-hand'
+    ? { ...remedy, title: 'Clean up by hand, then remove the finalizer' }
+    : remedy;
 }
 
 function revive(

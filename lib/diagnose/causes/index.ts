@@ -51,14 +51,14 @@ import {
   ownerWentFirst,
   parentSuspected,
 } from './surroundings-gone';
-import { unlessUnattended } from './unattended';
+import { unlessControllerGone, unlessUnattended } from './unattended';
 
 const GENERAL: Causes = {
   pause: [pausedByOthers],
   deadlock: [deadlock],
   controller: [namespaceGone, controllerUnable, controllerDown],
   api: [admissionRefused],
-  prerequisite: [prerequisiteMissing, namedReferentMissing],
+  prerequisite: [unlessControllerGone(prerequisiteMissing), namedReferentMissing],
   error: [providerError],
   owner: [ownershipConflict, deleteNotRetried, ownerGone],
   dependent: [dependentsRecreated, unlessUnattended(heldByDependent)],

@@ -8,6 +8,18 @@ import { unattendedFinalizerOf } from '../finalizers/uninstalled';
 import { kubectl } from '../remedies/commands';
 import { noRoomFor } from '../remedies/if-restorable';
 import { instructions } from '../remedies/remedy';
+import { controllerNotFound } from './controller-missing';
+
+/** What a cleanup lacks matters only if a controller is left to run it. A message shows that one has tried. */
+export function unlessControllerGone(cause: Cause): Cause {
+  return (resource, diagnosis) => {
+    const verdicts = cause(resource, diagnosis);
+    if (verdicts.length === 0 || resource.role === 'managed' || verdicts.some(({ message }) => message))
+      return verdicts;
+    const gone = controllerNotFound(resource, diagnosis);
+    return gone.length > 0 ? gone : verdicts;
+  };
+}
 
 /** To delete what holds an object frees it only if a controller is left to notice. */
 export function unlessUnattended(cause: Cause): Cause {

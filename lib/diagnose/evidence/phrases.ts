@@ -79,6 +79,7 @@ export const PHRASES = {
   busy: /(device|resource|target) (is )?busy|directory not empty/i,
   staleMount:
     /stale (NFS )?file handle|transport endpoint is not connected|host is down|input\/output error/i,
+  notMounted: /\bnot (currently )?mounted|not a mount ?point|already (been )?un(mount|publish)ed/i,
   networkPluginMissing: /failed to find plugin|cni (plugin not initialized|config uninitialized)/,
   runtimeMissing:
     /no runtime for \S+ is configured|failed to find runtime handler|runtime \S+ binary not installed/,
@@ -122,6 +123,8 @@ export const PHRASES = {
     /nil pointer dereference|(index|slice bounds) out of range|interface conversion|entry in nil map/,
   /** The last step, so all of the cleanup has been done. */
   releaseFailed: /(remov|delet|clear)(e|ing)? (the |a |\w+ )?finalizers?\b|finalizer removal/i,
+  immutable:
+    /\bimmutable\b|updates may not change fields|may not change once set|(cannot|may not) be (changed|modified)/i,
   finalizerAdded: /no new finalizers can be added/,
   createFailed:
     /\b(failed to|unable to|cannot|could not|error) (creat|launch|provision)(?!\w* ([\w-]+ ){0,2}(client|session|connection))|^(creating|launching|provisioning) |(create|creation|launch|provision(ing)?) ?fail|\bFailed(To)?Create/i,

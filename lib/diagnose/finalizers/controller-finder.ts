@@ -12,10 +12,11 @@ import { objectsTo } from '@/lib/graph/neighbours';
 import { firstAnswer } from '@/lib/model/ecosystems';
 import type { Ref } from '@/lib/model/ref';
 import { isTerminating, type Resource } from '@/lib/model/resource';
-import { Absence } from '../evidence/absence';
+import { Absence, namespaceNamed } from '../evidence/absence';
 import { DEPLOYMENT, healthOfWorkloads, UNKNOWN, type Health } from './health';
 import type { FinalizerKnowledge } from './knowledge';
 import { healthOfLeases, unclaimedLeases } from './leases';
+import { bindingsLeftBy } from './left-binding';
 
 export interface Controller extends Health {
   /** Absent if nothing says who removes the finalizer. */
@@ -42,8 +43,28 @@ export class ControllerFinder {
     this.found.set(resolution, controller);
     const isUnseen = controller.state === 'not-found' || controller.state === 'unknown';
     return isUnseen && !controller.workload
-      ? { ...controller, ...this.withoutStarter(resolution, resource) }
+      ? { ...controller, ...(this.withoutStarter(resolution, resource) ?? this.withoutHome(resolution)) }
       : controller;
+  }
+
+  /** One that could run out of sight did run here if its binding is left, and it went with its namespace. */
+  private withoutHome({ entry, workloads }: Resolution): Health | undefined {
+    const { graph, absence } = this;
+    const locator = entry?.remover.locator;
+    if (workloads.length > 0 || !locator || !('workload' in locator)) return undefined;
+    const { kind = DEPLOYMENT.kind } = locator.workload;
+    const refs = bindingsLeftBy(graph, entry).map(({ account }) => ({ ...account, ...DEPLOYMENT, kind }));
+    const hasGone = (ref: Ref): boolean => {
+      const home = graph.find(namespaceNamed(ref.namespace ?? ''));
+      const certainty = home
+        ? isTerminating(home) && absence.of(graph.resolve(ref))
+        : absence.ofNamespace(ref.namespace ?? '');
+      return Boolean(certainty);
+    };
+    const [ref] = refs;
+    return ref && refs.every(hasGone)
+      ? { state: 'not-found', ref, note: 'went with its namespace', certainty: 'likely' }
+      : undefined;
   }
 
   /** An operator takes a controller away along with the object that it was started for. */

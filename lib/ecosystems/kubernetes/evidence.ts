@@ -14,6 +14,7 @@ import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource'
 import { suspectsOf } from './causes/content-not-deleted';
 import { CLAIMS } from './causes/guards-nothing';
 import { mutatorsOf } from './causes/pod-mutated';
+import { newerPoliciesOf } from './causes/release-changes-object';
 import { deadConversionsIn } from './conversions';
 import { BUDGET, specOf, statusOf } from './fields';
 import { namesakesOf } from './home-node';
@@ -40,6 +41,7 @@ export const EVIDENCE = {
           ...[pointerToRef({ ...resource.spec?.claimRef, ...CLAIMS }) ?? []].flat(),
           ...homeOf(resource, reading),
           ...refsOf([...mutatorsOf(reading.graph, resource), ...usersOf(reading.graph, resource)]),
+          ...refsOf(newerPoliciesOf(reading.graph, reading.reports, resource)),
           ...nodeOf(resource, reading),
           ...drainedBy(resource, reading),
           ...refsOf(suspectsOf(resource, reading.graph).map(({ object }) => object)),

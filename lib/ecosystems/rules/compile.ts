@@ -1,4 +1,6 @@
+import { namespaceNamed } from '@/lib/diagnose/evidence/absence';
 import { starterOf } from '@/lib/diagnose/finalizers/controller-finder';
+import { bindingsLeftBy } from '@/lib/diagnose/finalizers/left-binding';
 import { neededBy } from '@/lib/diagnose/finalizers/needed-by';
 import { lookUp } from '@/lib/graph/controllers/catalogue';
 import { finalizersOf, isTerminating } from '@/lib/model/resource';
@@ -35,6 +37,9 @@ export function compileRules(name: 'shippedRules' | 'userRules', all: readonly R
       [
         ...waitsOf(rules, graph, waiter).map(({ on }) => on.ref),
         ...finalizersOf(waiter).flatMap((one) => starterOf(graph, lookUp(graph, one, waiter), waiter) ?? []),
+        ...(isTerminating(waiter) ? finalizersOf(waiter) : [])
+          .flatMap((one) => bindingsLeftBy(graph, lookUp(graph, one, waiter)))
+          .flatMap(({ binding, account }) => [binding.ref, namespaceNamed(account.namespace ?? '')]),
         ...neededBy(graph, waiter),
         pauseOn(graph, waiter, rules, values)?.holder.ref ?? [],
       ].flat(),

@@ -1,6 +1,6 @@
 import { isBuiltIn } from '@/lib/model/kind';
 import { managerOf } from '@/lib/model/managed-fields';
-import { typeKey, type Ref } from '@/lib/model/ref';
+import { groupOf, typeKey, type Ref } from '@/lib/model/ref';
 import type { Resource } from '@/lib/model/resource';
 import type { Graph } from '../graph';
 import { by } from '../index-keys';
@@ -120,7 +120,9 @@ export class Resolver {
       lease: (one: Resource) => leases.some((lease) => holdsLease(one, lease)),
       release: (one: Resource) => release !== undefined && one.traits.release === release,
     };
-    const allowed = this.updatersOf(ref).filter((one) => this.coverages(one, ref).length > 0);
+    const allowed = this.updatersOf(ref).filter(
+      (one) => this.coverages(one, ref).length > 0 && !this.startsController(one, question),
+    );
     const allowedBy = (coverage: Coverage): Resource[] =>
       allowed.filter((one) => this.coverages(one, ref).includes(coverage));
 
@@ -130,7 +132,11 @@ export class Resolver {
     );
     if (candidates) {
       const signs = [...Object.values(traces), (one: Resource) => this.hasKindsOfVendor(one, finalizer)];
-      const workloads = narrow(candidates, [...signs, ...this.habitsOfAController(question)]);
+      const workloads = narrow(candidates, [
+        ...signs,
+        ...this.habitsOfAController(question),
+        (one) => !isOperand(one, ref),
+      ]);
       const isBorneOut = signs.some((sign) => workloads.some(sign));
       if (isBorneOut || !isBuiltIn(ref)) return { workloads, evidence: 'rbac', witnesses: leases };
       // Many operators may update a Service or a Secret, and a cloud's own controllers are out of sight.
@@ -148,8 +154,17 @@ export class Resolver {
       const tests = [(one: Resource) => allowed.includes(one), traces.lease, traces.release];
       return { workloads: narrow(traced, tests), evidence, witnesses: leases };
     }
-    const ofGroup = isBuiltIn(ref) ? [] : allowedBy('group');
+    const ofGroup = isBuiltIn(ref) ? [] : allowedBy('group').filter((one) => !isOperand(one, ref));
     return ofGroup.length > 0 ? { workloads: ofGroup, evidence: 'rbac', isGuess: true } : NOT_FOUND;
+  }
+
+  /** An operator that starts a controller for each object holds that controller's rights, in order to grant them. */
+  private startsController(workload: Resource, { ref, entry }: Question): boolean {
+    const locator = entry?.remover.locator;
+    const starter = locator && 'workload' in locator ? locator.workload.startedFor : undefined;
+    if (!starter) return false;
+    const type = this.graph.catalog.typeNamed(starter.kind);
+    return this.coverages(workload, { ...ref, ...type }).some((coverage) => coverage !== 'wildcard');
   }
 
   /** What tells a kind's controller from others that may update it, such as a backup tool or a parent's operator. */
@@ -224,6 +239,12 @@ export function servesNamespace(
   const served =
     serves === 'own-namespace' ? workload.ref.namespace : workload.metadata.labels?.[serves.namespaceLabel];
   return (served ?? namespace) === namespace;
+}
+
+/** What an operator runs for one of its objects often shares the operator's account. */
+function isOperand({ ref, metadata }: Resource, held: Ref): boolean {
+  if (isBuiltIn(held) || /operator|controller|manager/.test(ref.name)) return false;
+  return (metadata.ownerReferences ?? []).some((owner) => groupOf(owner) === groupOf(held));
 }
 
 /** Applies each test that leaves something. */

@@ -12,7 +12,9 @@ import { networkPluginGone } from './network-plugin-gone';
 import { agentGone, attachmentStranded, volumeStranded } from './node-gone';
 import { podCleanupFails } from './pod-cleanup-fails';
 import { podMutated } from './pod-mutated';
+import { releaseChangesObject } from './release-changes-object';
 import { slowToStop } from './slow-to-stop';
+import { volumeNotEmpty } from './volume-not-empty';
 import { volumeNotReclaimed } from './volume-not-reclaimed';
 import { webhookDown } from './webhook-down';
 
@@ -27,7 +29,7 @@ export const CAUSES = {
       volumeStranded,
       attachmentStranded,
     ],
-    error: [volumeNotReclaimed],
+    error: [releaseChangesObject, volumeNotEmpty, volumeNotReclaimed],
     silence: [
       lastDeleteSuspected,
       slowToStop,

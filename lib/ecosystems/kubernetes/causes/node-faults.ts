@@ -6,6 +6,8 @@ export const FAULTS: {
   phrase: RegExp;
   because: string;
   title: string;
+  /** The step has been taken, and only its report fails. */
+  isDone?: true;
 }[] = [
   {
     step: 'containers',
@@ -69,5 +71,13 @@ export const FAULTS: {
     phrase: PHRASES.busy,
     because: 'Another process or container holds a mount, or has left files under it.',
     title: 'Stop what holds the path in the message, then unmount or empty it',
+  },
+  {
+    step: 'volumes',
+    phrase: PHRASES.notMounted,
+    because:
+      'The volume is said to be unmounted already. That is reported as an error, so the kubelet tries again for ever.',
+    title: 'Confirm that nothing of the Pod is mounted',
+    isDone: true,
   },
 ];

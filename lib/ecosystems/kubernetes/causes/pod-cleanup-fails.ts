@@ -81,14 +81,17 @@ export const podCleanupFails: Cause = (pod, diagnosis) => {
         ...(plugin ? [{ ref: plugin.ref, note }] : []),
       ],
       message,
-      remedies: (pods) => [
-        plugin && !fault
-          ? isTerminating(plugin)
-            ? reinstall(plugin.ref)
-            : restart(plugin.ref)
-          : mendNode(pod, home, failure, fault?.title),
-        force(pods, leak),
-      ],
+      remedies: (pods) =>
+        fault?.isDone
+          ? [confirmThenForce(pods, home, fault.title), force(pods)]
+          : [
+              plugin && !fault
+                ? isTerminating(plugin)
+                  ? reinstall(plugin.ref)
+                  : restart(plugin.ref)
+                : mendNode(pod, home, failure, fault?.title),
+              force(pods, leak),
+            ],
     },
   ];
 };
@@ -135,6 +138,19 @@ function restart(plugin: Ref): Remedy {
       'Its DaemonSet starts it again with new credentials, and the kubelet tries again by itself. Other Pods on the node that use the plugin can be disturbed meanwhile.',
   };
   return instructions(wording, [logsOf(plugin), kubectl('delete', ...target(plugin))]);
+}
+
+function confirmThenForce(pods: Resource[], node: Ref, check: string): Remedy {
+  const wording = {
+    id: 'confirm-gone',
+    title: msg`${check} on ${node}, then remove the Pod by force`,
+    consequence:
+      "Look for the Pod's UID in the output of findmnt there. If it has no mount and its containers have ended, force loses nothing. Otherwise they may still write to the volume when a replacement starts. A restart of the driver is unlikely to change its answer, so upgrade it to keep this from happening again.",
+  };
+  return instructions(
+    wording,
+    pods.map(({ ref }) => describe(ref)),
+  );
 }
 
 function reinstall(plugin: Ref): Remedy {
