@@ -26,6 +26,7 @@ import {
 import { finalizerPending } from './finalizer-pending';
 import { heldByDependent } from './held-by-dependent';
 import { heldByReferrer } from './held-by-referrer';
+import { heldByStray } from './held-by-stray';
 import { failedBefore, neverStarted } from './hopeless-cleanup';
 import { knownSilence, unlessSilenceIsKnown } from './known-silence';
 import { childOverlooked, controllerSilent, controllerUnknown } from './overlooked';
@@ -92,6 +93,7 @@ const GENERAL: Causes = {
     staleError,
     vendorNotInDump,
     childOverlooked,
+    heldByStray,
     parentSuspected,
     knownSilence,
     namespaceSwept,

@@ -10,6 +10,7 @@ import { crashLoopOf, outageOf, partsOf, serversOf } from '../finalizers/outage'
 import { namedIn } from './missing-object';
 import { PHRASES } from './phrases';
 import type { Reports } from './reports';
+import { straysOf } from './strays';
 
 export interface Reading {
   graph: Graph;
@@ -44,6 +45,7 @@ function evidenceOfDeletion(resource: Resource, { graph, reports }: Reading): Pi
     ...(reports.obstaclesOf(resource)?.objects ?? []),
     ...[reports.awaitedBy(resource)?.object ?? []].flat().flatMap((one) => partsOf(graph, one)),
     ...absentReferentsOf(resource, graph),
+    ...straysOf(graph, resource),
     ...finalizersOf(resource)
       .flatMap((one) => dependentNamedBy(graph, resource, one) ?? [])
       .map((ref) => ({ ref })),

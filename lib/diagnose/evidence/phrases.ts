@@ -146,6 +146,7 @@ export const PHRASES = {
   contentRemains: /unexpected items still remain/,
   definitionUnusable: /error resolving resource/,
   eviction: /evict|disruption budget/i,
+  awaitsDetach: /\bvolumes? (to (be )?)?detach|\bdetach(ment of|ing)? (the |node )?volumes/i,
   budgetRefuses: /disruption ?budget|\bPDBs?\b/i,
   networkTeardownFailed: /(destroy|teardown) (pod \S+ )?network|network for sandbox/i,
   networkPlugin: /plugin type=\\*"([\w.-]+)/g,

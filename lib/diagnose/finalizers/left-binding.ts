@@ -11,16 +11,14 @@ interface Binding {
 }
 
 const bindingsFor = memoize((graph, workload): Binding[] =>
-  graph
-    .all(by.type('ClusterRoleBinding.rbac.authorization.k8s.io'))
-    .flatMap((binding) =>
-      (binding.subjects ?? [])
-        .filter(({ kind, name }) => kind === 'ServiceAccount' && `-${name}`.endsWith(`-${workload}`))
-        .map(({ kind, name, namespace }) => ({
-          binding,
-          account: { apiVersion: 'v1', kind, name, namespace },
-        })),
-    ),
+  graph.all(by.type('ClusterRoleBinding.rbac.authorization.k8s.io')).flatMap((binding) =>
+    (binding.subjects ?? [])
+      .filter(({ kind, name }) => kind === 'ServiceAccount' && `-${name}`.endsWith(`-${workload}`))
+      .map(({ kind, name, namespace }) => ({
+        binding,
+        account: { apiVersion: 'v1', kind, name, namespace },
+      })),
+  ),
 );
 
 /** A ClusterRoleBinding outlives a controller's namespace, and the account that it names shows where the controller ran. */

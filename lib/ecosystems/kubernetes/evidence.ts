@@ -12,6 +12,7 @@ import { pluralOf } from '@/lib/model/plural';
 import { groupOf, typeKey, type Ref } from '@/lib/model/ref';
 import { conditionOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { suspectsOf } from './causes/content-not-deleted';
+import { mountsLeftOn } from './causes/daemon-keeps-volume';
 import { CLAIMS } from './causes/guards-nothing';
 import { mutatorsOf } from './causes/pod-mutated';
 import { newerPoliciesOf } from './causes/release-changes-object';
@@ -96,6 +97,7 @@ function drainedBy(resource: Resource, reading: Reading): Ref[] {
     // Any one shows that a dump has the budgets.
     ...graph.all(by.type(BUDGET)).slice(0, 1),
     ...attachmentsOn(graph, node.ref.name),
+    ...mountsLeftOn(graph, node.ref.name).flatMap(({ pod }) => [pod, ...storageOf(graph, pod)]),
   ]);
 }
 

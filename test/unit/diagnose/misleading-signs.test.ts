@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { diagnose } from '@/lib/diagnose/diagnose';
 import type { KubeObject } from '@/lib/model/kube-object';
 import { throughFile } from '../snapshot/support';
-import { ago, deleted, event, object, ownedBy, saying, withMeta } from './objects';
+import { ago, core, deleted, event, held, object, ownedBy, saying, withMeta } from './objects';
 import {
   bundleOf,
   definition,
@@ -13,6 +13,7 @@ import {
   operator,
   pod,
   reconcilerError,
+  unready,
   webhook,
   type Report,
 } from './reports/cluster';
@@ -116,4 +117,45 @@ it('does not advise emptying a volume, and finds a denial under its handle', () 
   expect(answerFor(objects, denied('pool-7-ffffffffffff'))).toMatch(
     /snapshots, clones.*Read the driver's log/,
   );
+});
+
+it('looks past a dead webhook to the finalizer that would hold the object next', () => {
+  const rules = [{ operations: ['DELETE'], apiGroups: ['acme.io'], resources: ['widgets'] }];
+  const objects = [
+    goingNamespace('shop', 'failed calling webhook "guard.acme.io": service "hooks" not found'),
+    webhook('guard.acme.io', 'shop/hooks', 'acme.io', [], { rules }),
+    held(object('acme.io/v1', 'Widget', 'shop/blue'), 'acme.io/cleanup'),
+  ];
+  expect(answerFor(objects)).toMatch(/finalizer of Widget\/blue.*uninstalled too/);
+  expect(answerFor([...objects, ...manager])).not.toMatch(/uninstalled too/);
+});
+
+it('follows a wait for volumes to a Pod that the drain skips', () => {
+  const status = { nodeRef: { name: 'node-b' } };
+  const machine = going('acme.io/v1', 'Widget', 'shop/blue', 'acme.io/cleanup', { status });
+  const daemon = object('apps/v1', 'DaemonSet', 'logs/shipper');
+  const volumes = [{ name: 'spool', persistentVolumeClaim: { claimName: 'spool' } }];
+  const objects = [
+    ...manager,
+    saying(core('Node', 'node-b', { spec: { unschedulable: true } }), 'Ready', 'True'),
+    daemon,
+    ownedBy(daemon, pod('logs/shipper-1', undefined, { nodeName: 'node-b', volumes })),
+    core('PersistentVolumeClaim', 'logs/spool', { spec: { volumeName: 'disk' } }),
+    core('PersistentVolume', 'disk', { spec: { claimRef: { namespace: 'logs', name: 'spool' } } }),
+    object('storage.k8s.io/v1', 'VolumeAttachment', 'link', {
+      spec: { nodeName: 'node-b', source: { persistentVolumeName: 'disk' } },
+    }),
+  ];
+  const waiting = unready(machine, 'Waiting', 'Waiting for volumes to detach');
+  expect(answerFor([...objects, waiting])).toMatch(/Pod\/shipper-1.* keeps PersistentVolume\/disk attached/);
+  expect(answerFor([...objects, machine])).not.toMatch(/shipper/);
+});
+
+it('finds a part that has the label of its whole, and no owner', () => {
+  const of = (name: string, one: KubeObject) => withMeta(one, { labels: { 'acme.io/widget-name': name } });
+  const beside = (name: string, kind: string) =>
+    answerFor([...manager, of('blue', widget), of(name, object('acme.io/v1', kind, 'shop/part'))]);
+  expect(beside('blue', 'Gear')).toMatch(/no owner to delete it: Gear\/part/);
+  expect(beside('red', 'Gear')).not.toMatch(/Gear/);
+  expect(beside('blue', 'GearTemplate')).not.toMatch(/Gear/);
 });

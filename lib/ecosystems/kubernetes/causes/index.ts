@@ -4,6 +4,7 @@ import { awaitsReclaim } from '../waits';
 import { apiServiceDown } from './api-service-down';
 import { contentNotDeleted } from './content-not-deleted';
 import { collectorHalted, conversionWebhookDown } from './conversion-webhook-down';
+import { daemonKeepsVolume } from './daemon-keeps-volume';
 import { discoveryFails } from './discovery-fails';
 import { drainBlocked } from './drain-blocked';
 import { protectionLeft } from './guards-nothing';
@@ -23,6 +24,7 @@ export const CAUSES = {
     api: [apiServiceDown, conversionWebhookDown, webhookDown, collectorHalted, discoveryFails],
     prerequisite: [
       drainBlocked,
+      daemonKeepsVolume,
       networkPluginGone,
       podCleanupFails,
       kubeletDown,

@@ -1,10 +1,11 @@
 import type { Cause, Verdict } from '@/lib/diagnose/cause';
 import type { Diagnosis } from '@/lib/diagnose/diagnosis';
 import { namespaceNamed } from '@/lib/diagnose/evidence/absence';
+import { isPlainCustom } from '@/lib/diagnose/evidence/custom';
 import { isCloudDeleting } from '@/lib/diagnose/evidence/managed';
 import { PHRASES } from '@/lib/diagnose/evidence/phrases';
 import { VALIDATING } from '@/lib/diagnose/evidence/webhooks';
-import { seemsUninstalled } from '@/lib/diagnose/finalizers/uninstalled';
+import { seemsUninstalled, unattendedFinalizerOf } from '@/lib/diagnose/finalizers/uninstalled';
 import type { Remedy } from '@/lib/diagnose/finding';
 import { describe, kubectl } from '@/lib/diagnose/remedies/commands';
 import { mendOrBypass } from '@/lib/diagnose/remedies/if-restorable';
@@ -12,7 +13,7 @@ import { removeEachFinalizer } from '@/lib/diagnose/remedies/last-resorts';
 import { serviceGone, whyNoAnswer } from '@/lib/diagnose/remedies/no-answer';
 import { instructions } from '@/lib/diagnose/remedies/remedy';
 import { isOneOfSeveral, removeOneWebhook, removeWebhook } from '@/lib/diagnose/remedies/remove-webhook';
-import { objectsTo } from '@/lib/graph/neighbours';
+import { objectsFrom, objectsTo } from '@/lib/graph/neighbours';
 import {
   intercepts,
   serviceOf,
@@ -21,7 +22,7 @@ import {
   type Operation,
 } from '@/lib/graph/webhooks';
 import { about, join, list, msg } from '@/lib/model/message';
-import { nameKey, typeKey, type Ref } from '@/lib/model/ref';
+import { compareRefs, nameKey, typeKey, type Ref } from '@/lib/model/ref';
 import { finalizersOf, isTerminating, type Resource } from '@/lib/model/resource';
 import { isNodeDown } from './kubelet-silent';
 
@@ -106,11 +107,20 @@ function verdict(
   const server = whyNoAnswer(graph, backend, message);
   const isOrphaned = !server && seemsUninstalled(resource, diagnosis);
   const because = server?.because ?? serviceGone(diagnosis, backend) ?? '';
-  const second = isOrphaned ? ' The controller that removes the finalizer was likely uninstalled too.' : '';
+  const next = server || isOrphaned ? [] : strandedNext(resource, name, diagnosis);
+  const second = isOrphaned
+    ? ' The controller that removes the finalizer was likely uninstalled too.'
+    : next.length > 0
+      ? msg` The controller that removes the finalizer of ${list(next)} was likely uninstalled too.`
+      : '';
   const bypass = (judged: Resource[]): Remedy | undefined => {
     const remedy = installed && removeWebhook(installed, judged, diagnosis.webhooks);
-    const then = 'Then remove the finalizers, since no controller is left to do that.';
-    return remedy && isOrphaned ? { ...remedy, consequence: join([remedy.consequence, then]) } : remedy;
+    const then = isOrphaned
+      ? 'Then remove the finalizers, since no controller is left to do that.'
+      : msg`The delete then passes, but a finalizer still holds ${list(next)}. Install the controller again, or clean up by hand and remove that finalizer, which skips its cleanup.`;
+    return remedy && (isOrphaned || next.length > 0)
+      ? { ...remedy, consequence: join([remedy.consequence, then]) }
+      : remedy;
   };
   return {
     code: 'api-unavailable',
@@ -141,6 +151,17 @@ function verdict(
       ),
     ],
   };
+}
+
+/** What the webhook keeps from being deleted, and a finalizer with no controller would hold next. */
+function strandedNext(resource: Resource, name: string, diagnosis: Diagnosis): Ref[] {
+  const { graph, webhooks } = diagnosis;
+  return [resource, ...objectsFrom(graph, resource, 'contains')]
+    .filter((one) => isPlainCustom(one) && !isTerminating(one) && finalizersOf(one).length > 0)
+    .filter((one) => webhooks.askedAbout('DELETE', one).some(({ webhook }) => webhook === name))
+    .filter((one) => unattendedFinalizerOf(one, diagnosis))
+    .map(({ ref }) => ref)
+    .sort(compareRefs);
 }
 
 function mend(
